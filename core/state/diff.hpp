@@ -1,0 +1,50 @@
+#pragma once
+
+#include <forkpoint/field_diff.hpp>
+
+#include "core/state/value.hpp"
+
+namespace forkpoint::detail {
+
+/// In path patterns `*` is the only wildcard. A pattern also covers everything below what it matches.
+struct DiffOptions {
+    std::vector<std::string> ignore;
+    /// Lists whose order means nothing.
+    std::vector<std::string> unordered;
+    /// Members to match elements by, tried before "id".
+    std::vector<std::string> keys;
+    /// Stop after this many differences.
+    std::size_t limit = 10000;
+};
+
+struct StateDiff {
+    std::vector<FieldDiff> fields;
+    /// Whether the limit cut the list short.
+    bool truncated = false;
+    /// Fields that some sides' schemas do not have at all. They are listed, but are no divergence.
+    std::vector<FieldDiff> schema_only;
+};
+
+/// Compares two or more states field by field. They may have different schemas.
+StateDiff diff_states(std::span<const Value> sides, const DiffOptions& options = {});
+
+/// The same child of a container, on every side.
+struct AlignedChild {
+    std::string label;  ///< `hp`, `[3]` or `[id=17]`.
+    std::string path;
+    std::vector<Value> sides;
+};
+
+/// The children of the containers at `path`, matched as diff_states matches them. Empty for anything else.
+std::vector<AlignedChild> align_children(std::span<const Value> sides, const std::string& path,
+                                         const DiffOptions& options = {});
+
+/// As diff_states, for the values at `path` and below.
+StateDiff diff_below(std::span<const Value> sides, const std::string& path, const DiffOptions& options = {});
+
+/// The value at a path that the diff gave, or absent.
+Value find_path(const Value& root, std::string_view path, const DiffOptions& options = {});
+
+bool matches_any(std::span<const std::string> patterns, std::string_view path);
+
+}  // namespace forkpoint::detail

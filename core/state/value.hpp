@@ -1,0 +1,63 @@
+#pragma once
+
+#include <forkpoint/detail/schema.hpp>
+
+namespace forkpoint::detail {
+
+/// What a value looks like once optionals, variants and JSON tags are resolved. A map is an object; a variant is
+/// an object with one member, named for the alternative; an empty optional is null.
+enum class Shape : std::uint8_t { absent, null, boolean, integer, real, fixed, text, bytes, list, object };
+
+struct Member;
+
+/// A view of one encoded value. It owns nothing: the schema and the bytes must outlive it. Decoding is lazy, so a
+/// view of a large state costs no memory.
+class Value {
+public:
+    /// An absent value.
+    Value() = default;
+
+    /// Checks that `bytes` are exactly one value under `schema`, within max_depth and max_state_bytes. Every view
+    /// derived from the result is then safe.
+    static Result<Value> open(const Schema& schema, ByteView bytes);
+
+    Shape shape() const;
+    explicit operator bool() const { return schema_ != nullptr; }
+    /// The value's own encoding.
+    ByteView bytes() const { return bytes_; }
+
+    /// For booleans, integers, floats and fixed point (scaled).
+    std::optional<double> number() const;
+    /// For the same shapes: the raw bits, zero-extended, and how many bytes they fill.
+    std::uint64_t bits() const;
+    std::size_t width() const;
+    /// For text and bytes: the content.
+    ByteView content() const;
+
+    /// The number of elements, members or bytes.
+    std::size_t size() const;
+    /// The members of an object, or the elements of a list with empty names.
+    std::vector<Member> members() const;
+    /// A member of an object, or absent.
+    Value member(std::string_view name) const;
+
+    /// One line for people: a number exactly, text quoted, containers abridged. Not yet safe for a terminal.
+    std::string text() const;
+    /// Plain JSON: fixed point as its raw integer, NaN and the infinities as strings, bytes as a hex string.
+    std::string json() const;
+
+private:
+    const Schema* schema_ = nullptr;
+    TypeId type_ = 0;
+    ByteView bytes_;
+};
+
+struct Member {
+    std::string name;
+    Value value;
+};
+
+/// Value::text() of the bytes; hex if there is no schema or they do not fit it.
+std::string describe(const SchemaPtr& schema, ByteView bytes);
+
+}  // namespace forkpoint::detail

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "formats/track.hpp"
+
+namespace forkpoint::formats {
+
+/// Writes the tracks into one new recording. With `detail`, states and in-tick records are kept only in those
+/// ranges; hashes, inputs and the schedule are kept throughout, so the result can still be diffed and replayed.
+void pack(const Tracks& tracks, const std::filesystem::path& out,
+          const std::optional<std::vector<FrameRange>>& detail = {}, const Progress& progress = {});
+
+}  // namespace forkpoint::formats

@@ -1,0 +1,147 @@
+#pragma once
+
+#include "core/state/diff.hpp"
+#include "formats/track.hpp"
+
+namespace forkpoint::analysis {
+
+using formats::FrameRange;
+using formats::Progress;
+using formats::Track;
+using formats::Tracks;
+
+enum class Symptom : std::uint8_t { none, random_draw, order, presence, float_rounding, value };
+
+enum class Cause : std::uint8_t {
+    undetermined,
+    setup_differs,
+    input_differs,
+    write_outside_tick,
+    checksum_fault,
+    snapshot_incomplete,
+    unsafe_query,
+    seat_dependent,
+    build_differs,
+    nondeterministic,
+    unrecorded_influence,
+};
+
+/// As in reports: "random-draw", "seat-dependent".
+std::string_view name_of(Symptom symptom);
+std::string_view name_of(Cause cause);
+/// A sentence or two on how such a fault is usually fixed.
+std::string_view usual_fix(Cause cause);
+
+/// One run of the game that a diagnosis made.
+struct Experiment {
+    std::string track;
+    std::string name;     ///< "straight", "as-played", "seat of B".
+    std::string outcome;  ///< A sentence.
+    std::string command;  ///< Repeats it, quoted for a shell.
+};
+
+struct Verdict {
+    Symptom symptom = Symptom::none;
+    Cause cause = Cause::undetermined;
+    std::vector<std::string> outliers;  ///< Tracks in the minority. This proves nothing.
+    std::vector<std::string> suspects;  ///< Tracks shown wrong by evidence.
+    std::optional<detail::Site> location;
+    std::vector<std::string> evidence;
+    std::vector<Experiment> experiments;
+    /// What to record or run next, where the cause is undetermined.
+    std::string next_step;
+};
+
+/// The same query, draw, checkpoint or event on every side; absent where a side has none.
+struct AlignedRecord {
+    std::vector<std::optional<detail::TickRecord>> sides;
+    bool agrees = true;
+};
+
+/// The records of one tick's passes, aligned by kind and value.
+struct TickAlignment {
+    Frame tick = 0;
+    /// For each side, whether its records are known.
+    std::vector<bool> known;
+    std::vector<AlignedRecord> rows;
+    std::optional<std::size_t> first_mismatch;
+};
+
+/// Aligns the final passes of a tick.
+TickAlignment align_tick(const Tracks& tracks, Frame tick);
+/// Aligns any passes of one tick. A null pass is a side whose records are not known.
+TickAlignment align_passes(Frame tick, std::span<const detail::Step* const> passes);
+/// One line for people, without the site: "draw below(9) = 4".
+std::string describe(const detail::TickRecord& record);
+
+struct FieldFinding {
+    FieldDiff diff;
+    /// The value in the last equal frame.
+    std::optional<std::string> last_agreed;
+};
+
+/// A field that diverged in the wake of the first ones.
+struct Fallout {
+    Frame frame = 0;
+    std::string path;
+};
+
+enum class SetupPart : std::uint8_t { must_match, option, environment };
+
+struct SetupRow {
+    SetupPart part = SetupPart::environment;
+    std::string name;
+    std::vector<std::optional<std::string>> values;
+    bool differs = false;
+};
+
+struct CompareOptions {
+    detail::DiffOptions diff;
+    /// List the fields of this frame, not of the first diverging one.
+    std::optional<Frame> frame;
+    /// How many frames past the divergence to follow its fallout.
+    Frame fallout_frames = 300;
+    Progress progress;
+};
+
+struct Comparison {
+    bool diverged = false;
+    /// One plain sentence that says it all.
+    std::string headline;
+    /// What the columns of fields and records stand for: the tracks' names, or the two passes of a single track.
+    std::vector<std::string> sides;
+    /// Set where a single track's passes disagree. The sides are then its two passes.
+    std::optional<detail::Conflict> conflict;
+
+    /// The stretches that at least two tracks hold as final.
+    std::vector<FrameRange> compared;
+    std::optional<Frame> last_equal_frame;
+    std::optional<Frame> first_diverging_frame;
+    /// False if frames are missing before the first diverging one.
+    bool exact = true;
+    std::optional<Frame> first_checksum_mismatch;
+    std::optional<Frame> first_event_mismatch;
+    std::vector<FrameRange> diverged_ranges;
+    /// The sides that hold the first diverging frame, grouped by equal state, the largest group first.
+    std::vector<std::vector<std::size_t>> groups;
+
+    /// The frame that `fields` describes.
+    std::optional<Frame> fields_frame;
+    std::vector<FieldFinding> fields;
+    bool fields_truncated = false;
+    std::vector<FieldDiff> schema_only;
+    std::vector<Fallout> fallout;
+    std::vector<SetupRow> setup;
+    std::optional<TickAlignment> guilty_tick;
+
+    Verdict verdict;
+    std::vector<std::string> warnings;
+};
+
+/// Everything that the recordings alone can tell. Throws formats::Error if the tracks cannot be compared.
+Comparison compare(const Tracks& tracks, const CompareOptions& options = {});
+
+/// The sentence for Comparison::headline. Call it again after changing the verdict.
+std::string headline_of(const Comparison& comparison);
+
+}  // namespace forkpoint::analysis

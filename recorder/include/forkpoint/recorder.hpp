@@ -1,0 +1,54 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <forkpoint/status.hpp>
+#include <forkpoint/types.hpp>
+#include <memory>
+
+namespace forkpoint {
+
+class SessionBase;
+
+enum class RecordMode : std::uint8_t {
+    full,   ///< Everything.
+    light,  ///< Hashes, inputs, the schedule, a state every 30 seconds, and all detail around an alarm.
+};
+
+/// Later versions add members at the end.
+struct RecorderOptions {
+    RecordMode mode = RecordMode::full;
+    /// When the queue is full, a live game drops detail and records a gap. An offline run waits instead.
+    bool offline = false;
+    /// Whether an existing file may be replaced.
+    bool overwrite = false;
+    /// Source lines are stored relative to this folder.
+    std::string source_root;
+};
+
+/// Records a session into a file. The game thread only copies into a queue; a thread of the recorder's own writes.
+/// A fault in recording never stops the game: it shows in status().
+class Recorder {
+public:
+    /// Create it before the session's first frame. Either of the two may be destroyed first.
+    Recorder(SessionBase& session, const std::filesystem::path& file, const RecorderOptions& options = {});
+    /// As close().
+    ~Recorder();
+    Recorder(const Recorder&) = delete;
+    Recorder& operator=(const Recorder&) = delete;
+
+    /// The first fault so far, such as a full disk. Cheap enough to call every frame.
+    Status status() const;
+    /// Marks a desync that the game noticed: keeps all detail around the frame, and commits at once.
+    void alarm(Frame frame);
+    /// Waits until everything final so far is on disk.
+    Status flush(std::chrono::milliseconds timeout);
+    /// Writes the rest, marks the recording as complete and stops recording.
+    Status close();
+
+private:
+    class Impl;
+    std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace forkpoint
