@@ -24,9 +24,29 @@ struct ReplayOptions {
     ReplayMode mode = ReplayMode::straight;
     /// Where to keep the replay's recording. Empty for a temporary file that lives as long as the result's track.
     std::filesystem::path out;
+    /// Stops in the debugger before this tick. The game then gets the terminal, and has no time limit.
     std::optional<Frame> break_at;
     Progress progress;
+    /// Whether an existing `out` may be replaced.
+    bool overwrite = false;
+    /// How the replay is compared with the track.
+    detail::DiffOptions diff;
+
+    /// The last state to compute.
+    std::optional<Frame> until;
+    /// Other local players than the track's own.
+    std::optional<std::vector<Player>> seat;
+    /// The name of another track, whose options are used.
+    std::string options_of;
+    /// Seeds allocations that change the order of the game's addresses. 0 leaves the heap alone.
+    std::uint32_t shuffle = 0;
+    /// Sleeps for `pause_ms` before this tick and before each of the three ahead of it.
+    std::optional<Frame> pause_at;
+    std::uint32_t pause_ms = 20;
 };
+
+/// Reads a seat as the command line gives it: "1", "0,2" or "none". Throws formats::Error if it is malformed.
+std::vector<Player> parse_seat(const std::string& text);
 
 struct ReplayResult {
     /// The replay, as one more track.
@@ -40,7 +60,8 @@ struct ReplayResult {
 ReplayResult replay(const Tracks& tracks, std::size_t track, const Games& games, const ReplayOptions& options = {});
 
 /// As compare(), then runs the experiments that name the cause. It fills in what light tracks left out. A game that
-/// cannot be run becomes a warning, and the findings from the recordings stand.
+/// cannot be run becomes a warning, and the findings from the recordings stand. Where a single track has
+/// nothing to differ from but a replay, that replay is appended to `tracks` and is the comparison's second side.
 Comparison diagnose(Tracks& tracks, const Games& games, const CompareOptions& options = {});
 
 }  // namespace forkpoint::analysis

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <filesystem>
+#include <forkpoint/detail/pass_log.hpp>
+
+namespace forkpoint::detail {
+
+/// The job file that follows `--forkpoint-replay`, if that flag is among the arguments. Empty if nothing follows it.
+std::optional<std::filesystem::path> replay_job_argument(int argc, const char* const* argv);
+
+enum class ReplayAction : std::uint8_t {
+    save,    ///< Save the world into `slot`.
+    load,    ///< Load the world from `slot`, which an earlier step has saved.
+    adopt,   ///< Load `state` (and `unmapped`), which another process recorded. Only for loadable tracks.
+    pass,    ///< Run one tick on `inputs` and `context`, then call ReplayPlan::take_pass().
+    report,  ///< Call ReplayPlan::take_state() with the world as it is.
+};
+
+struct ReplayStep {
+    ReplayAction action = ReplayAction::report;
+    /// The tick to run, or the state that is saved, loaded, adopted or reported.
+    Frame frame = 0;
+    std::uint32_t slot = 0;
+    /// As recorded, so an entry for shared_input comes last if there is one.
+    Inputs inputs;
+    Bytes context;
+    Bytes state;
+    Bytes unmapped;
+};
+
+/// Turns a job file into steps for a game to pull, and writes their results as a new recording. It knows nothing
+/// of sessions. No call throws: after the first failure next() gives no more steps, and finish() says why.
+///
+///     ReplayPlan plan(job_file);
+///     if (plan.status()) { build the game from plan.track(); plan.begin(info of this program); }
+///     while (const ReplayStep* step = plan.next()) { do it }
+///     Status result = plan.finish();
+class ReplayPlan {
+public:
+    /// Construct it before the game, because a job may ask for the heap to be shuffled.
+    explicit ReplayPlan(const std::filesystem::path& job_file);
+    /// Without finish(), the tool hears that the game left in the middle.
+    ~ReplayPlan();
+    ReplayPlan(const ReplayPlan&) = delete;
+    ReplayPlan& operator=(const ReplayPlan&) = delete;
+
+    /// The first failure so far.
+    const Status& status() const;
+    /// What was recorded about the track, with the seat and the options that the job asks for. Blank after a
+    /// failure to open the job.
+    const TrackInfo& track() const;
+    /// The players of the first tick that will run.
+    const std::vector<Player>& players() const;
+
+    /// Describes the replaying program: its game, content, tick rate and schemas. Another game, or other schemas
+    /// than the track's, are a failure. Id, origin, name, match, seat, build id and environment are filled in here.
+    void begin(TrackInfo game);
+
+    /// The next step, valid until the next call; null at the end. The pauses and the debugger's stop that a job
+    /// asks for happen in here, just before a pass is handed out.
+    const ReplayStep* next();
+    /// What happened inside the pass just run; only its records are used. May be left out if there are none.
+    void take_pass(const PassView& pass);
+    /// Answers a report step. `state` is encoded under the state schema; a game that has only a checksum gives no
+    /// state. If the call is left out, the frame has no state.
+    void take_state(std::optional<ByteView> state, std::optional<std::uint64_t> checksum, ByteView unmapped = {});
+
+    /// Ends the replay with the game's own reason, unless it has failed already.
+    void fail(const Status& reason);
+    /// Completes the recording and tells the tool how it went. Steps left undone are a failure. May be repeated.
+    Status finish();
+
+private:
+    class Impl;
+    std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace forkpoint::detail
