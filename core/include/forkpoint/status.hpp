@@ -21,6 +21,7 @@ enum class Code {
     refused = 10,     ///< The other side said no.
     timed_out = 11,
     cancelled = 12,
+    desync = 13,  ///< A sync test found a fault.
 };
 
 /// Success, or a code with a sentence that names the cause.
