@@ -1,0 +1,107 @@
+#include "recorder/pipeline/assembler.hpp"
+
+#include <algorithm>
+#include <forkpoint/detail/hash.hpp>
+
+namespace forkpoint::detail {
+
+void Assembler::take(Message& message) {
+    const Frame frame = message.frame;
+    if (const auto* save = std::get_if<message::Save>(&message.body)) {
+        add_step(frame, {.kind = StepKind::save, .order = save->order, .slot = save->slot});
+    } else if (const auto* load = std::get_if<message::Load>(&message.body)) {
+        add_step(frame, {StepKind::load, load->order, load->slot, std::string(text_of(message.arena)), load->from,
+                         load->cause, load->player, expander_.site(load->site)});
+    } else if (const auto* pass = std::get_if<message::Pass>(&message.body)) {
+        take_pass(message, *pass);
+    } else if (const auto* final = std::get_if<message::Final>(&message.body)) {
+        take_final(message, *final);
+    } else if (const auto* lost = std::get_if<message::Lost>(&message.body)) {
+        take_lost({frame, lost->last});
+    } else if (const auto* remark = std::get_if<message::Remark>(&message.body)) {
+        const std::string_view text = text_of(message.arena);
+        file_.add_note({frame, std::string(text.substr(0, remark->kind_size)), remark->player,
+                        std::string(text.substr(remark->kind_size))});
+    }
+}
+
+Assembler::OpenFrame* Assembler::open(Frame frame) {
+    if (frame < closed_before_) return nullptr;
+    OpenFrame& entry = open_[frame];
+    entry.record.head.frame = frame;
+    return &entry;
+}
+
+void Assembler::add_step(Frame frame, Step step) {
+    if (OpenFrame* entry = open(frame)) entry->record.steps.push_back(std::move(step));
+}
+
+void Assembler::take_pass(const Message& message, const message::Pass& pass) {
+    OpenFrame* entry = open(message.frame);
+    if (!entry) return;
+    Step step = expander_.expand(
+        {message.frame, message.inputs, message.records, message.arena, pass.context, pass.outside_write});
+    step.order = pass.order;
+    entry->record.steps.push_back(std::move(step));
+    if (!pass.detailed) entry->thinned = entry->records_dropped = true;
+}
+
+void Assembler::take_final(Message& message, const message::Final& final) {
+    if (OpenFrame* settled = final.has_inputs ? open(message.frame - 1) : nullptr) {
+        settled->record.inputs = PassExpander::inputs({message.inputs, message.arena});
+        // A recorder that came late hears of a tick before its first frame.
+        if (!settled->record.head.final) open_.erase(message.frame - 1);
+    }
+    close_before(message.frame);
+    OpenFrame* entry = open(message.frame);
+    if (!entry) return;
+    entry->record.head = final.head;
+    entry->record.head.final = true;
+    if (final.has_state) {
+        entry->record.state = std::exchange(message.state, file_.spare_buffer());
+    } else {
+        entry->thinned = true;
+    }
+}
+
+void Assembler::take_lost(formats::FrameRange frames) {
+    frames.first = std::max(frames.first, closed_before_);
+    if (frames.first > frames.last) return;
+    while (!lost_.empty() && lost_.back().last + 1 >= frames.first) {
+        frames = {std::min(frames.first, lost_.back().first), std::max(frames.last, lost_.back().last)};
+        lost_.pop_back();
+    }
+    lost_.push_back(frames);
+    file_.add_gap({frames, false, "the recorder fell behind the game and dropped these frames"});
+}
+
+bool Assembler::is_lost(Frame frame) const {
+    return std::ranges::any_of(lost_, [frame](const formats::FrameRange& range) { return range.contains(frame); });
+}
+
+void Assembler::close_before(Frame frame) {
+    while (!open_.empty() && open_.begin()->first < frame) {
+        auto node = open_.extract(open_.begin());
+        if (is_lost(node.key())) continue;
+        OpenFrame& entry = node.mapped();
+        if (entry.thinned) {
+            file_.add_gap({{node.key(), node.key()}, true, "the recorder fell behind the game and dropped detail"});
+        }
+        entry.record.detailed = !entry.records_dropped && entry.record.last_pass();
+        file_.append(std::move(entry.record));
+    }
+    closed_before_ = std::max(closed_before_, frame);
+    while (!lost_.empty() && lost_.front().last < closed_before_) lost_.pop_front();
+}
+
+void Assembler::store_newest_final() {
+    if (open_.empty()) return;
+    const FrameRecord& oldest_open = open_.begin()->second.record;
+    if (oldest_open.head.final && !is_lost(oldest_open.head.frame)) file_.append_early(oldest_open);
+}
+
+void Assembler::finish() {
+    close_before(std::numeric_limits<Frame>::max());
+}
+
+}  // namespace forkpoint::detail

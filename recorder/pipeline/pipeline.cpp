@@ -1,0 +1,292 @@
+#include "recorder/pipeline/pipeline.hpp"
+
+#include <algorithm>
+#include <forkpoint/detail/hash.hpp>
+
+#include "formats/path_text.hpp"
+
+namespace forkpoint::detail {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+/// Waking the writer on each pass would cost the game more than the copy does.
+constexpr std::chrono::milliseconds poll_interval{4};
+constexpr std::chrono::microseconds retry_interval{500};
+constexpr std::chrono::seconds commit_interval{1};
+
+struct Envelope {
+    Frame frame = 0;
+    message::Body body;
+    std::uint32_t inputs = 0;
+    std::uint32_t records = 0;
+    std::uint32_t arena = 0;
+    std::uint32_t state = 0;
+};
+static_assert(std::is_trivially_copyable_v<Envelope>);
+
+/// Some seconds of small states, a deep rollback's worth of large ones, and two of the very largest.
+std::size_t capacity_for(std::size_t size) {
+    const std::uint64_t wide = size;
+    const auto up_to = [](std::uint64_t bytes, std::size_t most) { return bytes < most ? std::size_t(bytes) : most; };
+    return 4 * mebibyte + std::max({up_to(512 * wide, 32 * mebibyte), up_to(16 * wide, 128 * mebibyte), 2 * size});
+}
+
+template <class T>
+void read_into(ByteQueue& queue, std::vector<T>& out, std::size_t count) {
+    out.resize(count);
+    queue.read(std::as_writable_bytes(std::span(out)));
+}
+
+}  // namespace
+
+Pipeline::Pipeline(const std::filesystem::path& file, const RecorderOptions& options,
+                   const MakeAssembler& make_assembler)
+    : waits_(options.offline) {
+    const bool started = fault_.guard([&] {
+        name_ = formats::path_text(file);
+        file_ = std::make_unique<TrackFile>(file, options, fault_);
+        assembler_ = make_assembler(*file_, fault_);
+        queue_ = std::make_unique<ByteQueue>(capacity_for(0));
+        scratch_.inputs.reserve(64);
+        scratch_.records.reserve(256);
+        scratch_.arena.reserve(16384);
+        writer_ = std::thread([this] {
+            fault_.guard([this] { write_until_closed(); });
+            writer_gone_ = true;
+        });
+    });
+    if (!started) queue_.reset();
+}
+
+Pipeline::~Pipeline() {
+    (void)close();
+}
+
+void Pipeline::save(Frame frame, std::uint32_t slot) {
+    send_outline({frame, frame}, message::Save{next_order_++, slot});
+}
+
+void Pipeline::load(const LoadView& load) {
+    send_outline({load.frame, std::max(load.frame, load.from)},
+                 message::Load{next_order_++, load.slot, load.from, load.cause, load.player, load.site},
+                 {.arena = bytes_of(load.outside_write)});
+}
+
+void Pipeline::pass(const PassView& pass) {
+    message::Pass body{next_order_++, pass.context, pass.outside_write};
+    const Payload whole{pass.inputs, pass.records, pass.arena};
+    fit(whole.size(), false);
+    if (send(Rank::records, pass.frame, body, whole) || !running()) return;
+
+    // Events stay: peers' events are compared, so a pass without them would look like a desync.
+    scratch_.reset(pass.frame);
+    for (const RawInput& input : pass.inputs) scratch_.add_input(input.player, input.data.in(pass.arena));
+    for (RawRecord record : pass.records) {
+        if (record.kind != RecordKind::event) continue;
+        record.name = scratch_.store(record.name.in(pass.arena));
+        record.data = scratch_.store(record.data.in(pass.arena));
+        scratch_.records.push_back(record);
+    }
+    body.context = scratch_.store(pass.context.in(pass.arena));
+    body.outside_write = scratch_.store(pass.outside_write.in(pass.arena));
+    body.detailed = false;
+    send_outline({pass.frame, pass.frame + 1}, body, {scratch_.inputs, scratch_.records, scratch_.arena});
+}
+
+void Pipeline::final(const FinalView& state) {
+    const Frame frame = state.head.frame;
+    message::Final body{state.head, state.inputs.has_value()};
+    Payload payload{.state = state.state};
+    if (state.inputs) {
+        payload.inputs = state.inputs->players;
+        payload.arena = state.inputs->arena;
+    }
+    if (send(rank_of_state(state.state, state.head.adoption != Adoption::none), frame, body, payload)) return;
+    body.has_state = false;
+    payload.state = {};
+    send_outline({body.has_inputs ? frame - 1 : frame, frame}, body, payload);
+}
+
+void Pipeline::seen(Frame frame, ByteView state) {
+    if (send(rank_of_state(state, false), frame, message::Seen{}, {.state = state})) return;
+    send_outline({frame, frame}, message::Seen{.has_state = false});
+}
+
+void Pipeline::tell(Frame frame, const message::Body& body) {
+    // A later Settle makes up for a lost one.
+    if (std::holds_alternative<message::Settle>(body)) {
+        send(Rank::vital, frame, body);
+    } else {
+        send_outline({frame, frame}, body);
+    }
+}
+
+void Pipeline::note(Frame frame, std::string_view kind, std::optional<Player> player, std::string_view text) {
+    scratch_.reset(frame);
+    scratch_.store(bytes_of(kind));
+    scratch_.store(bytes_of(text));
+    send(kind == "alarm" ? Rank::vital : Rank::outline, frame, message::Remark{player, kind.size()},
+         {.arena = scratch_.arena});
+}
+
+void Pipeline::errand(std::function<void(TrackFile&)> work) {
+    auto* run = new std::function<void(TrackFile&)>(std::move(work));
+    if (!send(Rank::vital, 0, message::Errand{run})) delete run;
+}
+
+Pipeline::Rank Pipeline::rank_of_state(ByteView state, bool adopted) {
+    const bool first = !std::exchange(had_state_, true);
+    fit(state.size(), first);
+    // No tick leads to these, so a replay could not make up for them.
+    return first || adopted ? Rank::vital : Rank::state;
+}
+
+void Pipeline::fit(std::size_t size, bool first_state) {
+    // Growing costs the game a pause, so after the start it waits until the queue holds only a few messages.
+    if (!running() || (!first_state && size < queue_->capacity() / 32) || size > max_state_bytes) return;
+    const std::size_t wanted = capacity_for(size);
+    if (wanted > queue_->capacity() / 2 * 3) fault_.guard([&] { queue_->grow(wanted); });
+}
+
+bool Pipeline::find_room(Rank rank, std::size_t size) {
+    static constexpr std::size_t left_for_higher_ranks[] = {2 * mebibyte, mebibyte, mebibyte / 16, 0};
+    const std::size_t needed = size + left_for_higher_ranks[static_cast<int>(rank)];
+    if (needed > queue_->capacity()) return false;
+    while (waits_ && queue_->room() < needed && running()) std::this_thread::sleep_for(retry_interval);
+
+    // Going on as soon as one message fits would shred the track into many small gaps.
+    const std::size_t room = queue_->room();
+    if (waits_ || room >= queue_->capacity() / 4 * 3) lowest_taken_ = Rank::state;
+    if (rank < lowest_taken_) return false;
+    if (room >= needed) return true;
+    if (rank != Rank::vital) lowest_taken_ = static_cast<Rank>(static_cast<int>(rank) + 1);
+    return false;
+}
+
+bool Pipeline::send(Rank rank, Frame frame, const message::Body& body, const Payload& payload) {
+    if (!running()) return false;
+    if (!find_room(rank, (lost_ ? 2 : 1) * sizeof(Envelope) + payload.size())) {
+        dropped_ = true;
+        return false;
+    }
+    if (lost_) put(lost_->first, message::Lost{lost_->last}, {});
+    lost_.reset();
+    put(frame, body, payload);
+    queue_->publish();
+    return true;
+}
+
+void Pipeline::send_outline(formats::FrameRange frames, const message::Body& body, const Payload& payload) {
+    const auto* final = std::get_if<message::Final>(&body);
+    if (send(Rank::outline, final ? final->head.frame : frames.first, body, payload)) return;
+    if (lost_) frames = {std::min(frames.first, lost_->first), std::max(frames.last, lost_->last)};
+    lost_ = frames;
+}
+
+void Pipeline::put(Frame frame, const message::Body& body, const Payload& payload) {
+    const auto count = [](const auto& part) { return static_cast<std::uint32_t>(part.size()); };
+    const Envelope envelope{
+        frame, body, count(payload.inputs), count(payload.records), count(payload.arena), count(payload.state)};
+    queue_->write(std::as_bytes(std::span(&envelope, 1)));
+    queue_->write(std::as_bytes(payload.inputs));
+    queue_->write(std::as_bytes(payload.records));
+    queue_->write(payload.arena);
+    queue_->write(payload.state);
+}
+
+Status Pipeline::status() const {
+    Status fault = fault_.get();
+    if (!fault || !dropped_) return fault;
+    return {Code::limit, name_ +
+                             ": the game ran ahead of the disk, so the recording has gaps; set `offline` for a "
+                             "run that may wait"};
+}
+
+Status Pipeline::flush(std::chrono::milliseconds timeout) {
+    const Clock::time_point start = Clock::now();
+    const std::uint64_t ticket = ++flushes_;
+    bool sent = false;
+    while (running() && flushed_ < ticket) {
+        if (!sent && queue_->room() >= 2 * sizeof(Envelope)) sent = send(Rank::vital, 0, message::Flush{ticket});
+        // Compared in milliseconds, as the longest timeout does not fit the clock's unit.
+        if (std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - start) >= timeout) {
+            return {Code::timed_out, name_ + ": the disk did not take the recording in time; writing goes on"};
+        }
+        std::this_thread::sleep_for(retry_interval);
+    }
+    return status();
+}
+
+Status Pipeline::close() {
+    if (writer_.joinable()) {
+        waits_ = true;
+        if (lost_) errand([](TrackFile&) {});  // Any message carries the news of a loss.
+        closing_ = true;
+        writer_.join();
+    }
+    queue_.reset();
+    assembler_.reset();
+    file_.reset();
+    return status();
+}
+
+void Pipeline::write_until_closed() {
+    Message message;
+    Clock::time_point next_commit = Clock::now() + commit_interval;
+    Clock::time_point alarm_deadline = Clock::time_point::max();
+    while (true) {
+        const bool closing = closing_;
+        const bool busy = queue_->has_data();
+        if (busy) {
+            receive(message);
+            handle(message);
+        } else if (closing) {
+            break;
+        }
+        // What follows an alarm at once, such as a peer's evidence, shares its commit.
+        const Clock::time_point now = Clock::now();
+        if (file_->urgent()) alarm_deadline = std::min(alarm_deadline, busy ? now + poll_interval : now);
+        if (now >= std::min(next_commit, alarm_deadline)) {
+            if (file_->urgent()) assembler_->store_newest_final();
+            file_->commit();
+            // After a slow commit, the queue gets at least half of the time.
+            next_commit = std::max(now + commit_interval, Clock::now() + commit_interval / 2);
+            alarm_deadline = Clock::time_point::max();
+        } else if (!busy) {
+            std::this_thread::sleep_for(poll_interval);
+        }
+    }
+    assembler_->finish();
+    file_->finish();
+}
+
+void Pipeline::receive(Message& message) {
+    Envelope envelope;
+    queue_->read(std::as_writable_bytes(std::span(&envelope, 1)));
+    message.frame = envelope.frame;
+    message.body = envelope.body;
+    read_into(*queue_, message.inputs, envelope.inputs);
+    read_into(*queue_, message.records, envelope.records);
+    read_into(*queue_, message.arena, envelope.arena);
+    // The buffer keeps its size in between, because growing it again would fill it with zeros first.
+    const auto* final = std::get_if<message::Final>(&message.body);
+    const auto* seen = std::get_if<message::Seen>(&message.body);
+    if ((final && final->has_state) || (seen && seen->has_state)) read_into(*queue_, message.state, envelope.state);
+}
+
+void Pipeline::handle(Message& message) {
+    if (const auto* flush = std::get_if<message::Flush>(&message.body)) {
+        assembler_->store_newest_final();
+        file_->commit();
+        flushed_ = flush->ticket;
+    } else if (const auto* errand = std::get_if<message::Errand>(&message.body)) {
+        const std::unique_ptr<std::function<void(TrackFile&)>> run(errand->run);
+        (*run)(*file_);
+    } else {
+        assembler_->take(message);
+    }
+}
+
+}  // namespace forkpoint::detail

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <forkpoint/detail/observer.hpp>
+#include <thread>
+
+#include "recorder/pipeline/assembler.hpp"
+#include "recorder/pipeline/byte_queue.hpp"
+
+namespace forkpoint::detail {
+
+/// The way from the game thread to the file: a queue, and the thread that empties it. Every call is for the game
+/// thread, and none throws. Only flush(), close() and an offline run ever wait.
+class Pipeline {
+public:
+    using MakeAssembler = std::function<std::unique_ptr<Assembler>(TrackFile&, Fault&)>;
+
+    /// If the file cannot be made, status() says why and the other calls do nothing.
+    Pipeline(const std::filesystem::path& file, const RecorderOptions& options, const MakeAssembler& make_assembler);
+    ~Pipeline();
+    Pipeline(const Pipeline&) = delete;
+    Pipeline& operator=(const Pipeline&) = delete;
+
+    bool running() const { return queue_ && !writer_gone_.load(std::memory_order_relaxed); }
+
+    void save(Frame frame, std::uint32_t slot);
+    void load(const LoadView& load);
+    void pass(const PassView& pass);
+    void final(const FinalView& state);
+    void seen(Frame frame, ByteView state);
+    /// For Mark and Settle.
+    void tell(Frame frame, const message::Body& body);
+    void note(Frame frame, std::string_view kind, std::optional<Player> player, std::string_view text);
+    void alarm(Frame frame) { note(frame, "alarm", {}, "the game reported a desync"); }
+    /// Runs `work` on the writer thread, in its turn. It allocates, so it is for rare things.
+    void errand(std::function<void(TrackFile&)> work);
+
+    Fault& fault() { return fault_; }
+    Status status() const;
+    Status flush(std::chrono::milliseconds timeout);
+    Status close();
+
+private:
+    /// What is given up first when the queue runs short.
+    enum class Rank : std::uint8_t { state, records, outline, vital };
+
+    bool send(Rank rank, Frame frame, const message::Body& body, const Payload& payload = {});
+    bool find_room(Rank rank, std::size_t size);
+    void put(Frame frame, const message::Body& body, const Payload& payload);
+    void send_outline(formats::FrameRange frames, const message::Body& body, const Payload& payload = {});
+    void fit(std::size_t size, bool first_state);
+    Rank rank_of_state(ByteView state, bool adopted);
+
+    void write_until_closed();
+    void receive(Message& message);
+    void handle(Message& message);
+
+    // Shared between the threads.
+    Fault fault_;
+    std::unique_ptr<ByteQueue> queue_;
+    std::atomic<bool> closing_ = false;
+    std::atomic<bool> writer_gone_ = false;
+    std::atomic<std::uint64_t> flushed_ = 0;
+
+    // The game thread's.
+    std::string name_;
+    bool waits_;
+    std::uint64_t next_order_ = 0;
+    std::uint64_t flushes_ = 0;
+    bool had_state_ = false;
+    bool dropped_ = false;
+    /// Ranks below this one are being dropped until the queue has emptied.
+    Rank lowest_taken_ = Rank::state;
+    std::optional<formats::FrameRange> lost_;
+    PassLog scratch_;
+
+    // The writer thread's.
+    std::unique_ptr<TrackFile> file_;
+    std::unique_ptr<Assembler> assembler_;
+    std::thread writer_;
+};
+
+}  // namespace forkpoint::detail
