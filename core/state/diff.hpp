@@ -6,8 +6,9 @@
 
 namespace forkpoint::detail {
 
-/// In path patterns `*` is the only wildcard. A pattern also covers everything below what it matches.
+/// In path patterns `*` is the only wildcard. It stands for any text; before a `]`, for the rest of that bracket.
 struct DiffOptions {
+    /// A pattern here also covers everything below what it matches.
     std::vector<std::string> ignore;
     /// Lists whose order means nothing.
     std::vector<std::string> unordered;
@@ -45,6 +46,10 @@ StateDiff diff_below(std::span<const Value> sides, const std::string& path, cons
 /// The value at a path that the diff gave, or absent.
 Value find_path(const Value& root, std::string_view path, const DiffOptions& options = {});
 
+/// Whether a pattern matches the path or a path above it.
 bool matches_any(std::span<const std::string> patterns, std::string_view path);
+
+/// The path with every subscript but a quoted name replaced by `[*]`, as in `units[*].hp`.
+std::string general_path(std::string_view path);
 
 }  // namespace forkpoint::detail

@@ -17,8 +17,8 @@ public:
     /// An absent value.
     Value() = default;
 
-    /// Checks that `bytes` are exactly one value under `schema`, within max_depth and max_state_bytes. Every view
-    /// derived from the result is then safe.
+    /// Checks that `bytes` are exactly one value under `schema`, within max_depth and max_state_bytes, and that it
+    /// does not claim millions of parts that take no bytes. Every view derived from the result is then safe.
     static Result<Value> open(const Schema& schema, ByteView bytes);
 
     Shape shape() const;
@@ -46,9 +46,26 @@ public:
     /// Plain JSON: fixed point as its raw integer, NaN and the infinities as strings, bytes as a hex string.
     std::string json() const;
 
+    /// Where the value's type is described. Not for an absent value.
+    const Schema& schema() const { return *schema_; }
+    TypeId type_id() const { return type_; }
+    const Type& type() const { return schema_->type(type_); }
+    /// For integers and fixed point: the raw integer, sign-extended, and whether it is below zero.
+    std::uint64_t extended_bits() const;
+    bool negative() const;
+    /// How many filled optionals enclose the value. This alone tells an empty optional from one inside another.
+    std::uint32_t wrapping() const { return wrapping_; }
+    /// One byte of a bytes value, as an integer; absent past the end.
+    Value byte_at(std::size_t offset) const;
+
 private:
+    friend class ChildCursor;
+    friend struct Child;
+    Value(const Schema& schema, TypeId type, ByteView bytes);
+
     const Schema* schema_ = nullptr;
     TypeId type_ = 0;
+    std::uint32_t wrapping_ = 0;
     ByteView bytes_;
 };
 
@@ -59,5 +76,10 @@ struct Member {
 
 /// Value::text() of the bytes; hex if there is no schema or they do not fit it.
 std::string describe(const SchemaPtr& schema, ByteView bytes);
+
+/// Two lower-case digits a byte.
+std::string hex_text(ByteView bytes);
+/// In double quotes, with quotes, backslashes and C0 controls escaped. Other bytes stay as they are.
+std::string quoted_text(std::string_view text);
 
 }  // namespace forkpoint::detail

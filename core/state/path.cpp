@@ -1,0 +1,171 @@
+#include "core/state/path.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "core/state/diff.hpp"
+
+namespace forkpoint::detail {
+namespace {
+
+bool is_plain_name(std::string_view name) {
+    const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+    return !name.empty() && !is_digit(name.front()) && std::all_of(name.begin(), name.end(), [&](char c) {
+        return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$';
+    });
+}
+
+/// Where the bracket that is open at the start of `text` closes, or the end.
+std::size_t closing_bracket(std::string_view text) {
+    bool quoted = false;
+    std::size_t depth = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (quoted && text[i] == '\\') {
+            ++i;
+        } else if (text[i] == '"') {
+            quoted = !quoted;
+        } else if (!quoted && text[i] == '[') {
+            ++depth;
+        } else if (!quoted && text[i] == ']' && depth-- == 0) {
+            return i;
+        }
+    }
+    return text.size();
+}
+
+/// Removes the first step from a path that is not empty, and returns it as a label.
+std::string_view take_label(std::string_view& path) {
+    if (path.front() == '.') path.remove_prefix(1);
+    const std::size_t end = path.starts_with('[') ? closing_bracket(path.substr(1)) + 2 : path.find_first_of(".[");
+    const std::string_view label = path.substr(0, end);
+    path.remove_prefix(label.size());
+    return label;
+}
+
+bool glob_matches(std::string_view pattern, std::string_view path, bool or_below) {
+    const std::size_t star = pattern.find('*');
+    const std::string_view literal = pattern.substr(0, star);
+    if (!path.starts_with(literal)) return false;
+    path.remove_prefix(literal.size());
+    if (star == std::string_view::npos) return path.empty() || (or_below && (path[0] == '.' || path[0] == '['));
+    pattern.remove_prefix(std::min(pattern.find_first_not_of('*', star), pattern.size()));
+    if (pattern.starts_with(']')) {
+        // The star may have begun inside a quoted name, as in tags["odd*].
+        const std::size_t close = closing_bracket(path);
+        return glob_matches(pattern, path.substr(close < path.size() ? close : std::min(path.find(']'), close)),
+                            or_below);
+    }
+    for (std::size_t skipped = 0; skipped <= path.size(); ++skipped) {
+        if (glob_matches(pattern, path.substr(skipped), or_below)) return true;
+    }
+    return false;
+}
+
+std::optional<std::size_t> whole_number(std::string_view text) {
+    std::size_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+Value element_at(const Value& list, std::size_t index) {
+    if (index >= list.size()) return {};
+    ChildCursor cursor(list);
+    if (cursor.stride() > 0) cursor.skip(index);
+    Child child;
+    while (cursor.next(child) && child.index < index) {
+    }
+    return child.value;
+}
+
+/// `subscript` is `id=17` or `id=17#2`.
+Value element_by_key(const Value& list, std::string_view subscript) {
+    const std::size_t equals = subscript.find('=');
+    if (equals == std::string_view::npos) return {};
+    std::string_view wanted = subscript.substr(equals + 1);
+    std::size_t occurrence = 1;
+    if (const std::size_t mark = wanted.rfind('#'); mark != std::string_view::npos) {
+        if (const auto number = whole_number(wanted.substr(mark + 1))) {
+            occurrence = *number;
+            wanted = wanted.substr(0, mark);
+        }
+    }
+    Child child;
+    for (ChildCursor cursor(list); cursor.next(child);) {
+        const Value key = child.value.member(subscript.substr(0, equals));
+        if (key && key.json() == wanted && --occurrence == 0) return child.value;
+    }
+    return {};
+}
+
+Value child_by_label(const Value& parent, std::string_view label) {
+    if (!label.starts_with('[')) return parent.member(label);
+    if (!label.ends_with(']')) return {};
+    const std::string_view subscript = label.substr(1, label.size() - 2);
+    if (parent.shape() == Shape::object) {
+        Child child;
+        for (ChildCursor cursor(parent); cursor.next(child);) {
+            const std::string name = child.name();
+            if (name == subscript || quoted_text(name) == subscript) return child.value;
+        }
+        return {};
+    }
+    const auto index = whole_number(subscript);
+    if (parent.shape() == Shape::bytes && index) return parent.byte_at(*index);
+    if (parent.shape() != Shape::list) return {};
+    return index ? element_at(parent, *index) : element_by_key(parent, subscript);
+}
+
+}  // namespace
+
+std::string member_label(const Child& member) {
+    const std::string name = member.name();
+    if (member.key().shape() == Shape::integer) return '[' + name + ']';
+    return is_plain_name(name) ? name : '[' + quoted_text(name) + ']';
+}
+
+std::string index_label(std::size_t index) {
+    return fmt::format("[{}]", index);
+}
+
+std::string key_label(std::string_view key, const Value& value, std::size_t occurrence) {
+    if (occurrence == 0) return fmt::format("[{}={}]", key, value.json());
+    return fmt::format("[{}={}#{}]", key, value.json(), occurrence + 1);
+}
+
+void append_label(std::string& path, std::string_view label, Shape container) {
+    if (path.empty() && container != Shape::object) path = root_name;
+    if (!path.empty() && !label.starts_with('[')) path += '.';
+    path += label;
+}
+
+bool matches_exactly(std::span<const std::string> patterns, std::string_view path) {
+    return std::any_of(patterns.begin(), patterns.end(),
+                       [&](const std::string& pattern) { return glob_matches(pattern, path, false); });
+}
+
+bool matches_any(std::span<const std::string> patterns, std::string_view path) {
+    return std::any_of(patterns.begin(), patterns.end(), [&](const std::string& pattern) {
+        return !pattern.empty() && glob_matches(pattern, path, true);
+    });
+}
+
+std::string general_path(std::string_view path) {
+    std::string general;
+    while (!path.empty()) {
+        const std::string_view label = take_label(path);
+        append_label(general, label.starts_with('[') && !label.starts_with("[\"") ? "[*]" : label, Shape::object);
+    }
+    return general;
+}
+
+Value find_path(const Value& root, std::string_view path, const DiffOptions& /*options*/) {
+    if (path == root_name && !root.member(root_name)) return root;
+    if (root.shape() != Shape::object && path.starts_with(root_name)) path.remove_prefix(root_name.size());
+    Value value = root;
+    while (value && !path.empty()) value = child_by_label(value, take_label(path));
+    return value;
+}
+
+}  // namespace forkpoint::detail

@@ -1,0 +1,25 @@
+#pragma once
+
+// The steps of a path: `hp`, `["odd name"]`, `[3]`, `[id=17]` and, for the second element with that id, `[id=17#2]`.
+
+#include "core/state/children.hpp"
+
+namespace forkpoint::detail {
+
+std::string member_label(const Child& member);
+std::string index_label(std::size_t index);
+/// `occurrence` counts the earlier elements with the same key.
+std::string key_label(std::string_view key, const Value& value, std::size_t occurrence);
+
+/// Extends the path of a container to that of its child.
+void append_label(std::string& path, std::string_view label, Shape container);
+
+/// The path itself; for the root, its name.
+inline std::string_view shown_path(std::string_view path) {
+    return path.empty() ? root_name : path;
+}
+
+/// Whether a pattern matches this very path.
+bool matches_exactly(std::span<const std::string> patterns, std::string_view path);
+
+}  // namespace forkpoint::detail
