@@ -3,6 +3,8 @@
 #include <forkpoint/detail/pass_log.hpp>
 #include <random>
 
+#include "core/session/arena.hpp"
+
 namespace forkpoint::detail {
 namespace {
 
@@ -43,9 +45,7 @@ void PassLog::reset(Frame next) {
 }
 
 Slice PassLog::store(ByteView bytes) {
-    const Slice slice{static_cast<std::uint32_t>(arena.size()), static_cast<std::uint32_t>(bytes.size())};
-    arena.insert(arena.end(), bytes.begin(), bytes.end());
-    return slice;
+    return append_to(arena, bytes);
 }
 
 void PassLog::add_draw(std::uint64_t value, std::uint64_t bound, RawSite site) {

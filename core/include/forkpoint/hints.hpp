@@ -50,7 +50,7 @@ private:
 class Hints {
 public:
     /// The entity's value at a simulated time: numbers are interpolated between the entries around it, and the rest
-    /// is the earlier entry's. The last entry holds until the entity is forgotten (SessionOptions::hint_seconds).
+    /// is the earlier entry's. The last entry holds for SessionOptions::hint_seconds.
     /// Absent before the first entry. Only entries that were trailed as a Value count.
     template <class Value>
     std::optional<Value> sample(const Entity& entity, double time) const {
