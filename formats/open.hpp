@@ -5,7 +5,8 @@
 namespace forkpoint::formats {
 
 struct OpenOptions {
-    /// Where a line of JSON Lines has its frame number and its state.
+    /// Where a line of JSON Lines has its frame number and its state: member names joined by dots, or "." for the
+    /// whole line.
     std::string frame_path = "frame";
     std::string state_path = "state";
     Progress progress;
@@ -13,5 +14,13 @@ struct OpenOptions {
 
 /// Opens recordings, JSON Lines and plain JSON dumps alike, and merges the copies of each timeline.
 Tracks open_tracks(const std::vector<std::filesystem::path>& files, const OpenOptions& options = {});
+
+/// Whether open_tracks would read the file as JSON. Throws Error if it is neither JSON nor meant as a recording.
+bool is_json_file(const std::filesystem::path& file);
+
+/// Writes JSON Lines or a JSON dump as the new recording `out`, and returns the warnings. Throws Error, with the
+/// line, for anything malformed.
+std::vector<std::string> import_json(const std::filesystem::path& file, const std::filesystem::path& out,
+                                     const OpenOptions& options = {});
 
 }  // namespace forkpoint::formats

@@ -1,0 +1,110 @@
+#include "inspector/cli/console.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "inspector/analysis/report/report.hpp"
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+namespace forkpoint::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+volatile std::sig_atomic_t caught_signal = 0;
+
+void on_interrupt(int signal) {
+    caught_signal = signal;
+    std::signal(signal, SIG_DFL);
+}
+
+std::string_view environment_value(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+bool is_terminal(std::FILE* stream) {
+    return isatty(fileno(stream)) != 0 && environment_value("TERM") != "dumb";
+}
+
+bool wants_colour(Colour colour) {
+    if (colour != Colour::automatic) return colour == Colour::always;
+    return is_terminal(stdout) && environment_value("NO_COLOR").empty();
+}
+
+}  // namespace
+
+Console::Console(Colour colour)
+    : coloured_(wants_colour(colour)),
+      bar_wanted_(is_terminal(stderr)),
+      next_bar_(std::chrono::steady_clock::now() + 100ms) {}
+
+Console::~Console() {
+    clear_bar();
+}
+
+std::string Console::heading(std::string_view text) const {
+    return coloured_ ? "\x1b[1m" + analysis::printable(text) + "\x1b[0m\n" : line(text);
+}
+
+void Console::warn(const std::vector<std::string>& warnings) {
+    for (const std::string& warning : warnings) fail("warning: " + warning);
+}
+
+void Console::fail(std::string_view message) {
+    clear_bar();
+    std::fputs(("forkpoint: " + line(message)).c_str(), stderr);
+}
+
+formats::Progress Console::progress() {
+    return [this](std::string_view activity, double done) {
+        if (bar_wanted_ && std::chrono::steady_clock::now() >= next_bar_) draw_bar(activity, done);
+        return caught_signal == 0;
+    };
+}
+
+void Console::draw_bar(std::string_view activity, double done) {
+    constexpr int width = 24;
+    const double share = done > 0 ? std::min(done, 1.0) : 0.0;
+    const std::string bar(static_cast<std::size_t>(share * width), '#');
+    // The activity is cut so that the line cannot wrap, which would leave old bars behind.
+    const std::string text =
+        fmt::format("\r[{:.<{}}] {:3.0f}% {:.44}\x1b[K", bar, width, share * 100, analysis::printable(activity));
+    std::fputs(text.c_str(), stderr);
+    bar_shown_ = true;
+    next_bar_ = std::chrono::steady_clock::now() + 100ms;
+}
+
+void Console::clear_bar() {
+    if (bar_shown_) std::fputs("\r\x1b[K", stderr);
+    bar_shown_ = false;
+}
+
+void Console::catch_interrupts() {
+    for (const int signal : {SIGINT, SIGTERM}) {
+        if (std::signal(signal, on_interrupt) == SIG_IGN) std::signal(signal, SIG_IGN);
+    }
+}
+
+void Console::resume_interrupt() {
+    if (caught_signal != 0) std::raise(caught_signal);
+}
+
+void Console::forget_interrupt() {
+    caught_signal = 0;
+}
+
+std::string line(std::string_view text) {
+    return analysis::printable(text) + '\n';
+}
+
+}  // namespace forkpoint::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+// From the files and --track names on the command line to tracks.
+
+#include "inspector/cli/commands.hpp"
+
+namespace forkpoint::cli {
+
+/// Every file that the command reads.
+std::vector<std::filesystem::path> input_paths(const Arguments& arguments);
+
+/// All tracks of the input files.
+formats::Tracks open_inputs(const Arguments& arguments, Console& console);
+
+/// The tracks that --track names, in that order; all of them if it names none.
+formats::Tracks open_selected(const Arguments& arguments, Console& console);
+
+/// For a command that works on one track: the one that --track names, else the first file's only track, else its only
+/// track that is no relayed copy or replay.
+std::size_t single_track(const formats::Tracks& tracks, const Arguments& arguments);
+
+std::vector<std::string> names_in(const formats::Tracks& tracks);
+
+/// What the tracks have to say about their files, each once.
+std::vector<std::string> warnings_of(const formats::Tracks& tracks);
+
+/// As in "frames 0 to 128" or "frame 7".
+std::string frames_text(formats::FrameRange range);
+
+}  // namespace forkpoint::cli
