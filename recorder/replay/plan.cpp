@@ -1,0 +1,257 @@
+#include "recorder/replay/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "formats/output_file.hpp"
+#include "recorder/environment.hpp"
+#include "recorder/replay/disturbance.hpp"
+#include "recorder/replay/output.hpp"
+
+namespace forkpoint::detail {
+namespace {
+
+/// Counted in frames and not in time, so that a job does the same on every run.
+constexpr Frame frames_between_statuses = 256;
+constexpr Frame frames_between_shuffles = 256;
+
+bool same_schema(const SchemaPtr& a, const SchemaPtr& b) {
+    return a && b ? a->id() == b->id() : a == b;
+}
+
+std::vector<std::filesystem::path> inputs_of(const formats::ReplayJob& job) {
+    std::vector<std::filesystem::path> files{job.recording};
+    files.insert(files.end(), job.lenders.begin(), job.lenders.end());
+    return files;
+}
+
+formats::Tracks open_job_tracks(const formats::ReplayJob& job) {
+    formats::Tracks tracks;
+    for (const std::filesystem::path& file : inputs_of(job)) {
+        for (formats::Track& track : formats::open_recording(file)) tracks.push_back(std::move(track));
+    }
+    return formats::merge_copies(std::move(tracks));
+}
+
+formats::Tracks::iterator find_job_track(formats::Tracks& tracks, const std::string& wanted) {
+    const auto found = std::ranges::find_if(tracks, [&](const formats::Track& track) {
+        if (wanted.empty()) return track.info().origin != Origin::relayed;
+        return track.name() == wanted || formats::track_key(track.info()) == wanted;
+    });
+    if (found != tracks.end()) return found;
+    throw formats::Error(Code::invalid_argument, fmt::format("the job's recordings have no track \"{}\"", wanted));
+}
+
+std::string build_of(const Setup& setup) {
+    if (!setup.game_version.empty()) return fmt::format(" (version {})", setup.game_version);
+    return setup.build_id.empty() ? "" : fmt::format(" (build id {})", setup.build_id);
+}
+
+void check_fit(const TrackInfo& track, const TrackInfo& game) {
+    if (!track.setup.game.empty() && game.setup.game != track.setup.game) {
+        throw formats::Error(Code::refused, fmt::format(R"(this is another game, "{}"; name the program of "{}")",
+                                                        game.setup.game, track.setup.game));
+    }
+    const bool state_fits = !track.state_schema || same_schema(track.state_schema, game.state_schema);
+    if (state_fits && same_schema(track.input_schema, game.input_schema)) return;
+    throw formats::Error(Code::refused,
+                         fmt::format("this build's {} has another schema than the track's: a field was added, removed "
+                                     "or changed; name the build that made the recording{}",
+                                     state_fits ? "input" : "state", build_of(track.setup)));
+}
+
+}  // namespace
+
+std::optional<std::filesystem::path> replay_job_argument(int argc, const char* const* argv) {
+    for (int i = 1; i < argc; ++i) {
+        if (argv[i] == formats::replay_flag) return i + 1 < argc ? argv[i + 1] : "";
+    }
+    return {};
+}
+
+class ReplayPlan::Impl {
+public:
+    explicit Impl(std::filesystem::path job_file) : job_file_(std::move(job_file)) {}
+
+    /// Does the work unless the replay has failed or ended, and keeps what it throws as the failure.
+    template <class Work>
+    void attempt(Work&& work) {
+        if (!progress.result || progress.finished) return;
+        try {
+            work();
+        } catch (const formats::Error& error) {
+            progress.result = error.status();
+        } catch (const std::exception& error) {
+            progress.result = {Code::io, error.what()};
+        }
+    }
+
+    void open() {
+        if (job_file_.empty()) {
+            throw formats::Error(Code::invalid_argument, fmt::format("{} needs a job file", formats::replay_flag));
+        }
+        job_ = formats::read_replay_job(job_file_);
+        publish_status();
+        file_.emplace(job_.output, inputs_of(job_), job_.overwrite);
+        formats::Tracks others = open_job_tracks(job_);
+        const auto chosen = find_job_track(others, job_.track);
+        TrackInfo info = chosen->info();
+        if (job_.seat) info.local_players = *job_.seat;
+        if (!job_.options_of.empty())
+            info.setup.options = find_job_track(others, job_.options_of)->info().setup.options;
+        formats::Track own = std::move(*chosen);
+        others.erase(chosen);
+        std::erase_if(others, [&](const formats::Track& other) {
+            return other.info().origin == Origin::replay || !same_schema(other.info().input_schema, info.input_schema);
+        });
+        script_.emplace(std::move(own), std::move(others), job_.mode, job_.until);
+        track = std::move(info);
+        players = script_->players();
+        progress.until = script_->last();
+        if (job_.break_at >= script_->last()) {
+            throw formats::Error(Code::invalid_argument, fmt::format("cannot stop before tick {}: the last tick is {}",
+                                                                     *job_.break_at, script_->last() - 1));
+        }
+        heap_.emplace(job_.shuffle).shuffle();
+    }
+
+    void begin(TrackInfo game) {
+        if (output_) throw formats::Error(Code::out_of_order, "the replay has begun already; a job is played once");
+        check_fit(track, game);
+        game.id = new_track_id();
+        game.origin = Origin::replay;
+        const bool straight = job_.mode == formats::ReplayMode::straight;
+        game.setup.peer =
+            fmt::format("{} ({}{}replay)", track.setup.peer, straight ? "" : mode_name(job_.mode), straight ? "" : " ");
+        game.setup.match_id = track.setup.match_id;
+        game.setup.options = track.setup.options;
+        game.local_players = track.local_players;
+        game.seed = track.seed;
+        game.light = job_.detail.has_value();
+        game.guard = false;
+        add_environment(game);
+        output_.emplace(file_->temporary(), game, job_.detail);
+    }
+
+    const ReplayStep* next() {
+        if (!output_) throw formats::Error(Code::out_of_order, "a step was asked for before the replay had begun");
+        cue_ = script_->next();
+        exhausted_ = !cue_;
+        if (!cue_) return nullptr;
+        const ReplayStep& step = cue_->step;
+        if (step.action == ReplayAction::report) {
+            output_->begin_frame({.frame = step.frame, .final = true, .adoption = cue_->adoption});
+            progress.frame = step.frame;
+            if (step.frame % frames_between_statuses == 0) publish_status();
+        } else if (step.action != ReplayAction::adopt) {
+            output_->add_step(*cue_);
+        }
+        if (step.action == ReplayAction::pass) before_pass(step.frame);
+        return &step;
+    }
+
+    /// The output, if the game is answering a step of this kind.
+    ReplayOutput& answering(ReplayAction action) {
+        if (cue_ && cue_->step.action == action) return *output_;
+        throw formats::Error(Code::out_of_order, "the game gave a result that the current step did not ask for");
+    }
+
+    void complete() {
+        if (!output_) throw formats::Error(Code::out_of_order, "the game took the job and never ran the replay");
+        if (!exhausted_) {
+            throw formats::Error(Code::out_of_order, fmt::format("the game left off at frame {}", progress.frame));
+        }
+        output_->finish();
+        output_.reset();
+        file_->publish();
+    }
+
+    void end() {
+        if (std::exchange(progress.finished, true)) return;
+        output_.reset();
+        file_.reset();
+        publish_status();
+    }
+
+    formats::ReplayStatus progress;
+    TrackInfo track;
+    std::vector<Player> players;
+
+private:
+    void publish_status() const {
+        std::error_code ignored;
+        if (std::filesystem::is_regular_file(job_file_, ignored)) formats::write_replay_status(job_file_, progress);
+    }
+
+    void before_pass(Frame tick) {
+        const bool paused = job_.pause_at && tick <= *job_.pause_at && tick > *job_.pause_at - formats::paused_ticks;
+        if (paused || tick % frames_between_shuffles == 0) heap_->shuffle();
+        if (paused) std::this_thread::sleep_for(std::chrono::milliseconds(job_.pause_ms));
+        if (tick == job_.break_at && !stop_in_debugger_before(tick)) {
+            throw formats::Error(Code::invalid_argument,
+                                 fmt::format("there is no debugger to stop in before tick {}; start the game under "
+                                             "one, as in: --game \"gdb -ex run --args ./game\"",
+                                             tick));
+        }
+    }
+
+    std::filesystem::path job_file_;
+    formats::ReplayJob job_;
+    std::optional<formats::OutputFile> file_;
+    std::optional<Script> script_;
+    std::optional<HeapShuffler> heap_;
+    std::optional<ReplayOutput> output_;
+    std::optional<Cue> cue_;
+    bool exhausted_ = false;
+};
+
+ReplayPlan::ReplayPlan(const std::filesystem::path& job_file) : impl_(std::make_unique<Impl>(job_file)) {
+    impl_->attempt([&] { impl_->open(); });
+}
+
+ReplayPlan::~ReplayPlan() = default;
+
+const Status& ReplayPlan::status() const {
+    return impl_->progress.result;
+}
+
+const TrackInfo& ReplayPlan::track() const {
+    return impl_->track;
+}
+
+const std::vector<Player>& ReplayPlan::players() const {
+    return impl_->players;
+}
+
+void ReplayPlan::begin(TrackInfo game) {
+    impl_->attempt([&] { impl_->begin(std::move(game)); });
+}
+
+const ReplayStep* ReplayPlan::next() {
+    const ReplayStep* step = nullptr;
+    impl_->attempt([&] { step = impl_->next(); });
+    return step;
+}
+
+void ReplayPlan::take_pass(const PassView& pass) {
+    impl_->attempt([&] { impl_->answering(ReplayAction::pass).add_records(pass); });
+}
+
+void ReplayPlan::take_state(std::optional<ByteView> state, std::optional<std::uint64_t> checksum, ByteView unmapped) {
+    impl_->attempt([&] { impl_->answering(ReplayAction::report).add_state(state, checksum, unmapped); });
+}
+
+void ReplayPlan::fail(const Status& reason) {
+    impl_->attempt([&] { impl_->progress.result = reason; });
+}
+
+Status ReplayPlan::finish() {
+    impl_->attempt([&] { impl_->complete(); });
+    impl_->end();
+    return status();
+}
+
+}  // namespace forkpoint::detail

@@ -1,0 +1,210 @@
+#include "recorder/replay/script.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace forkpoint::detail {
+namespace {
+
+constexpr formats::Parts schedule_parts{.state = false, .steps = true, .records = false};
+constexpr Frame heads_at_a_time = 4096;
+
+ReplayAction action_of(StepKind kind) {
+    if (kind == StepKind::pass) return ReplayAction::pass;
+    return kind == StepKind::save ? ReplayAction::save : ReplayAction::load;
+}
+
+Cue cue_of(Frame frame, Step entry) {
+    entry.outside_write.clear();
+    entry.records.clear();
+    ReplayStep step{action_of(entry.kind), frame, entry.slot, entry.inputs, entry.context};
+    return {std::move(step), std::move(entry)};
+}
+
+bool is_adopting_load(const Step& step) {
+    return step.kind == StepKind::load && step.cause == LoadCause::adoption;
+}
+
+}  // namespace
+
+Script::Script(formats::Track track, formats::Tracks lenders, formats::ReplayMode mode, std::optional<Frame> until)
+    : track_(std::move(track)), lenders_(std::move(lenders)), mode_(mode) {
+    if (!track_.summary().frames) lack("has no final frame, so there is nothing to replay");
+    final_frames_ = *track_.summary().frames;
+    last_ = final_frames_.last;
+    // A sync test ends at its first fault, which is then a frame that never became final.
+    for (const Conflict& conflict : track_.conflicts()) last_ = std::max(last_, conflict.frame);
+    last_ = std::min(last_, until.value_or(last_));
+    schedule_read_ = final_frames_.first - 1;
+    find_adoptions();
+
+    if (const std::optional<Frame> start = state_to_start_from()) cue_adoption(*start);
+    if (last_ < frame_) lack(fmt::format("starts at frame {} in this mode, which is after frame {}", frame_, last_));
+    cue_report(frame_);
+    if (const std::optional<FrameRecord> tick = settled_tick(frame_)) {
+        for (const PlayerInput& input : *tick->inputs) {
+            if (input.player != shared_input) players_.push_back(input.player);
+        }
+    } else if (frame_ < last_) {
+        cue_plain_tick();  // It says what is missing, before a game is built for nobody.
+    }
+}
+
+void Script::lack(const std::string& what) const {
+    throw formats::Error(Code::not_found, "the track " + what);
+}
+
+void Script::find_adoptions() {
+    for (const formats::FrameRange& stored : track_.state_ranges()) {
+        const Frame last = std::min(stored.last, last_);
+        for (Frame first = stored.first; first <= last; first += heads_at_a_time) {
+            for (const FrameHead& head : track_.heads({first, std::min(last, first + heads_at_a_time - 1)})) {
+                if (head.final && head.adoption != Adoption::none) adoptions_[head.frame] = head.adoption;
+            }
+        }
+    }
+}
+
+std::optional<Frame> Script::state_to_start_from() const {
+    const Frame first = final_frames_.first;
+    const bool start_is_lost = first > 0 && !settled_tick(0);
+    switch (mode_) {
+        case formats::ReplayMode::straight: return {};
+        case formats::ReplayMode::guessed: return start_is_lost ? std::optional(first) : std::nullopt;
+        case formats::ReplayMode::as_played:
+            if (track_.info().origin == Origin::relayed) lack("is an excerpt sent by another peer, with no schedule");
+            return start_is_lost || adoptions_.contains(first) ? std::optional(first) : std::nullopt;
+        case formats::ReplayMode::cold: break;
+    }
+    if (!adoptions_.empty()) return adoptions_.begin()->first;
+    const std::vector<formats::FrameRange> stored = track_.state_ranges();
+    if (stored.empty()) lack("holds no state to start cold from");
+    return stored.front().first;
+}
+
+std::optional<FrameRecord> Script::settled_tick(Frame tick) const {
+    std::optional<FrameRecord> own = track_.read(tick, schedule_parts);
+    if (own && !own->inputs && tick >= final_frames_.last && own->last_pass()) own->inputs = own->last_pass()->inputs;
+    if (own && own->inputs) return own;
+    for (const formats::Track& lender : lenders_) {
+        std::optional<FrameRecord> lent = lender.read(tick, schedule_parts);
+        if (!lent || !lent->inputs) continue;
+        // What another peer guessed is no part of this track.
+        for (Step& step : lent->steps) step.inputs = *lent->inputs;
+        return lent;
+    }
+    return {};
+}
+
+std::optional<Cue> Script::next() {
+    while (cues_.empty() && reported_ < last_) {
+        const bool scheduled = mode_ == formats::ReplayMode::as_played && reported_ >= final_frames_.first;
+        scheduled ? cue_scheduled_step() : cue_plain_tick();
+    }
+    if (cues_.empty()) return {};
+    Cue cue = std::move(cues_.front());
+    cues_.pop_front();
+    return cue;
+}
+
+void Script::cue_adoption(Frame frame) {
+    if (!track_.info().loadable) {
+        lack(fmt::format("is marked as not loadable, so its state {} cannot be loaded into another process", frame));
+    }
+    std::optional<FrameRecord> record = track_.read(frame, {.state = true, .steps = false, .records = false});
+    if (!record || !record->state) lack(fmt::format("does not hold state {}, which this replay must load", frame));
+    cues_.push_back({.step = {.action = ReplayAction::adopt,
+                              .frame = frame,
+                              .state = std::move(*record->state),
+                              .unmapped = std::move(record->unmapped)}});
+    frame_ = frame;
+}
+
+void Script::cue_report(Frame frame) {
+    if (frame <= reported_) return;
+    Cue cue{.step = {.action = ReplayAction::report, .frame = frame}};
+    if (!cues_.empty() && cues_.back().step.action == ReplayAction::adopt) {
+        cue.adoption = reported_ < 0 ? Adoption::join : Adoption::resync;
+    }
+    cues_.push_back(std::move(cue));
+    reported_ = frame;
+}
+
+void Script::cue_plain_tick() {
+    std::optional<FrameRecord> tick = settled_tick(frame_);
+    if (!tick) {
+        lack(fmt::format("lacks the inputs of tick {}; add the recording of a peer that has them{}", frame_,
+                         frame_ < final_frames_.first ? ", or replay it cold" : ""));
+    }
+    Step pass{.kind = StepKind::pass, .inputs = *tick->inputs};
+    if (const Step* final_pass = tick->last_pass()) {
+        pass.context = final_pass->context;
+        if (mode_ == formats::ReplayMode::guessed) pass.inputs = final_pass->inputs;
+    }
+    cues_.push_back(cue_of(frame_, std::move(pass)));
+    cues_.back().confirmed = std::move(tick->inputs);
+    ++frame_;
+    if (const auto found = adoptions_.find(frame_); found != adoptions_.end() && found->second == Adoption::resync) {
+        cue_adoption(frame_);
+    }
+    cue_report(frame_);
+}
+
+void Script::read_schedule_through(Frame frame) {
+    while (schedule_read_ < frame) {
+        const std::optional<FrameRecord> record = track_.read(++schedule_read_, schedule_parts);
+        if (!record) continue;
+        for (const Step& step : record->steps) {
+            Cue cue = cue_of(schedule_read_, step);
+            if (&step == record->last_pass()) cue.confirmed = record->inputs.value_or(step.inputs);
+            schedule_.emplace(step.order, std::move(cue));
+        }
+    }
+}
+
+bool Script::adopts_by_load(Frame frame) const {
+    const std::optional<FrameRecord> record = track_.read(frame, schedule_parts);
+    return record && std::ranges::any_of(record->steps, is_adopting_load);
+}
+
+void Script::cue_scheduled_step() {
+    // No step lies further ahead than the frame that the game stands at, or the one that it is about to adopt.
+    const auto adoption = adoptions_.upper_bound(reported_);
+    read_schedule_through(frame_);
+    if (!schedule_.contains(next_order_) && adoption != adoptions_.end()) read_schedule_through(adoption->first);
+    auto node = schedule_.extract(next_order_++);
+    if (!node || (node.mapped().entry.kind != StepKind::load && node.mapped().step.frame != frame_)) {
+        lack(fmt::format("lacks part of its schedule near frame {}, so it cannot be replayed as played", frame_));
+    }
+    Cue& cue = node.mapped();
+    if (cue.entry.kind == StepKind::load) return cue_scheduled_load(std::move(cue));
+    if (cue.entry.kind == StepKind::save) slots_[cue.step.slot] = frame_;
+    if (cue.entry.kind == StepKind::pass) ++frame_;
+    const bool settles = cue.confirmed && frame_ == reported_ + 1;
+    cues_.push_back(std::move(cue));
+    if (!settles) return;
+    if (adoptions_.contains(frame_)) {
+        if (adopts_by_load(frame_)) return;
+        cue_adoption(frame_);
+    }
+    cue_report(frame_);
+}
+
+void Script::cue_scheduled_load(Cue cue) {
+    const Frame frame = cue.step.frame;
+    const bool adopts = is_adopting_load(cue.entry);
+    const auto saved = slots_.find(cue.step.slot);
+    if (saved != slots_.end() && saved->second == frame) {
+        // Before an adoption too: it rewinds the local members, which no other peer's state has.
+        cues_.push_back(std::move(cue));
+        frame_ = frame;
+    } else if (!adopts) {
+        lack(fmt::format("loads a state {} whose saving it does not hold, so it cannot be replayed as played", frame));
+    }
+    if (!adopts) return;
+    cue_adoption(frame);
+    cue_report(frame);
+}
+
+}  // namespace forkpoint::detail

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <deque>
+
+#include "formats/replay_job.hpp"
+#include "recorder/replay/plan.hpp"
+
+namespace forkpoint::detail {
+
+/// A step for the game, and what the output should say about it.
+struct Cue {
+    ReplayStep step;
+    /// Save, load and pass: the entry for the output's schedule.
+    Step entry;
+    /// Report: how the state came to be.
+    Adoption adoption = Adoption::none;
+    /// Pass: the confirmed inputs, if this is the tick's final pass.
+    std::optional<Inputs> confirmed;
+};
+
+/// Reads a track as the steps of one mode of replay, a few frames at a time. Calls throw formats::Error; the code is
+/// Code::not_found where the recordings lack what the mode needs.
+class Script {
+public:
+    Script(formats::Track track, formats::Tracks lenders, formats::ReplayMode mode, std::optional<Frame> until);
+
+    /// The last state that is reported.
+    Frame last() const { return last_; }
+    /// Those of the first tick.
+    const std::vector<Player>& players() const { return players_; }
+    /// Nothing after the last state's report.
+    std::optional<Cue> next();
+
+private:
+    void find_adoptions();
+    /// The recorded state to start from, if not the game's own start.
+    std::optional<Frame> state_to_start_from() const;
+    /// The track's record of a tick, or else a lender's, with its inputs.
+    std::optional<FrameRecord> settled_tick(Frame tick) const;
+
+    void cue_adoption(Frame frame);
+    void cue_report(Frame frame);
+    void cue_plain_tick();
+    void cue_scheduled_step();
+    void cue_scheduled_load(Cue cue);
+    void read_schedule_through(Frame frame);
+    bool adopts_by_load(Frame frame) const;
+    [[noreturn]] void lack(const std::string& what) const;
+
+    formats::Track track_;
+    formats::Tracks lenders_;
+    formats::ReplayMode mode_;
+    formats::FrameRange final_frames_;
+    Frame last_ = 0;
+    std::map<Frame, Adoption> adoptions_;
+    std::vector<Player> players_;
+
+    std::deque<Cue> cues_;
+    /// Where the game will stand, and what it will have reported, once the cues are done.
+    Frame frame_ = 0;
+    Frame reported_ = -1;
+
+    /// As-played: the steps read and not yet cued, by their order.
+    std::map<std::uint64_t, Cue> schedule_;
+    std::uint64_t next_order_ = 0;
+    Frame schedule_read_ = 0;
+    std::map<std::uint32_t, Frame> slots_;
+};
+
+}  // namespace forkpoint::detail
