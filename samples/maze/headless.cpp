@@ -1,0 +1,43 @@
+#include "samples/maze/headless.hpp"
+
+#include <fmt/core.h>
+
+#include <csignal>
+#include <cstdio>
+#include <thread>
+
+namespace maze {
+namespace {
+
+void say_result(const std::string& name, const Session& session, forkpoint::Frame frame) {
+    say(fmt::format("{}: frame {}, hash {:016x}, rollbacks {}, avoided {}", name, frame,
+                    session.hash_at(frame).value_or(0), session.stats().rollbacks, session.stats().rollbacks_avoided));
+}
+
+}  // namespace
+
+void say(const std::string& line) {
+    std::puts(line.c_str());
+    std::fflush(stdout);
+}
+
+forkpoint::Status run_headless(LocalMatch& match, const Settings& settings) {
+    const forkpoint::Frame last = settings.frames.value_or(60 * tick_rate);
+    if (auto status = match.play_to(last); !status) return status;
+
+    std::string name = "A";
+    for (const auto& peer : match.peers()) {
+        say_result(name, peer->session(), last);
+        ++name[0];
+    }
+    if (settings.sync_test) {
+        say("the sync test passed");
+    } else if (match.desync()) {
+        say(fmt::format("DESYNC at frame {}", *match.desync()));
+    } else if (match.peers().size() > 1) {
+        say("in sync");
+    }
+    return {};
+}
+
+}  // namespace maze
