@@ -1,0 +1,57 @@
+#include <fmt/core.h>
+
+#include <forkpoint/replay.hpp>
+
+#include "samples/common/command_line.hpp"
+#include "samples/swarm/game.hpp"
+
+namespace swarm {
+namespace {
+
+void replay_match(forkpoint::Replay& replay) {
+    Peer peer(Rules::from(replay.setup()), replay.local_players() == std::vector<forkpoint::Player>{1} ? 1 : 0);
+    replay.run(peer.session);
+}
+
+void print(std::string_view name, const Peer& peer) {
+    fmt::print("Peer {}: frame {}, digest {:016x}, {} rollbacks\n", name, peer.session.frame(), digest(peer.world),
+               peer.session.stats().rollbacks);
+}
+
+int run(int argc, char** argv) {
+    if (const auto code = forkpoint::replay_main(argc, argv, replay_match)) return *code;
+
+    forkpoint::Frame frames = 3600;
+    Rules rules;
+    samples::Output output;
+    CLI::App app("Two peers simulate a large swarm of units, with rollback.", "swarm");
+    app.footer(
+        "Example:\n  swarm --frames 3600 --stray-draw 3000 --out match\n  forkpoint diff match/A.fprec match/B.fprec");
+    app.add_option("--units", rules.units, "Units, of 32 bytes each")
+        ->transform(samples::decimal_or_hex())
+        ->capture_default_str();
+    app.add_option("--frames", frames, "Frames to run")->transform(samples::decimal_or_hex())->capture_default_str();
+    app.add_option("--stray-draw", rules.stray_draw, "Plant a desync: B takes an extra random draw in this tick")
+        ->transform(samples::decimal_or_hex())
+        ->type_name("TICK");
+    samples::add_output_options(app, output);
+    if (const auto code = samples::parse_arguments(app, argc, argv)) return *code;
+
+    Peer a(rules, 0);
+    Peer b(rules, 1);
+    samples::DuelRecording recording(a.session, b.session, output);
+    samples::Duel duel(a.session, b.session, samples::duel_link());
+    for (forkpoint::Frame frame = 0; frame < frames; ++frame) samples::require(duel.step());
+    samples::require(duel.finish());
+    print("A", a);
+    print("B", b);
+    recording.close();
+    return 0;
+}
+
+}  // namespace
+}  // namespace swarm
+
+int main(int argc, char** argv) {
+    return samples::run_program("swarm", [&] { return swarm::run(argc, argv); });
+}
