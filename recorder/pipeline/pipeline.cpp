@@ -221,7 +221,7 @@ Status Pipeline::flush(std::chrono::milliseconds timeout) {
 
 Status Pipeline::close() {
     if (writer_.joinable()) {
-        waits_ = true;
+        stop_dropping();
         if (lost_) errand([](TrackFile&) {});  // Any message carries the news of a loss.
         closing_ = true;
         writer_.join();

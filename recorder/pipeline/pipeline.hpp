@@ -37,6 +37,8 @@ public:
     Fault& fault() { return fault_; }
     Status status() const;
     Status flush(std::chrono::milliseconds timeout);
+    /// From here on a full queue is waited for, as in an offline run.
+    void stop_dropping() { waits_ = true; }
     Status close();
 
 private:

@@ -75,7 +75,7 @@ void TrackFile::append(FrameRecord&& frame) {
     if (!track_) return;
     if (light_) return append_light(std::move(frame));
     write([&] { writer_.append(*track_, std::move(frame)); });
-    recycle(frame);
+    recycle_state(frame);
 }
 
 void TrackFile::append_early(const FrameRecord& frame) {
@@ -95,7 +95,7 @@ void TrackFile::append_to(Copy& copy, const TrackInfo& info, FrameRecord&& frame
         copy.last = frame.head.frame;
         writer_.append(*copy.handle, std::move(frame));
     });
-    recycle(frame);
+    recycle_state(frame);
 }
 
 void TrackFile::append_light(FrameRecord&& frame) {
@@ -111,7 +111,7 @@ void TrackFile::append_light(FrameRecord&& frame) {
     recent_.push_back(std::move(frame));
     while (recent_.size() > frames_before_alarm || (recent_bytes_ > bytes_before_alarm && recent_.size() > 1)) {
         recent_bytes_ -= weight_of(recent_.front());
-        recycle(recent_.front());
+        recycle_state(recent_.front());
         recent_.pop_front();
     }
 }
@@ -173,6 +173,8 @@ void TrackFile::write_gap() {
 
 void TrackFile::add_conflict(const Conflict& conflict) {
     if (track_) write([&] { writer_.add_conflict(*track_, conflict); });
+    // A library's sync test may be about to end the process.
+    urgent_ = true;
 }
 
 void TrackFile::add_relayed(TrackInfo info, std::vector<FrameRecord> frames) {
@@ -181,10 +183,12 @@ void TrackFile::add_relayed(TrackInfo info, std::vector<FrameRecord> frames) {
     urgent_ = true;
 }
 
-void TrackFile::recycle(FrameRecord& frame) {
-    if (frame.state && frame.state->capacity() > 0 && spare_.size() < max_spare_buffers) {
-        spare_.push_back(std::move(*frame.state));
-    }
+void TrackFile::recycle_state(FrameRecord& frame) {
+    if (frame.state) recycle(std::move(*frame.state));
+}
+
+void TrackFile::recycle(Bytes buffer) {
+    if (buffer.capacity() > 0 && spare_.size() < max_spare_buffers) spare_.push_back(std::move(buffer));
 }
 
 Bytes TrackFile::spare_buffer() {

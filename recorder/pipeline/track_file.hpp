@@ -32,7 +32,8 @@ public:
 
     /// A buffer that held an earlier state, if there is one.
     Bytes spare_buffer();
-    /// Whether a new alarm waits for its commit.
+    void recycle(Bytes buffer);
+    /// Whether a new alarm, conflict or relayed track waits for its commit.
     bool urgent() const { return urgent_; }
     void commit();
     void finish();
@@ -57,7 +58,7 @@ private:
     bool is_keyframe(const FrameRecord& frame);
     void keep_detail_around(Frame alarm);
     void write_gap();
-    void recycle(FrameRecord& frame);
+    void recycle_state(FrameRecord& frame);
 
     Fault& fault_;
     formats::Writer writer_;

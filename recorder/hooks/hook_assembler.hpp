@@ -1,0 +1,48 @@
+#pragma once
+
+#include "recorder/hooks/state_form.hpp"
+#include "recorder/pipeline/assembler.hpp"
+
+namespace forkpoint::detail {
+
+/// The writer thread's part for a game with its own netcode. It converts and hashes states, forgets those that a
+/// rollback overtook, and keeps both results where a tick ran twice on the same terms and ended differently.
+class HookAssembler final : public Assembler {
+public:
+    HookAssembler(TrackFile& file, Fault& fault, const HookOptions& options, StateForm form);
+
+    void take(Message& message) override;
+
+private:
+    /// The pass that led to a state.
+    struct Descent {
+        /// Stands for all inputs since the start.
+        std::uint64_t history = 0;
+        std::optional<std::uint64_t> start_hash;
+        /// Among the steps of the frame before.
+        std::size_t step = 0;
+    };
+
+    struct Outcome {
+        std::optional<Descent> descent;
+        /// What the frame was before a rollback overtook it, until there is a new state to compare it with.
+        std::optional<Descent> earlier_descent;
+        Bytes earlier_state;
+    };
+
+    void overtake_after(Frame frame);
+    void follow_pass(Frame tick);
+    void take_state(Message& message, bool has_state);
+    void look_for_conflict(const FrameRecord& result);
+    void settle(Frame frame);
+
+    Fault& fault_;
+    StateForm form_;
+    Frame first_frame_;
+    bool state_complete_;
+    std::map<Frame, Outcome> outcomes_;
+    std::uint64_t unknown_histories_ = 0;
+    std::size_t conflicts_ = 0;
+};
+
+}  // namespace forkpoint::detail

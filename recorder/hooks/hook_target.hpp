@@ -1,0 +1,53 @@
+#pragma once
+
+#include <forkpoint/detail/pass_log.hpp>
+
+#include "recorder/hooks/state_form.hpp"
+
+namespace forkpoint::detail {
+
+/// Where the calls of a game with its own netcode go, from C++ and from C: to a recording or to a replay.
+class HookTarget {
+public:
+    HookTarget() = default;
+    HookTarget(const HookTarget&) = delete;
+    HookTarget& operator=(const HookTarget&) = delete;
+    virtual ~HookTarget() { leave_tick(); }
+
+    virtual Status save(std::uint64_t token, std::optional<ByteView> state) = 0;
+    virtual Status load(std::uint64_t token) = 0;
+    virtual Status observe(ByteView state) = 0;
+    virtual Status advance(std::span<const ByteView> inputs, ByteView shared, ByteView context) = 0;
+    virtual Status checksum(std::uint64_t value) = 0;
+    virtual Status label(std::int64_t /*number*/) { return {}; }
+    virtual Status confirm(Frame /*frame*/) { return {}; }
+    virtual Status alarm(Frame /*frame*/) { return {}; }
+    virtual Status flush(std::chrono::milliseconds /*timeout*/) { return status(); }
+    virtual Status status() const = 0;
+    virtual Status close() = 0;
+    /// Gives up for a reason of the caller's, and returns it.
+    virtual Status stop(Status reason) = 0;
+
+    Frame frame() const { return frame_; }
+    Status trace(std::string_view name, const SchemaPtr* schema, ByteView value, RawSite site);
+    Status event(std::string_view type, const SchemaPtr* schema, ByteView data, RawSite site);
+    Status draw(std::uint64_t value, std::uint64_t bound, RawSite site);
+
+protected:
+    /// The result of a call that belongs inside a tick, and came outside one.
+    virtual Status outside_tick(std::string_view call) = 0;
+
+    /// Starts the log of tick frame(), to which this thread's generators then report, and counts the tick.
+    void enter_tick();
+    /// Whether a tick was open.
+    bool leave_tick();
+    bool in_tick() const { return in_tick_; }
+
+    Frame frame_ = 0;
+    PassLog log_;
+
+private:
+    bool in_tick_ = false;
+};
+
+}  // namespace forkpoint::detail

@@ -1,0 +1,217 @@
+#include "recorder/hooks/recording_target.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/path_text.hpp"
+#include "recorder/environment.hpp"
+#include "recorder/hooks/hook_assembler.hpp"
+
+namespace forkpoint::detail {
+namespace {
+
+constexpr Frame max_window = 480;
+/// Frames are held this much longer than the window asks, because a window is easily stated a little too small.
+constexpr Frame window_slack = 16;
+
+Status check_options(const HookOptions& options) {
+    if (options.prediction_window < 0 || options.prediction_window > max_window) {
+        return {Code::invalid_argument, fmt::format("prediction_window is {}, and must be from 0 to {}",
+                                                    options.prediction_window, max_window)};
+    }
+    if (options.tick_rate < 0) return {Code::invalid_argument, "tick_rate is negative"};
+    if (options.first_frame < 0 || options.first_frame > std::numeric_limits<std::int32_t>::max()) {
+        return {Code::invalid_argument, "first_frame must be from 0 to 2147483647"};
+    }
+    return {};
+}
+
+}  // namespace
+
+RecordingTarget::RecordingTarget(const std::filesystem::path& file, const HookOptions& options, StateForm form,
+                                 SchemaPtr input_schema)
+    : form_(std::move(form)),
+      stopped_(check_options(options)),
+      window_(options.prediction_window),
+      furthest_(options.first_frame),
+      confirmed_(options.first_frame),
+      settled_(options.first_frame) {
+    frame_ = options.first_frame;
+    if (!stopped_) return;
+    TrackInfo info = form_.track_info(options, std::move(input_schema));
+    info.id = new_track_id();
+    if (info.setup.peer.empty()) info.setup.peer = formats::path_text(file.stem());
+    add_environment(info);
+    pipeline_.emplace(file, options.recording, [&](TrackFile& track, Fault& fault) {
+        track.start(info);
+        return std::make_unique<HookAssembler>(track, fault, options, form_);
+    });
+}
+
+RecordingTarget::~RecordingTarget() {
+    (void)close();
+}
+
+Status RecordingTarget::save(std::uint64_t token, std::optional<ByteView> state) {
+    if (!stopped_) return stopped_;
+    end_tick();
+    pipeline_->save(frame_, slots_.save(token, frame_, settled_));
+    return state ? observe(*state) : Status();
+}
+
+Status RecordingTarget::observe(ByteView state) {
+    if (!stopped_) return stopped_;
+    end_tick();
+    if (Status fits = form_.check(state); !fits) return fail(std::move(fits));
+    pipeline_->seen(frame_, state);
+    return {};
+}
+
+Status RecordingTarget::load(std::uint64_t token) {
+    if (!stopped_) return stopped_;
+    end_tick();
+    const SaveSlots::Slot* slot = slots_.find(token);
+    // The game loads whatever we answer. With the count of frames lost, all that follows would be a false alarm.
+    if (Status followed = follow_load(slot); !followed) return stop(std::move(followed));
+    pipeline_->load({.frame = slot->frame, .slot = slot->number, .from = frame_});
+    frame_ = slot->frame;
+    confirmed_ = std::min(confirmed_, frame_);
+    slots_.invalidate_after(frame_);
+    return {};
+}
+
+Status RecordingTarget::follow_load(const SaveSlots::Slot* slot) {
+    if (!slot) {
+        return {Code::out_of_order, fmt::format("the load at frame {} names a token that no recent save had; give "
+                                                "load the same token as save",
+                                                frame_)};
+    }
+    if (!slot->current) {
+        return {Code::out_of_order, fmt::format("the load at frame {} names a save of frame {}, which an earlier "
+                                                "load undid",
+                                                frame_, slot->frame)};
+    }
+    const Frame depth = furthest_ - slot->frame;
+    if (slot->frame < settled_ || depth > max_window) {
+        confirmed_ = settled_;
+        window_ = depth;
+        if (slot->frame < settled_) {
+            const formats::Gap doubt{{slot->frame + 1, settled_}, false, "the game rolled back past its window"};
+            pipeline_->errand([doubt](TrackFile& file) { file.add_gap(doubt); });
+        }
+        return {Code::out_of_order, fmt::format("the load at frame {} goes back to frame {}, which was taken as final; "
+                                                "set prediction_window to at least {}",
+                                                frame_, slot->frame, depth)};
+    }
+    window_ = std::max(window_, depth);
+    return {};
+}
+
+Status RecordingTarget::advance(std::span<const ByteView> inputs, ByteView shared, ByteView context) {
+    if (!stopped_) return stopped_;
+    end_tick();
+    enter_tick();
+    for (Player player = 0; player < inputs.size(); ++player) log_.add_input(player, inputs[player]);
+    if (!shared.empty()) log_.add_input(shared_input, shared);
+    log_.context = log_.store(context);
+    return {};
+}
+
+void RecordingTarget::end_tick() {
+    if (!leave_tick()) return;
+    pipeline_->pass(log_.view());
+    send_mark();
+    furthest_ = std::max(furthest_, frame_);
+    settle(furthest_ - window_ - window_slack);
+}
+
+Status RecordingTarget::checksum(std::uint64_t value) {
+    mark_.checksum = value;
+    send_mark();
+    return stopped_;
+}
+
+Status RecordingTarget::label(std::int64_t number) {
+    mark_.label = number;
+    send_mark();
+    return stopped_;
+}
+
+void RecordingTarget::send_mark() {
+    if (stopped_ && !in_tick() && (mark_.checksum || mark_.label)) pipeline_->tell(frame_, std::exchange(mark_, {}));
+}
+
+Status RecordingTarget::confirm(Frame frame) {
+    // Libraries confirm inputs for frames that the game has yet to reach.
+    if (stopped_) confirmed_ = std::max(confirmed_, std::min(frame, frame_));
+    return stopped_;
+}
+
+Frame RecordingTarget::newest_final() const {
+    return std::min(std::max(confirmed_, furthest_ - window_), in_tick() ? frame_ - 1 : frame_);
+}
+
+void RecordingTarget::settle(Frame frame) {
+    if (frame <= settled_) return;
+    settled_ = frame;
+    pipeline_->tell(frame, message::Settle{});
+}
+
+void RecordingTarget::settle_for_commit() {
+    // A game that saves rarely goes back to its last save, even past frames whose inputs are confirmed.
+    const Frame final = newest_final();
+    settle(slots_.newest_within(settled_, final).value_or(final));
+}
+
+Status RecordingTarget::alarm(Frame frame) {
+    if (!pipeline_ || closed_) return stopped_;
+    if (frame < 0 || frame > std::numeric_limits<Frame>::max() / 2) {
+        return fail({Code::invalid_argument, fmt::format("the alarm names frame {}, which cannot exist", frame)});
+    }
+    settle_for_commit();
+    pipeline_->alarm(frame);
+    return {};
+}
+
+Status RecordingTarget::flush(std::chrono::milliseconds timeout) {
+    if (!pipeline_ || closed_) return stopped_;
+    settle_for_commit();
+    return pipeline_->flush(timeout);
+}
+
+Status RecordingTarget::status() const {
+    return pipeline_ ? pipeline_->status() : stopped_;
+}
+
+Status RecordingTarget::close() {
+    if (!pipeline_ || closed_) return status();
+    end_tick();
+    pipeline_->stop_dropping();
+    // Said even if it was said before, since a full queue may have dropped it.
+    pipeline_->tell(std::max(settled_, newest_final()), message::Settle{});
+    closed_ = true;
+    stopped_ = {Code::out_of_order, "the recording is closed"};
+    return pipeline_->close();
+}
+
+Status RecordingTarget::stop(Status reason) {
+    if (!stopped_) return stopped_;
+    end_tick();
+    stopped_ = {reason.code(), reason.message() + "; the recording ends here"};
+    pipeline_->note(frame_, "stopped", {}, stopped_.message());
+    return fail(stopped_);
+}
+
+Status RecordingTarget::outside_tick(std::string_view call) {
+    if (!stopped_) return stopped_;
+    return fail({Code::out_of_order,
+                 fmt::format("{} was called outside a tick, at frame {}; call advance before the tick, and save or "
+                             "observe after it",
+                             call, frame_)});
+}
+
+Status RecordingTarget::fail(Status fault) {
+    pipeline_->fault().set(fault);
+    return fault;
+}
+
+}  // namespace forkpoint::detail

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "recorder/hooks/hook_target.hpp"
+#include "recorder/hooks/save_slots.hpp"
+#include "recorder/pipeline/pipeline.hpp"
+
+namespace forkpoint::detail {
+
+/// The game thread's part of recording a game with its own netcode: it counts frames, follows loads, and says how
+/// far back the game can still go. All else is copied to the writer thread.
+class RecordingTarget final : public HookTarget {
+public:
+    RecordingTarget(const std::filesystem::path& file, const HookOptions& options, StateForm form,
+                    SchemaPtr input_schema);
+    ~RecordingTarget() override;
+
+    Status save(std::uint64_t token, std::optional<ByteView> state) override;
+    Status load(std::uint64_t token) override;
+    Status observe(ByteView state) override;
+    Status advance(std::span<const ByteView> inputs, ByteView shared, ByteView context) override;
+    Status checksum(std::uint64_t value) override;
+    Status label(std::int64_t number) override;
+    Status confirm(Frame frame) override;
+    Status alarm(Frame frame) override;
+    Status flush(std::chrono::milliseconds timeout) override;
+    Status status() const override;
+    Status close() override;
+    Status stop(Status reason) override;
+
+private:
+    Status outside_tick(std::string_view call) override;
+    Status fail(Status fault);
+    void end_tick();
+    void send_mark();
+    Status follow_load(const SaveSlots::Slot* slot);
+    /// The newest state that is final, if the game keeps its word.
+    Frame newest_final() const;
+    void settle(Frame frame);
+    void settle_for_commit();
+
+    StateForm form_;
+    /// Absent if the options made no sense.
+    std::optional<Pipeline> pipeline_;
+    /// Why calls are refused, once they are.
+    Status stopped_;
+    bool closed_ = false;
+    SaveSlots slots_;
+    /// Waits for the end of the tick that leads to its frame.
+    message::Mark mark_;
+
+    Frame window_;
+    Frame furthest_;
+    Frame confirmed_;
+    /// The writer was told that this state is final.
+    Frame settled_;
+};
+
+}  // namespace forkpoint::detail

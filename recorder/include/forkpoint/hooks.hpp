@@ -1,0 +1,135 @@
+#pragma once
+
+// Recording and replay for a game that keeps its own netcode. docs/own-netcode.md shows where each call goes.
+
+#include <forkpoint/detail/hooks_base.hpp>
+#include <forkpoint/fields.hpp>
+
+namespace forkpoint {
+
+/// What a game tells Forkpoint from its save, load and advance callbacks. Hand the game a HookRecorder in play and a
+/// HookReplay in a replay. All calls are for one thread.
+///
+/// State is a described type, nlohmann::json (include <forkpoint/json_state.hpp>), or ByteView for raw bytes, which
+/// HookOptions::layout may name. Input is a described type, or ByteView for inputs of any length.
+///
+/// A call's result lasts until the next call. It may be ignored, because status() and close() repeat the first fault.
+template <class State, class Input = ByteView>
+class Hooks : public detail::HooksBase {
+public:
+    /// The game saved the state that it stands at into the buffer that `token` stands for.
+    const Status& save(SaveToken token, const State& state) { return save_bytes(token, encoded(state_, state)); }
+    /// The same, without showing the state.
+    const Status& save(SaveToken token) { return save_bytes(token, {}); }
+    /// The game went back to that save. If it cannot be followed there, the recording ends with what is final.
+    const Status& load(SaveToken token) { return load_saved(token); }
+    /// Shows the state that the game stands at, where it does not save. Frames without a state are not compared.
+    const Status& observe(const State& state) { return observe_bytes(encoded(state_, state)); }
+
+    /// Call it just before each tick, re-simulated ones too; the tick lasts until the next save, load, observe or
+    /// advance. `inputs[p]` is player p's. `shared` is compared like input, as disconnect flags should be. `context`
+    /// is only replayed.
+    const Status& advance(std::span<const Input> inputs, ByteView shared = {}, ByteView context = {}) {
+        if (inputs_.size() < inputs.size()) inputs_.resize(inputs.size());
+        views_.clear();
+        for (const Input& input : inputs) views_.push_back(encoded(inputs_[views_.size()], input));
+        return advance_bytes(views_, shared, context);
+    }
+
+    /// Inside a tick, a checkpoint: the tools name the first one at which two peers' values differ.
+    template <class Value>
+    const Status& trace(std::string_view name, const Value& value, const Where& where = Where::current()) {
+        return trace_bytes(name, schema<Value>(), encoded(value_, value), where);
+    }
+    /// Inside a tick: something happened that every peer should see.
+    template <class Data = ByteView>
+    const Status& event(std::string_view type, const Data& data = {}, const Where& where = Where::current()) {
+        return event_bytes(type, schema<Data>(), encoded(value_, data), where);
+    }
+
+protected:
+    using HooksBase::HooksBase;
+
+    template <class T>
+    static const detail::SchemaPtr* schema() {
+        if constexpr (std::is_same_v<T, ByteView>) {
+            return nullptr;
+        } else {
+            return &detail::schema_of<T>();
+        }
+    }
+
+private:
+    template <class T>
+    ByteView encoded(Bytes& buffer, const T& value) {
+        if constexpr (std::is_same_v<T, ByteView>) {
+            return value;
+        } else {
+            return detail::encode_into(encoder_, buffer, value);
+        }
+    }
+
+    detail::Encoder encoder_;
+    Bytes state_;
+    Bytes value_;
+    std::vector<Bytes> inputs_;
+    std::vector<ByteView> views_;
+};
+
+/// Records into a file, as Recorder does for a session: the game thread only copies, and a fault never stops the game.
+template <class State, class Input = ByteView>
+class HookRecorder : public Hooks<State, Input> {
+public:
+    HookRecorder(const std::filesystem::path& file, const HookOptions& options)
+        : Hooks<State, Input>(file, options, HookRecorder::template schema<State>(),
+                              HookRecorder::template schema<Input>()) {}
+};
+
+/// Lets the tools re-simulate recordings in this program. Make it first in `main`, and if requested(), build the
+/// game from setup(), begin(), do each next() step, and exit with 0 if close() succeeds.
+template <class State, class Input = ByteView>
+class HookReplay : public Hooks<State, Input> {
+public:
+    /// Later versions add members at the end.
+    struct Step : HookStep {
+        /// For an advance.
+        std::vector<Input> inputs;
+    };
+
+    HookReplay(int argc, const char* const* argv) : Hooks<State, Input>(argc, argv) {}
+
+    /// Whether `--forkpoint-replay` is among the arguments.
+    bool requested() const { return this->replay_requested(); }
+    /// As recorded. It comes from a file, so check the options as you would any input.
+    const Setup& setup() const { return this->replay_setup(); }
+    /// The seat to play in. Take it from here and not from the options, because one experiment changes it.
+    const std::vector<Player>& local_players() const { return this->replay_seat(); }
+
+    /// Takes the options that this program would record with.
+    const Status& begin(const HookOptions& options) {
+        return this->replay_begin(options, HookReplay::template schema<State>(), HookReplay::template schema<Input>());
+    }
+    /// Ends the replay, and tells the user why this program cannot rebuild the match.
+    void refuse(const std::string& reason) { this->replay_refuse(reason); }
+
+    /// Valid until the next call. Null at the end, and after a failure.
+    const Step* next() {
+        std::span<const ByteView> inputs;
+        if (!this->replay_next(step_, inputs)) return nullptr;
+        step_.inputs.resize(inputs.size());
+        for (std::size_t i = 0; i < inputs.size(); ++i) {
+            if constexpr (std::is_same_v<Input, ByteView>) {
+                step_.inputs[i] = inputs[i];
+            } else if (!decode(inputs[i], step_.inputs[i])) {
+                refuse("a recorded input does not fit this program's input type");
+                return nullptr;
+            }
+        }
+        return &step_;
+    }
+
+private:
+    Step step_;
+};
+
+}  // namespace forkpoint
