@@ -80,7 +80,7 @@ struct Parts {
 /// One timeline, read lazily from one or more stored copies. Calls throw Error. A damaged block is never returned
 /// as data: its frames read as missing, and gaps() states them from then on.
 ///
-/// A Track has caches and is for one thread at a time. A copy has its own caches and connection, so hand each
+/// A Track has caches and is for one thread at a time. A copy has its own caches, so hand each
 /// thread a copy. Reading frames in ascending order is fastest.
 class Track {
 public:
@@ -103,6 +103,8 @@ public:
     /// What a user should know about the file: unfinished, journal recovered, last line cut off.
     std::vector<std::string> warnings() const;
 
+    /// Short ascending ranges that cover every recorded frame, for walking a long or sparse track in bounded memory.
+    std::vector<FrameRange> extents() const;
     /// The heads of the recorded frames in the range, ascending.
     std::vector<detail::FrameHead> heads(FrameRange range) const;
     /// Absent if the track holds nothing for the frame. A state has been checked against its hash.

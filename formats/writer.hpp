@@ -25,6 +25,9 @@ public:
     void add_conflict(TrackHandle track, const detail::Conflict& conflict);
     void add_gap(TrackHandle track, const Gap& gap);
 
+    /// The track is a copy of an unfinished one, and finish() leaves it so.
+    void mark_unfinished(TrackHandle track);
+
     /// Makes everything so far durable, partly filled blocks included.
     void commit();
     /// Marks the tracks as complete, and commits. `complete` is false for a copy of an unfinished track.

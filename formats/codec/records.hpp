@@ -1,0 +1,38 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "formats/codec/labels.hpp"
+
+namespace forkpoint::formats::codec {
+
+/// The records of each pass of one frame.
+using RecordsEntry = std::vector<std::vector<detail::TickRecord>>;
+
+/// What the frame's entry counts towards max_block_weight. It is 0 if no pass has a record.
+std::size_t records_weight(const detail::FrameRecord& frame);
+
+/// Codes each record against the last one of its pattern: the same kind, site, name, player and schema.
+class RecordsEncoder {
+public:
+    void add(const detail::FrameRecord& frame, LabelNumbers& labels);
+    ByteView content() const { return out_; }
+
+private:
+    void add_record(const detail::TickRecord& record, LabelNumbers& labels);
+    /// patterns_.size() if the record begins a new pattern.
+    std::size_t find_pattern(const detail::TickRecord& record);
+    /// How many draws back the one lies that this value follows, counting from 1. It is 0 if there is none.
+    std::size_t find_draw(std::uint64_t value) const;
+
+    Bytes out_;
+    std::vector<detail::TickRecord> patterns_;
+    std::unordered_multimap<std::size_t, std::size_t> pattern_index_;
+    /// For each draw so far, what its generator yields next.
+    std::vector<std::uint64_t> successors_;
+};
+
+/// The block's first `count` entries.
+std::vector<RecordsEntry> decode_records(ByteView content, std::size_t count, const Labels& labels);
+
+}  // namespace forkpoint::formats::codec

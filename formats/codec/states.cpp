@@ -1,0 +1,49 @@
+#include "formats/codec/states.hpp"
+
+#include <algorithm>
+
+namespace forkpoint::formats::codec {
+namespace {
+
+constexpr std::size_t bookmark_interval = 16;
+/// Counted in states. A bookmark takes three times its state's size.
+constexpr std::size_t most_bookmarked_bytes = std::size_t{12} << 20;
+
+}  // namespace
+
+void StatesDecoder::read(std::size_t index, detail::FrameRecord& frame) {
+    const StoredHead& head = heads_[index];
+    if (!head.state && !head.unmapped) return;
+    if (position_.next_head > index + 1) {
+        went_back_ = true;
+        const auto bookmark = std::find_if(bookmarks_.rbegin(), bookmarks_.rend(),
+                                           [&](const Position& mark) { return mark.next_head <= index + 1; });
+        if (bookmark == bookmarks_.rend()) {
+            position_ = {};
+        } else {
+            position_ = *bookmark;
+        }
+    }
+    while (position_.next_head <= index) step();
+    const ByteView state = position_.state.last();
+    const ByteView unmapped = position_.unmapped.last();
+    if (head.state) frame.state.emplace(state.begin(), state.end());
+    if (head.unmapped) frame.unmapped.assign(unmapped.begin(), unmapped.end());
+}
+
+void StatesDecoder::step() {
+    const StoredHead& head = heads_[position_.next_head++];
+    Reader in(ByteView(content_).subspan(position_.offset));
+    if (head.state) position_.state.decode(in);
+    if (head.unmapped) position_.unmapped.decode(in);
+    position_.offset = content_.size() - in.remaining();
+
+    const std::size_t size = position_.state.last().size() + position_.unmapped.last().size();
+    const std::size_t due = bookmarks_.empty() ? 0 : bookmarks_.back().next_head + bookmark_interval;
+    if (went_back_ && position_.next_head >= due && bookmarked_bytes_ + size <= most_bookmarked_bytes) {
+        bookmarks_.push_back(position_);
+        bookmarked_bytes_ += size;
+    }
+}
+
+}  // namespace forkpoint::formats::codec

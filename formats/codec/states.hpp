@@ -1,0 +1,52 @@
+#pragma once
+
+#include "formats/codec/delta.hpp"
+#include "formats/codec/heads.hpp"
+
+namespace forkpoint::formats::codec {
+
+/// A frame's state and its unmapped bytes each continue a sequence of their own.
+class StatesEncoder {
+public:
+    explicit StatesEncoder(detail::SchemaPtr schema) : states_(std::move(schema)), unmapped_(nullptr) {}
+
+    void add_state(ByteView state) { states_.encode(state, out_); }
+    /// After the same frame's state, if it has one.
+    void add_unmapped(ByteView bytes) { unmapped_.encode(bytes, out_); }
+    ByteView content() const { return out_; }
+
+private:
+    Bytes out_;
+    DeltaEncoder states_;
+    DeltaEncoder unmapped_;
+};
+
+/// Reads a states block in any order. After a throw it is of no use.
+class StatesDecoder {
+public:
+    /// `heads` says which frames have entries, and must outlive the decoder.
+    StatesDecoder(Bytes content, std::span<const StoredHead> heads) : content_(std::move(content)), heads_(heads) {}
+
+    /// Sets `state` and `unmapped` to those of heads[index].
+    void read(std::size_t index, detail::FrameRecord& frame);
+
+private:
+    struct Position {
+        std::size_t next_head = 0;
+        std::size_t offset = 0;
+        History state;
+        History unmapped;
+    };
+
+    void step();
+
+    Bytes content_;
+    std::span<const StoredHead> heads_;
+    Position position_;
+    /// Deltas only run forwards, so going back restarts from one of these. They are kept once someone has gone back.
+    std::vector<Position> bookmarks_;
+    std::size_t bookmarked_bytes_ = 0;
+    bool went_back_ = false;
+};
+
+}  // namespace forkpoint::formats::codec

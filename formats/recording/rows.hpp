@@ -1,0 +1,89 @@
+#pragma once
+
+// What the rows of each table mean. A `from` or `..._from` function throws Code::damaged for a row that makes no sense.
+
+#include "formats/codec/block.hpp"
+#include "formats/codec/labels.hpp"
+#include "formats/recording/tables.hpp"
+#include "formats/track.hpp"
+
+namespace forkpoint::formats::recording {
+
+/// One value for each codec.
+template <class T>
+struct PerCodec {
+    std::array<T, 4> values{};
+    T& operator[](codec::Codec which) { return values.at(static_cast<std::size_t>(which) - 1); }
+    const T& operator[](codec::Codec which) const { return values.at(static_cast<std::size_t>(which) - 1); }
+};
+inline constexpr std::array all_codecs{codec::Codec::heads, codec::Codec::schedule, codec::Codec::records,
+                                       codec::Codec::states};
+
+/// The frames of one track that share their blocks: a window, or part of one.
+struct Span {
+    std::int64_t id = 0;
+    std::int64_t track = 0;
+    FrameRange frames;
+    /// The last frame of the track's span before this one, so that a lost span shows.
+    std::optional<Frame> previous;
+    /// Ids. A block with no entries is not stored, and is 0.
+    PerCodec<std::int64_t> blocks;
+    std::int64_t state_count = 0;
+    std::int64_t final_count = 0;
+    std::optional<FrameRange> finals;
+    std::uint64_t digest = 0;
+    std::int64_t rollback_count = 0;
+    std::int64_t longest_rollback = 0;
+    /// The sums of the checksums of its rows in inputs, events and rollbacks.
+    std::array<std::uint64_t, all_tables - numbered_tables> sums{};
+
+    std::uint64_t& sum(Table table) { return sums.at(static_cast<std::size_t>(table) - numbered_tables); }
+    std::uint64_t sum(Table table) const { return sums.at(static_cast<std::size_t>(table) - numbered_tables); }
+    Row row() const;
+    static Span from(Row& row);
+};
+
+/// A block says where it belongs, so that it can be trusted and salvaged on its own.
+struct Block {
+    std::int64_t id = 0;
+    std::int64_t track = 0;
+    std::uint64_t timeline = 0;
+    std::int64_t span = 0;  ///< 0 for the blocks of a conflict.
+    FrameRange frames;
+    std::int64_t codec = 0;
+    codec::Packed packed;
+
+    Row row() &&;
+    static Block from(Row& row);
+};
+
+/// How far a track has come, so that a lost first or last span shows.
+struct TrackProgress {
+    std::int64_t track = 0;
+    std::optional<FrameRange> frames;
+    bool complete = false;
+
+    Row row() const;
+    static TrackProgress from(Row& row);
+};
+
+/// The rows below are made with a NULL id, which the writer fills in.
+std::vector<Row> setting_rows(std::int64_t track, const detail::TrackInfo& info);
+Row track_row(const detail::TrackInfo& info, std::size_t settings, codec::LabelNumbers& labels);
+/// Throws if one of the track's settings or schemas is missing.
+detail::TrackInfo track_from(Row& row, std::vector<Row> settings, const codec::Labels& labels);
+
+Row note_row(std::int64_t track, const detail::Note& note);
+detail::Note note_from(Row& row);
+Row gap_row(std::int64_t track, const Gap& gap);
+Gap gap_from(Row& row);
+
+/// These are made with a NULL track and n, which the writer fills in.
+Row frame_row(const InputChange& change, codec::LabelNumbers& labels);
+Row frame_row(const EventEntry& event, codec::LabelNumbers& labels);
+Row frame_row(const Rollback& rollback, codec::LabelNumbers& labels);
+void read_frame_row(Row& row, const codec::Labels& labels, InputChange& change);
+void read_frame_row(Row& row, const codec::Labels& labels, EventEntry& event);
+void read_frame_row(Row& row, const codec::Labels& labels, Rollback& rollback);
+
+}  // namespace forkpoint::formats::recording

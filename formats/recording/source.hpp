@@ -1,0 +1,103 @@
+#pragma once
+
+#include <mutex>
+
+#include "formats/recording/file.hpp"
+#include "formats/recording/rows.hpp"
+
+namespace forkpoint::formats::recording {
+
+/// One row of `tracks`, with its index.
+struct StoredTrack {
+    std::int64_t number = 0;
+    detail::TrackInfo info;
+    std::vector<Span> spans;  ///< Ascending.
+    std::vector<Gap> gaps;    ///< Those that its writer stated.
+    bool complete = false;
+};
+
+/// How the reason of a gap, and a warning, begin when damage is the cause.
+inline constexpr const char* damaged_file = "the file is damaged: ";
+
+/// What a piece of damage costs.
+enum class Loss : std::uint8_t { other, states, frames };
+
+struct Damage {
+    std::int64_t track = 0;  ///< 0 for the file as a whole.
+    std::optional<FrameRange> frames;
+    Loss loss = Loss::other;
+    std::string cause;
+
+    /// Says what is lost, and why.
+    std::string sentence() const;
+    bool operator==(const Damage&) const = default;
+};
+
+/// One recording as it was when it was opened, and the damage found in it since. Any thread may use it. It returns
+/// only rows and blocks whose checksums are right, and locks the file for one call at a time.
+class Source {
+public:
+    /// Throws as File does. Damage that leaves something to read is noted instead.
+    Source(const std::filesystem::path& path, std::optional<StandIn> stand_in);
+
+    const std::string& name() const { return file_.name(); }
+    const std::filesystem::path& named_path() const { return stand_in_.source; }
+    const std::filesystem::path& path() const { return file_.path(); }
+    const codec::Labels& labels() const { return labels_; }
+    const std::vector<StoredTrack>& tracks() const { return tracks_; }
+    /// Whether a track was left out because its description is damaged.
+    bool lost_a_track() const { return std::ssize(tracks_) != manifest_[Table::tracks]; }
+    /// What is worth knowing about a track and is not damage, without the file's name.
+    std::vector<std::string> remarks(const StoredTrack& track) const;
+    const std::vector<std::string>& stand_in_warnings() const { return stand_in_.warnings; }
+
+    /// The content of one of the span's blocks. It may hold later frames too, if the game is still recording.
+    /// Throws Code::damaged with the bare cause.
+    Bytes block(const StoredTrack& track, const Span& span, codec::Codec which);
+    /// The span's rows in inputs, events or rollbacks. Throws likewise.
+    std::vector<Row> frame_rows(Table table, const Span& span);
+    /// Visits the track's rows in notes or conflicts. Lost ones are noted as damage.
+    void rows_of(const StoredTrack& track, Table table, const std::function<void(Row&)>& visit);
+
+    void report(const Damage& damage);
+    std::vector<Damage> damage() const;
+    /// The worst that has been reported for this span.
+    Loss loss(const Span& span) const;
+
+private:
+    void load();
+    void load_labels();
+    void load_tracks();
+    void load_spans();
+    void find_lost_spans(const StoredTrack& track, const TrackProgress* progress);
+    /// Visits the sound rows with ids up to `count`, and returns how many of them `visit` took without throwing.
+    std::int64_t scan(Table table, std::int64_t count, const std::function<void(Row&)>& visit);
+    /// The same for all the rows that the manifest counts. Lost ones are noted as damage.
+    void scan_all(Table table, const std::function<void(Row&)>& visit);
+    StoredTrack* find_track(std::int64_t number);
+
+    StandIn stand_in_;
+    File file_;
+    Manifest manifest_;
+    codec::Labels labels_;
+    std::vector<StoredTrack> tracks_;
+
+    mutable std::recursive_mutex mutex_;
+    std::vector<Damage> damage_;
+    /// By track and first frame.
+    std::multimap<std::pair<std::int64_t, Frame>, std::size_t> damage_index_;
+};
+
+/// Runs `read`, and returns the cause if it finds damage. Other errors pass.
+template <class Read>
+std::optional<std::string> damage_in(const Read& read) {
+    try {
+        read();
+        return std::nullopt;
+    } catch (const Error& error) {
+        if (error.code() != Code::damaged) throw;
+        return error.what();
+    }
+}
+
+}  // namespace forkpoint::formats::recording

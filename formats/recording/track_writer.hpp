@@ -1,0 +1,78 @@
+#pragma once
+
+#include "formats/recording/derived.hpp"
+#include "formats/recording/span_builder.hpp"
+
+namespace forkpoint::formats::recording {
+
+/// The rows of one commit. It works on its own copy of the manifest, so a commit that fails leaves no trace.
+struct Commit {
+    Database& database;
+    Manifest manifest;
+
+    /// Gives the row the table's next id.
+    void add(Table table, Row row);
+};
+
+/// Collects one stored track in memory until it is committed.
+class TrackWriter {
+public:
+    TrackWriter(std::int64_t number, detail::TrackInfo info, codec::LabelNumbers& labels);
+
+    void append(detail::FrameRecord& frame);
+    void add_note(const detail::Note& note);
+    void add_conflict(const detail::Conflict& conflict);
+    void add_gap(const Gap& gap);
+    void set_complete(bool complete);
+
+    /// Ends the open span, which frees the encoders' memory. A later frame begins a new span.
+    void close_span();
+    /// About how much waits for a commit, apart from the open span.
+    std::size_t pending_bytes() const { return pending_.bytes; }
+
+    void write(Commit& commit);
+    /// The commit that the last write() went into has succeeded.
+    void committed();
+    /// Frees memory by giving up what is not yet committed. It becomes a gap.
+    void drop_pending(const std::string& reason);
+
+private:
+    /// What the file holds of this track.
+    struct Stored {
+        bool described = false;
+        Span last_span;
+        TrackProgress progress;
+    };
+
+    struct Pending {
+        bool any = true;
+        std::size_t bytes = 0;
+        std::optional<FrameRange> frames;
+        std::vector<PackedSpan> spans;
+        std::vector<std::pair<Table, Row>> frame_rows;
+        std::vector<PackedSpan> conflicts;
+        std::vector<Row> notes;
+        std::vector<Row> gaps;
+        std::optional<Gap> dropped;
+    };
+
+    void check_limits(detail::FrameRecord& frame);
+    void summarise(const detail::FrameRecord& frame);
+    template <class Entry>
+    void add_frame_rows(Table table, const std::vector<Entry>& entries);
+    void write_span(Commit& commit, const PackedSpan& packed);
+    void write_blocks(Commit& commit, const PackedSpan& packed, Span& span) const;
+
+    std::int64_t number_;
+    detail::TrackInfo info_;
+    codec::LabelNumbers& labels_;
+    bool complete_ = false;
+    std::optional<Frame> last_frame_;
+    InputWatcher inputs_;
+    std::unique_ptr<SpanBuilder> open_;
+    Pending pending_;
+    Stored stored_;
+    Stored written_;
+};
+
+}  // namespace forkpoint::formats::recording
