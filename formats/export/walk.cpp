@@ -12,22 +12,15 @@ namespace forkpoint::formats {
 
 void for_each_frame(const Track& track, FrameRange range, Parts parts, const Progress& progress,
                     const std::function<void(const detail::FrameRecord&)>& visit) {
-    constexpr Frame usual_stride = 4096;
-    const Frame last = std::min(range.last, track.summary().last_recorded);
-    const Frame first = std::max<Frame>(range.first, 0);
+    const std::vector<FrameRange> extents = track.extents();
     const std::string activity = "Reading " + track.name();
-    Frame stride = usual_stride;
-    for (Frame from = first; from <= last;) {
-        const Frame to = from + std::min(stride - 1, last - from);
-        const std::vector<detail::FrameHead> heads = track.heads({from, to});
-        for (const detail::FrameHead& head : heads) {
-            report_progress(progress, activity,
-                            static_cast<double>(head.frame - first) / (static_cast<double>(last - first) + 1));
+    for (std::size_t i = 0; i < extents.size(); ++i) {
+        const FrameRange wanted{std::max(range.first, extents[i].first), std::min(range.last, extents[i].last)};
+        if (wanted.first > wanted.last) continue;
+        for (const detail::FrameHead& head : track.heads(wanted)) {
+            report_progress(progress, activity, static_cast<double>(i) / static_cast<double>(extents.size()));
             if (const auto frame = track.read(head.frame, parts)) visit(*frame);
         }
-        if (to == last) break;
-        stride = heads.empty() ? std::min(stride, last / 2) * 2 : usual_stride;
-        from = to + 1;
     }
 }
 

@@ -1,0 +1,9 @@
+# Gives Forkpoint::core, Forkpoint::recorder, Forkpoint::net and Forkpoint::c.
+
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+find_dependency(fmt)
+find_dependency(nlohmann_json)
+find_dependency(SQLite3)
+find_dependency(zstd)
+include("${CMAKE_CURRENT_LIST_DIR}/ForkpointTargets.cmake")

@@ -1,0 +1,68 @@
+# Install rules, the CMake package, the pkg-config files and the .deb. Included by the top-level CMakeLists.txt.
+
+option(FORKPOINT_INSTALL "Add Forkpoint's install rules" ${PROJECT_IS_TOP_LEVEL})
+if(NOT FORKPOINT_INSTALL)
+    return()
+endif()
+include(CMakePackageConfigHelpers)
+set(package_files ${PROJECT_BINARY_DIR}/package)
+set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Forkpoint)
+set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/forkpoint)
+
+# The libraries. Forkpoint::formats is there only because the recorder links it; it has no public header.
+foreach(name IN ITEMS core formats recorder net c)
+    if(TARGET forkpoint_${name})
+        set_target_properties(forkpoint_${name} PROPERTIES EXPORT_NAME ${name})
+        install(TARGETS forkpoint_${name} EXPORT ForkpointTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    endif()
+endforeach()
+file(GLOB header_folders core/include core/*/include recorder/include recorder/*/include)
+list(TRANSFORM header_folders APPEND /)
+install(DIRECTORY ${header_folders} TYPE INCLUDE)
+
+install(EXPORT ForkpointTargets NAMESPACE Forkpoint:: DESTINATION ${cmake_folder})
+write_basic_package_version_file(${package_files}/ForkpointConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/ForkpointConfig.cmake ${package_files}/ForkpointConfigVersion.cmake
+    DESTINATION ${cmake_folder})
+
+# A pkg-config file finds its folders from its own place, so an installed tree can be moved.
+function(forkpoint_pkg_config name description requires libraries)
+    file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+    configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/forkpoint.pc.in ${package_files}/${name}.pc @ONLY)
+    install(FILES ${package_files}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+forkpoint_pkg_config(forkpoint "Rollback sessions and desync recording for C++20" "fmt nlohmann_json sqlite3 libzstd"
+    "-lforkpoint_recorder -lforkpoint_formats -lforkpoint_core -pthread")
+forkpoint_pkg_config(forkpoint-net "A peer-to-peer mesh for Forkpoint's sessions" "forkpoint libenet" "-lforkpoint_net")
+forkpoint_pkg_config(forkpoint-c "Desync recording for C" "" "-lforkpoint_c")
+
+install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright)
+if(NOT FORKPOINT_TOOLS)
+    return()
+endif()
+
+install(TARGETS forkpoint)
+install(DIRECTORY docs/ DESTINATION ${doc_folder})
+# What the programs link is found by dpkg-shlibdeps. These are what a game needs to link the static libraries.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libenet-dev, libfmt-dev, libsqlite3-dev, libzstd-dev, nlohmann-json3-dev")
+if(TARGET forkpoint-inspector)
+    install(TARGETS forkpoint-inspector)
+    install(FILES inspector/gui/app/forkpoint-inspector.desktop DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/applications)
+    install(FILES inspector/gui/app/forkpoint-inspector.svg
+        DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/icons/hicolor/scalable/apps)
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", qt6-qpa-plugins")
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CPACK_GENERATOR DEB)
+    set(CPACK_PACKAGE_NAME forkpoint)
+    set(CPACK_PACKAGE_CONTACT "The Forkpoint project")
+    set(CPACK_PACKAGE_DESCRIPTION "Records the peers of a rollback or lockstep game and compares them. It holds the
+command line tool, the inspector, and the C and C++ libraries with their headers.")
+    set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+    set(CPACK_STRIP_FILES ON)
+    set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+    set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+    set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+    include(CPack)
+endif()

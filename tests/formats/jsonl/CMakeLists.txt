@@ -1,0 +1,1 @@
+forkpoint_test(jsonl_test LINK forkpoint_formats)

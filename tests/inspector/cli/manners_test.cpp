@@ -1,0 +1,184 @@
+// How the program treats bad usage, bad files, its outputs and the terminal.
+
+#include "tests/inspector/cli/cli_fixture.hpp"
+
+namespace forkpoint::test {
+namespace {
+
+class Manners : public Cli {
+protected:
+    /// The output of the program on a terminal of its own.
+    std::string on_terminal(const std::string& variable, const std::string& arguments) const {
+        const std::string command = "\"$FORKPOINT\" " + arguments;
+        return run({"env", "-u", "NO_COLOR", "TERM=xterm", "SHELL=/bin/sh", "FORKPOINT=" + program("forkpoint"),
+                    "A=" + a, "B=" + b, variable, "script", "-qec", command, "/dev/null"})
+            .out;
+    }
+
+    const std::string one_frame = "{\"frame\":0,\"state\":1}\n";
+};
+
+TEST_F(Manners, BadUsageIsOneLineAndExitTwo) {
+    EXPECT_TRUE(holds(trouble({"diff"}), "FILE is required; see `forkpoint diff --help`"));
+    EXPECT_TRUE(holds(trouble({"dif", a}), "dif"));
+    EXPECT_TRUE(holds(trouble({"diff", a, "--frames", "3"}), "--frames"));
+    EXPECT_TRUE(holds(trouble({"show", a}), "--frame is required"));
+    EXPECT_TRUE(holds(trouble({"show", a, b, "--frame", "1"}), "B.fprec"));
+    EXPECT_TRUE(holds(trouble({"recover", a, b, "-o", path("c.fprec")}), "B.fprec"));
+    EXPECT_TRUE(holds(trouble({"show", a, "--frame", "1x"}), "--frame needs a whole number"));
+    EXPECT_TRUE(holds(trouble({"replay", a, "--game", "g", "--mode", "fast"}), "straight|guessed|as-played|cold"));
+    EXPECT_TRUE(holds(trouble({"export", a, "-o", path("a.csv")}), ".jsonl or .sqlite"));
+    EXPECT_TRUE(holds(trouble({"export", a, "-o", path("a.jsonl"), "--from", "5", "--to", "4"}), "--from"));
+    EXPECT_EQ(forkpoint({}).exit_code, 2);
+}
+
+TEST_F(Manners, EachCommandHasAnExampleAndEachOptionIsDocumented) {
+    const std::string manual = read_file(source_dir() / "docs/cli.md");
+    for (const std::string command :
+         {"info", "show", "diff", "report", "replay", "import", "export", "pack", "check", "recover"}) {
+        const std::string help = out({command, "--help"});
+        EXPECT_TRUE(holds(help, "Example:\n  forkpoint " + command));
+        for (std::size_t at = help.find("\n  --"); at != std::string::npos; at = help.find("\n  --", at + 1)) {
+            EXPECT_TRUE(holds(manual, help.substr(at + 3, help.find(' ', at + 3) - at - 3)));
+        }
+    }
+}
+
+TEST_F(Manners, AMissingEmptyForeignOrTooNewFileGetsOneSentence) {
+    record();
+    std::string too_new = read_file(a);
+    too_new[63] = 99;  // The last byte of SQLite's user_version.
+    ASSERT_EQ(run({"sqlite3", path("other.db"), "CREATE TABLE t(x)"}).exit_code, 0);
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {path("missing.fprec"), "no such file"},
+        {path("missing.jsonl"), "no such file"},
+        {write("empty.fprec", ""), "is empty"},
+        {write("empty.jsonl", ""), "is empty"},
+        {write("text.fprec", "Dear diary, today we desynced.\n"), "not a Forkpoint recording"},
+        {path("other.db"), "not a Forkpoint recording"},
+        {write("log.gz", std::string("\x1f\x8b\x08\0\0\0\0\0", 8)), "foreign binary file"},
+        {folder.string(), "folder"},
+        {write("new.fprec", too_new), "update Forkpoint"},
+        {write("new.jsonl", "{\"forkpoint\":2}\n" + one_frame), "update Forkpoint"}};
+    const std::ptrdiff_t files = file_count();
+    for (const auto& [file, cause] : cases) {
+        for (const std::vector<std::string>& command :
+             std::vector<std::vector<std::string>>{{"info", file},
+                                                   {"diff", a, file, "--json"},
+                                                   {"check", file},
+                                                   {"import", file, "-o", path("out.fprec")}}) {
+            const std::string message = trouble(command);
+            EXPECT_TRUE(holds(message, file));
+            EXPECT_TRUE(holds(message.substr(message.find(file) + file.size()), cause));
+        }
+    }
+    EXPECT_EQ(file_count(), files);
+}
+
+TEST_F(Manners, NoCommandOverwritesAnInput) {
+    record();
+    const std::string log = write("A.jsonl", one_frame);
+    const std::string dump = write("dump.json", "[1]");
+    const std::string recording = read_file(a);
+    std::filesystem::create_symlink(a, path("link.fprec"));
+    for (const std::vector<std::string>& command :
+         std::vector<std::vector<std::string>>{{"import", log, "-o", log, "--force"},
+                                               {"export", log, "-o", path("./A.jsonl"), "--force"},
+                                               {"report", dump, log, "--track", "A", "-o", dump},
+                                               {"pack", b, path("link.fprec"), "-o", a, "--force"},
+                                               {"recover", a, "-o", a, "--force"},
+                                               {"replay", a, "--game", program("coin-chase"), "-o", a, "--force"}}) {
+        EXPECT_TRUE(holds(trouble(command), "one of the inputs"));
+    }
+    EXPECT_EQ(read_file(log), one_frame);
+    EXPECT_EQ(read_file(dump), "[1]");
+    EXPECT_EQ(read_file(a), recording);
+}
+
+TEST_F(Manners, RecordingsAndExportsAreReplacedOnlyWithForce) {
+    const std::string log = write("A.jsonl", one_frame);
+    for (const auto& [command, name] :
+         {std::pair{"import", "a.fprec"}, {"pack", "b.fprec"}, {"export", "c.jsonl"}, {"export", "d.sqlite"}}) {
+        const std::string output = write(name, "old");
+        EXPECT_TRUE(holds(trouble({command, log, "-o", output}), "--force"));
+        EXPECT_EQ(read_file(output), "old");
+        out({command, log, "-o", output, "--force"});
+        EXPECT_NE(read_file(output), "old");
+    }
+    EXPECT_TRUE(holds(trouble({"import", log, "-o", path("nowhere/a.fprec")}), "cannot write there"));
+}
+
+TEST_F(Manners, ABadLineLeavesNoOutputAndKeepsTheOldOne) {
+    const std::string log = write("A.jsonl", one_frame + "{\"frame\":1}\n");
+    write("A.fprec", "old");
+    EXPECT_TRUE(holds(trouble({"import", log, "-o", a, "--force"}), "A.jsonl, line 2: "));
+    EXPECT_EQ(read_file(a), "old");
+    EXPECT_EQ(file_count(), 2);
+}
+
+TEST_F(Manners, ACutOffLineIsAWarningOnStderr) {
+    const std::string log = write("A.jsonl", one_frame + "{\"fra");
+    for (const Output& output : {forkpoint({"import", log, "-o", a}), forkpoint({"diff", log, a, "--json"})}) {
+        EXPECT_EQ(output.exit_code, 0);
+        EXPECT_TRUE(holds(output.err, "warning: " + log + ", line 2: the last line is cut off"));
+    }
+}
+
+TEST_F(Manners, EscapeSequencesFromFilesNeverReachTheTerminal) {
+    const auto log = [&](const std::string& name, const std::string& value) {
+        return write(name, R"({"forkpoint":1,"peer":"\u001b[2J)" + value +
+                               R"(","game":"\u001b]0;x\u0007\u009b"})"
+                               "\n"
+                               R"({"frame":0,"state":{"\u001b[1m":"\u009b)" +
+                               value + R"("},"events":["\u001bc"]})");
+    };
+    const std::string first = log("a\x1b[5m.jsonl", "1");
+    const std::string second = log("b.jsonl", "2");
+    for (std::vector<std::string> command :
+         std::vector<std::vector<std::string>>{{"info", first},
+                                               {"show", first, "--frame", "0"},
+                                               {"show", first, "--frame", "9"},
+                                               {"diff", first, second},
+                                               {"report", first, second, "-o", path("r.md")},
+                                               {"pack", first, "-o", a, "--force"},
+                                               {"check", first},
+                                               {"info", first, "--track", "\x1b"},
+                                               {"info", "--\x1b"}}) {
+        for (int with_json = 0; with_json < 2; ++with_json, command.emplace_back("--json")) {
+            const Output output = forkpoint(command);
+            const std::string all = output.out + output.err;
+            EXPECT_NE(all, "");
+            EXPECT_EQ(all.find_first_of("\x1b\x07\x9b"), std::string::npos) << command[0] << ' ' << with_json;
+        }
+    }
+}
+
+TEST_F(Manners, ColourIsForTerminalsUnlessAskedOtherwise) {
+    record();
+    const std::string diff = R"(diff "$A" "$B")";
+    EXPECT_FALSE(holds(out({"diff", a, b}, 1), "\x1b["));
+    EXPECT_TRUE(holds(out({"diff", a, b, "--color", "always"}, 1), "\x1b[0m"));
+    EXPECT_TRUE(holds(on_terminal("NO_COLOR=", diff), "\x1b[0m"));
+    for (const std::string& plain :
+         {on_terminal("NO_COLOR=1", diff), on_terminal("NO_COLOR=", diff + " --color never")}) {
+        EXPECT_TRUE(holds(plain, "rng"));
+        EXPECT_FALSE(holds(plain, "\x1b[0m"));
+    }
+}
+
+TEST_F(Manners, DirectUseLeavesNoTemporaryFiles) {
+    const std::string log = write("A.jsonl", one_frame);
+    EXPECT_EQ(run({"env", "TMPDIR=" + folder.string(), program("forkpoint"), "info", log}).exit_code, 0);
+    EXPECT_EQ(file_count(), 1);
+    EXPECT_TRUE(holds(run({"env", "TMPDIR=" + path("none"), program("forkpoint"), "info", log}).err, "check TMPDIR"));
+}
+
+TEST_F(Manners, OutputThatCannotBeWrittenIsTrouble) {
+    const Output output =
+        run({"sh", "-c", R"("$0" info "$1" > /dev/full)", program("forkpoint"), write("A.jsonl", one_frame)});
+    EXPECT_EQ(output.exit_code, 2);
+    EXPECT_TRUE(holds(output.err, "cannot write to standard output"));
+}
+
+}  // namespace
+}  // namespace forkpoint::test

@@ -1,0 +1,189 @@
+// Builds the games in outside/game as a user would: out of the checkout, against what is installed or fetched.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <forkpoint/types.hpp>
+
+#include "tests/support/program.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace forkpoint::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int build_patience_seconds = 1100;
+
+/// The standard output of a command that must succeed.
+std::string must(const std::vector<std::string>& command) {
+    const Output output = run(command, build_patience_seconds);
+    if (output.exit_code != 0) throw std::runtime_error(command.front() + " failed:\n" + output.out + output.err);
+    return output.out;
+}
+
+bool has(const std::string& text, const std::string& part) {
+    return text.find(part) != std::string::npos;
+}
+
+class Package : public testing::Test {
+protected:
+    Package() { fs::copy(source_dir() / "tests/package/outside/game", game); }
+
+    /// Installs somewhere else first, since an installed tree must survive a move.
+    fs::path install(const std::string& name) const {
+        must({FORKPOINT_CMAKE, "--install", binary_dir(), "--prefix", scratch / "staging"});
+        fs::rename(scratch / "staging", scratch / name);
+        return scratch / name;
+    }
+
+    void build_with_cmake(std::vector<std::string> options, const std::vector<std::string>& targets) const {
+        options.insert(
+            options.begin(),
+            {FORKPOINT_CMAKE, "-G", "Ninja", "-S", game, "-B", build, std::string("-DCMAKE_C_COMPILER=") + FORKPOINT_CC,
+             std::string("-DCMAKE_CXX_COMPILER=") + FORKPOINT_CXX, "-DCMAKE_DISABLE_FIND_PACKAGE_Qt6=ON",
+             "-DCMAKE_DISABLE_FIND_PACKAGE_CLI11=ON"});
+        must(options);
+        for (const std::string& target : targets)
+            must({FORKPOINT_CMAKE, "--build", build, "-j", "2", "--target", target});
+    }
+
+    void build_with_pkg_config(const fs::path& prefix, const std::string& compiler, const std::string& standard,
+                               const std::string& source, const std::string& package, const std::string& name) const {
+        fs::create_directories(build);
+        must({"env", "PKG_CONFIG_PATH=" + (prefix / FORKPOINT_LIBDIR / "pkgconfig").string(), "sh", "-c",
+              R"("$0" "$1" "$2" -o "$3" $(pkg-config --cflags --libs "$4"))", compiler, standard, game / source,
+              build / name, package});
+    }
+
+    /// Plays the game as two peers, of which one goes wrong in tick 20, and asks the installed program about it.
+    void expect_desync_found(const fs::path& prefix, const std::string& name, const std::string& field) const {
+        std::vector<std::string> diff{prefix / "bin/forkpoint", "diff", "--json"};
+        for (const bool faulty : {false, true}) {
+            const fs::path folder = scratch / (name + (faulty ? " B" : " A"));
+            fs::create_directory(folder);
+            std::vector<std::string> play{"env", "-C", folder,
+                                          "LD_LIBRARY_PATH=" + (prefix / FORKPOINT_LIBDIR).string(), build / name};
+            if (faulty) play.emplace_back("fault");
+            must(play);
+            diff.push_back(folder / "match.fprec");
+        }
+        Output output = run(diff);
+        EXPECT_EQ(output.exit_code, 1) << output.err;
+        std::erase(output.out, ' ');
+        EXPECT_TRUE(has(output.out, "\"first_diverging_frame\":21,")) << output.out;
+        EXPECT_TRUE(has(output.out, "\"path\":\"" + field + '"')) << output.out;
+    }
+
+    Scratch scratch;
+    const fs::path game = scratch / "my game";
+    const fs::path build = scratch / "build";
+};
+
+TEST_F(Package, FindPackageGivesEveryLibrary) {
+    const fs::path prefix = install("Zoë's tools");
+    build_with_cmake({"-DCMAKE_PREFIX_PATH=" + prefix.string()}, {"all"});
+    expect_desync_found(prefix, "game", "units[id=17].hp");
+    expect_desync_found(prefix, "c-game", "hp");
+    must({build / "listener"});
+}
+
+TEST_F(Package, PkgConfigGivesEveryLibrary) {
+    const fs::path prefix = install("prefix");
+    build_with_pkg_config(prefix, FORKPOINT_CXX, "-std=c++20", "game.cpp", "forkpoint", "game");
+    build_with_pkg_config(prefix, FORKPOINT_CC, "-std=c99", "game.c", "forkpoint-c", "c-game");
+    build_with_pkg_config(prefix, FORKPOINT_CXX, "-std=c++20", "listener.cpp", "forkpoint-net", "listener");
+    expect_desync_found(prefix, "game", "units[id=17].hp");
+    expect_desync_found(prefix, "c-game", "hp");
+    must({build / "listener"});
+}
+
+TEST_F(Package, TheReadmesIntegrationIsShortAndRecordsADesync) {
+    const std::string readme = read_file(source_dir() / "README.md");
+    const std::size_t fence = readme.find("```cpp\n");
+    ASSERT_NE(fence, std::string::npos);
+    const std::string code = readme.substr(fence + 7, readme.find("```", fence + 7) - fence - 7);
+    EXPECT_LE(std::count(code.begin(), code.end(), '\n'), 15);
+    write_file(game / "integration.inc", code);
+    const fs::path prefix = install("prefix");
+    build_with_pkg_config(prefix, FORKPOINT_CXX, "-std=c++20", "game.cpp", "forkpoint", "game");
+    expect_desync_found(prefix, "game", "units[id=17].hp");
+}
+
+TEST_F(Package, EveryInstalledHeaderIncludesOnlyWhatIsInstalled) {
+    const fs::path include = install("prefix") / "include";
+    std::vector<std::string> preprocess{FORKPOINT_CXX, "-std=c++20", "-M",       "-I" + include.string(),
+                                        "-x",          "c++",        "/dev/null"};
+    for (const fs::directory_entry& entry : fs::directory_iterator(include / "forkpoint")) {
+        if (entry.is_regular_file()) preprocess.insert(preprocess.end(), {"-include", entry.path()});
+    }
+    EXPECT_TRUE(has(must(preprocess), "forkpoint/detail/schema.hpp"));
+}
+
+TEST_F(Package, FetchContentBuildsOnlyTheLibrariesAndNeedsNoQt) {
+    const std::string repository = scratch / "forkpoint.git";
+    must({"git", "init", "--quiet", "--bare", "--initial-branch=main", repository});
+    const auto git = [&](std::vector<std::string> words) {
+        words.insert(words.begin(),
+                     {"git", "-C", source_dir(), "--git-dir", repository, "--work-tree", ".", "-c", "user.name=test",
+                      "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"});
+        must(words);
+    };
+    git({"add", "CMakeLists.txt", "LICENSE", "core", "formats", "recorder", "inspector", "samples"});
+    git({"commit", "--quiet", "--message", "Snapshot"});
+
+    build_with_cmake(
+        {"-DFORKPOINT_URL=file://" + repository, "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0"},
+        {"game"});
+    const std::string rules = read_file(build / "build.ninja");
+    for (const char* library : {"forkpoint_net.dir", "forkpoint_c.dir"}) EXPECT_TRUE(has(rules, library));
+    for (const char* tool : {"/inspector/", "/samples/"}) EXPECT_FALSE(has(rules, tool)) << tool;
+    must({FORKPOINT_CMAKE, "--install", build, "--prefix", scratch / "game prefix"});
+    EXPECT_FALSE(fs::exists(scratch / "game prefix")) << "a game's own installation must not hold Forkpoint";
+    expect_desync_found(install("prefix"), "game", "units[id=17].hp");
+}
+
+TEST_F(Package, TheDebHasItsDependenciesAndItsProgramsFindADesync) {
+    must({FORKPOINT_CPACK, "--config", binary_dir() / "CPackConfig.cmake", "-B", scratch / "cpack"});
+    fs::path deb;
+    for (const fs::directory_entry& entry : fs::directory_iterator(scratch / "cpack")) {
+        if (entry.path().extension() == ".deb") deb = entry.path();
+    }
+    EXPECT_EQ(must({"dpkg-deb", "--field", deb, "Version"}), std::string(version()) + '\n');
+    const std::string depends = must({"dpkg-deb", "--field", deb, "Depends"});
+    for (const char* package :
+         {"libsqlite3-0", "libzstd1", "libqt6core6", "libfmt-dev", "nlohmann-json3-dev", "libenet-dev"}) {
+        EXPECT_TRUE(has(depends, package)) << package << " is not in " << depends;
+    }
+
+    must({"dpkg-deb", "--extract", deb, scratch / "root"});
+    const fs::path prefix = scratch / "root/usr";
+    build_with_pkg_config(prefix, FORKPOINT_CC, "-std=c99", "game.c", "forkpoint-c", "c-game");
+    expect_desync_found(prefix, "c-game", "hp");
+    if (FORKPOINT_HAS_INSPECTOR == 0) return;
+    EXPECT_TRUE(has(depends, "libqt6widgets6") && has(depends, "qt6-qpa-plugins")) << depends;
+    EXPECT_TRUE(has(must({prefix / "bin/forkpoint-inspector", "--version"}), std::string(version())));
+    EXPECT_TRUE(has(read_file(prefix / "share/applications/forkpoint-inspector.desktop"), "Exec=forkpoint-inspector"));
+    EXPECT_TRUE(fs::exists(prefix / "share/icons/hicolor/scalable/apps/forkpoint-inspector.svg"));
+}
+
+TEST(Programs, EachHasAVersionAndAHelpWithAnExampleEvenWithoutADisplay) {
+    ASSERT_TRUE(fs::exists(program("forkpoint")));
+    for (const fs::directory_entry& entry : fs::directory_iterator(binary_dir() / "bin")) {
+        SCOPED_TRACE(entry.path().string());
+        const auto ask = [&](const char* option) {
+            const Output output = run({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", entry.path(), option});
+            EXPECT_EQ(output.exit_code, 0) << output.err;
+            return output.out;
+        };
+        EXPECT_TRUE(has(ask("--version"), std::string(version())));
+        const std::string help = ask("--help");
+        const std::size_t example = help.find("xample");
+        ASSERT_NE(example, std::string::npos) << help;
+        // The second build of a sample may give the first one's name.
+        EXPECT_TRUE(has(help.substr(example), entry.path().filename().string().substr(0, 9))) << help;
+    }
+}
+
+}  // namespace
+}  // namespace forkpoint::test
