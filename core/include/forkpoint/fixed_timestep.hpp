@@ -45,19 +45,26 @@ public:
         draw(session_.world(), time());
     }
 
-    /// 1 is real time. Time sync lowers it a little on a peer that runs ahead; 0 pauses.
+    /// 1 is real time, and 0 pauses.
     void set_speed(double speed) { speed_ = speed; }
+    /// Asked at each step of the clock how many ticks to run in it, for time sync: see Mesh::ticks_due().
+    void set_pace(std::function<int()> ticks_due) { pace_ = std::move(ticks_due); }
 
-private:
+    /// One step of the clock, whatever the time: for a game that runs headless or is stepped by hand.
     Status step() {
-        for (const Player player : session_.local_players()) {
-            if (Status status = session_.queue_input(player, sample_(player)); !status) return status;
+        for (int ticks = pace_ ? pace_() : 1; ticks > 0; --ticks) {
+            for (const Player player : session_.local_players()) {
+                if (Status status = session_.queue_input(player, sample_(player)); !status) return status;
+            }
+            if (Status status = session_.advance(); !status) return status;
         }
-        return session_.advance();
+        return {};
     }
 
+private:
     Session<World, Input>& session_;
     std::function<Input(Player)> sample_;
+    std::function<int()> pace_;
     double due_ = 0;
     double speed_ = 1;
 };

@@ -5,6 +5,10 @@
 #include <functional>
 #include <utility>
 
+// Qt defines `emit` as a macro. A Qt game that calls Tick::emit builds with QT_NO_EMIT.
+#pragma push_macro("emit")
+#undef emit
+
 namespace forkpoint {
 
 namespace detail {
@@ -147,3 +151,5 @@ private:
 };
 
 }  // namespace forkpoint
+
+#pragma pop_macro("emit")

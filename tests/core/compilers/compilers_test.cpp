@@ -1,0 +1,48 @@
+#include <gtest/gtest.h>
+
+#include "tests/support/program.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace forkpoint::test {
+namespace {
+
+Output compile(const std::string& compiler, const std::string& file, const std::vector<std::string>& more) {
+    std::vector<std::string> command = {compiler, "-std=c++20", "-I" + (source_dir() / "core/include").string(),
+                                        (source_dir() / "tests/core/compilers/cases" / file).string()};
+    command.insert(command.end(), more.begin(), more.end());
+    return run(command);
+}
+
+void expect_refused(const std::string& mistake, const std::string& reason) {
+    const Output output = compile(GCC, "mistakes.cpp", {"-fsyntax-only", "-D" + mistake});
+    EXPECT_EQ(output.exit_code, 1) << mistake;
+    EXPECT_NE(output.err.find(reason), std::string::npos) << output.err;
+}
+
+TEST(CompileFailure, AMemberLeftOutOfADescription) {
+    expect_refused("MEMBER_LEFT_OUT", "forkpoint_list_every_member");
+    expect_refused("PRIVATE_MEMBER_LEFT_OUT", "forkpoint_list_every_member");
+    expect_refused("MEMBER_LEFT_OUT_BESIDE_A_BASE", "list every member and base of Derived");
+}
+
+TEST(CompileFailure, AQueryThatCouldNotBeAskedAgain) {
+    expect_refused("CAPTURING_PREDICATE", "a query's predicate may not capture");
+    expect_refused("POINTER_ARGUMENT", "a query's argument may not be a pointer");
+}
+
+TEST(PinnedHashes, AreTheSameUnderGccAndClangAtO0AndO2) {
+    const Scratch folder;
+    const std::string executable = (folder / "pinned").string();
+    const std::string hash_source = (source_dir() / "core/state/hash.cpp").string();
+    for (const char* compiler : {GCC, CLANG}) {
+        for (const char* level : {"-O0", "-O2"}) {
+            const Output built =
+                compile(compiler, "pinned_hashes.cpp", {level, hash_source, CORE_LIBRARY, "-o", executable});
+            ASSERT_EQ(built.exit_code, 0) << built.err;
+            EXPECT_EQ(run({executable}).out, "02701a6fd424c1d5 2c4e09b990adb25a") << compiler << " " << level;
+        }
+    }
+}
+
+}  // namespace
+}  // namespace forkpoint::test

@@ -1,0 +1,1 @@
+forkpoint_test(math_test)

@@ -1,0 +1,1 @@
+forkpoint_test(session_test LINK Forkpoint::recorder forkpoint_analysis)
