@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <forkpoint/replay.hpp>
+
+#include "samples/common/command_line.hpp"
+#include "samples/faults/furnace.hpp"
+#include "samples/faults/game.hpp"
+#include "samples/faults/match.hpp"
+#include "samples/faults/other_build.hpp"
+
+namespace faults {
+namespace {
+
+constexpr forkpoint::Frame frames_after_fault = 240;
+constexpr forkpoint::Frame least_frames_after_fault = 16;
+/// As test harnesses read it.
+constexpr int exit_skipped = 77;
+
+const char* program_name(bool fused) {
+    return fused ? "fault-gallery-fma" : "fault-gallery";
+}
+
+void replay_match(forkpoint::Replay& replay) {
+    Game game(Settings::from(replay.setup()), {}, {.local_players = replay.local_players()});
+    replay.run(game.session());
+}
+
+std::string help_footer() {
+    std::string text = "Faults:\n";
+    for (const Exhibit& exhibit : exhibits) text += fmt::format("  {:<17}{}\n", exhibit.name, exhibit.story);
+    return text +
+           "\nExample:\n  fault-gallery --fault unsaved-flag --tick 40 --out match\n"
+           "  forkpoint diff match/A.fprec match/B.fprec --game fault-gallery";
+}
+
+/// Has the build that lies beside this one play a peer, with the same arguments.
+int play_in_other_build(std::span<char*> arguments, forkpoint::Player peer) {
+    std::vector<std::string> command(arguments.begin(), arguments.end());
+    command.front() = std::filesystem::path(command.front()).replace_filename(program_name(!fused_build)).string();
+    command.insert(command.begin() + 1, {"--only", std::to_string(peer)});
+    std::fflush(stdout);
+    return run_and_wait(std::move(command));
+}
+
+int play_match(const Match& match, std::span<char*> arguments) {
+    const Settings& settings = match.settings;
+    // Refuse before anything is written.
+    for (forkpoint::Player peer = 0; peer < settings.players; ++peer) match.output.file_of(peer_name(peer));
+    for (forkpoint::Player peer = 0; peer < settings.players; ++peer) {
+        if (settings.fault != Fault::fused_multiply || fused_build == (peer == peer_b)) {
+            play_peer(match, peer);
+        } else if (const int code = play_in_other_build(arguments, peer)) {
+            return code;
+        }
+    }
+    return 0;
+}
+
+int skip() {
+    fmt::print(stderr, "{}: skipped: this machine has no fused multiply-add\n", program_name(fused_build));
+    return exit_skipped;
+}
+
+int run(int argc, char** argv) {
+    if (fused_build && !can_run_fused_build()) return skip();
+    if (const auto code = forkpoint::replay_main(argc, argv, replay_match)) return *code;
+
+    Match match;
+    Settings& settings = match.settings;
+    std::string fault = "none";
+    std::optional<forkpoint::Player> only;
+    CLI::App app("Records a small match with a real desync bug in it.", program_name(fused_build));
+    app.footer(help_footer());
+    const auto add_number = [&](const char* name, auto& value, const char* help, std::uint64_t least,
+                                std::uint64_t most) {
+        return app.add_option(name, value, help)->transform(samples::decimal_or_hex())->check(CLI::Range(least, most));
+    };
+    app.add_option("--fault", fault, "One of those below")->type_name("NAME")->capture_default_str();
+    add_number("--tick", settings.tick, "The fault acts from this tick on", 0, 1'000'000)->capture_default_str();
+    app.add_option("--seed", settings.seed, "For the world, the bots and the link")
+        ->transform(samples::decimal_or_hex())
+        ->capture_default_str();
+    add_number("--peers", settings.players, "One player each", 2, max_players)->capture_default_str();
+    add_number("--frames", match.frames, "The match's length; 240 past --tick unless given", 1, 2'000'000);
+    add_number("--latency", match.latency_ms, "Milliseconds one way, and as much jitter", 0, 1000)
+        ->capture_default_str();
+    samples::add_output_options(app, match.output);
+    app.get_option("--out")->required()->description("Record into DIR/A.fprec, DIR/B.fprec and so on");
+    app.add_flag("--worlds", match.worlds, "Also write the live worlds as text, to DIR/A.worlds and so on");
+    add_number("--only", only, "", 0, max_players - 1)->group("");
+    if (const auto code = samples::parse_arguments(app, argc, argv)) return *code;
+
+    settings.fault = fault_named(fault);
+    if (match.frames == 0) match.frames = settings.tick + frames_after_fault;
+    if (settings.fault != Fault::none && match.frames < settings.tick + least_frames_after_fault) {
+        throw std::runtime_error(fmt::format(
+            "--frames must be at least {} past --tick, or the fault has no time to act", least_frames_after_fault));
+    }
+    if (settings.fault == Fault::fused_multiply && !can_run_fused_build()) return skip();
+    if (!only) return play_match(match, {argv, static_cast<std::size_t>(argc)});
+    play_peer(match, *only);
+    return 0;
+}
+
+}  // namespace
+}  // namespace faults
+
+int main(int argc, char** argv) {
+    return samples::run_program(faults::program_name(faults::fused_build), [&] { return faults::run(argc, argv); });
+}
