@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "formats/replay_job.hpp"
 #include "inspector/analysis/comparison.hpp"
 
 namespace forkpoint::analysis {
@@ -13,12 +14,16 @@ struct Games {
     std::map<std::string, std::vector<std::string>> by_track;
     /// For each run of the game.
     std::chrono::seconds time_limit{60};
+
+    /// Empty if no game was named for the track.
+    const std::vector<std::string>& command_for(const Track& track) const;
 };
 
-/// Reads `[TRACK=]COMMAND` arguments. Throws formats::Error if one is malformed.
+/// Reads `[TRACK=]COMMAND` arguments. A command is the name of a file, or words that double quotes may hold together.
+/// Throws formats::Error if one is malformed.
 Games parse_games(const std::vector<std::string>& arguments, const Tracks& tracks);
 
-enum class ReplayMode : std::uint8_t { straight, guessed, as_played, cold };
+using formats::ReplayMode;
 
 struct ReplayOptions {
     ReplayMode mode = ReplayMode::straight;

@@ -1,0 +1,171 @@
+#include "inspector/analysis/diagnosis/inquiry.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace forkpoint::analysis {
+namespace {
+
+/// Runs go on past the divergence: an order that depends on chance may come out alike once, but not for long.
+constexpr Frame frames_past_divergence = 120;
+constexpr int first_repeats = 2;
+constexpr int repeats_once_suspicious = 8;
+
+/// As far as a track can be followed from `frame` on without a hole.
+Frame unbroken_until(const Track& track, Frame frame) {
+    Frame last = frame + frames_past_divergence;
+    for (const formats::Gap& gap : track.gaps()) {
+        if (!gap.states_only && gap.frames.last >= frame) last = std::min(last, std::max(frame, gap.frames.first - 1));
+    }
+    return last;
+}
+
+bool loads_the_same_content(const detail::TrackInfo& track, const detail::TrackInfo& replay) {
+    const bool same_rate = track.tick_rate == replay.tick_rate || track.tick_rate == 0 || replay.tick_rate == 0;
+    return same_rate && track.setup.content == replay.setup.content;
+}
+
+/// With no divergence to go by, the game's own alarm is the best hint at where to look.
+Frame frame_of_interest(const Track& track) {
+    const Frame last = track.summary().frames->last;
+    for (const detail::Note& note : track.notes()) {
+        if (note.kind == "alarm") return std::min(note.frame, last);
+    }
+    return last;
+}
+
+}  // namespace
+
+Inquiry::Inquiry(const Tracks& tracks, const Comparison& recorded, Lab& lab)
+    : tracks_(tracks), recorded_(recorded), lab_(lab) {
+    if (!recorded.diverged) {
+        frame_ = tracks.front().summary().frames->last;
+    } else if (recorded.conflict) {
+        frame_ = recorded.conflict->frame;
+        agreed_ = frame_ - 1;
+    } else if (recorded.first_diverging_frame) {
+        frame_ = *recorded.first_diverging_frame;
+        agreed_ = recorded.last_equal_frame.value_or(-1);
+    } else {
+        lab.judge_events = true;
+        agreed_ = recorded.first_event_mismatch.value_or(0);
+        frame_ = agreed_ + 1;
+    }
+    for (std::size_t track = 0; track < tracks.size(); ++track) {
+        const std::vector<detail::FrameHead> heads = tracks[track].heads({frame_, frame_});
+        const bool holds_it = tracks.size() == 1 || (!heads.empty() && heads.front().final);
+        if (holds_it && info(track).origin != detail::Origin::replay) involved_.push_back(track);
+    }
+}
+
+Conclusion Inquiry::conclude() && {
+    for (const std::size_t track : involved_) add_subject(track);
+    const auto steady = [this](const Subject& subject) { return !varies(subject.baseline, first_repeats); };
+    const auto missed = [this](const Subject& subject) { return misses(subject); };
+    if (!subjects_.empty() && aim_at_first_miss() && std::ranges::all_of(subjects_, steady)) {
+        std::ranges::any_of(subjects_, missed) ? explain_misses() : explain_by_changes();
+    }
+    if (varies_later_ && conclusion_.cause != Cause::nondeterministic) {
+        note(fmt::format("Repeated runs agree through frame {}, but differ at frame {}: that is a fault of its own.",
+                         frame_, *varies_later_));
+    }
+    if (conclusion_.cause != Cause::undetermined) conclusion_.next_step.clear();
+    return std::move(conclusion_);
+}
+
+void Inquiry::advise(std::string next_step) {
+    if (conclusion_.next_step.empty()) conclusion_.next_step = std::move(next_step);
+}
+
+GameRun Inquiry::plan(std::size_t track) const {
+    GameRun run = lab_.plan(track);
+    if (!recorded_.diverged) return run;
+    run.options.until = unbroken_until(tracks_[track], frame_);
+    // Elsewhere hashes will do, unless the user's rules call for comparing fields.
+    const detail::DiffOptions& rules = run.options.diff;
+    if (rules.ignore.empty() && rules.unordered.empty()) run.detail = FrameRange{std::max<Frame>(agreed_, 0), frame_};
+    return run;
+}
+
+void Inquiry::add_subject(std::size_t track) {
+    GameRun run = plan(track);
+    if (run.command.empty()) {
+        note(fmt::format("{} was not replayed, because no game is named for it.", name(track)));
+        return advise(fmt::format("Name the build that {0} ran as well, with --game {0}=COMMAND.", name(track)));
+    }
+    Trial baseline = lab_.run("straight", run);
+    if (baseline.failure.code() == Code::not_found && tracks_[track].summary().frames->first > 0) {
+        run.options.mode = ReplayMode::cold;
+        baseline = lab_.run("cold", run);
+        advise(fmt::format("{} starts late: add the recording of a peer that was there from the start.", name(track)));
+    }
+    if (!baseline.replay) {
+        if (baseline.failure.code() == Code::not_found) lab_.warn(baseline.failure.message());
+        return advise(
+            fmt::format("The game could not replay {}. Mend what the warning names, and run this again.", name(track)));
+    }
+    if (recorded_.diverged && !loads_the_same_content(info(track), baseline.replay->info())) {
+        lab_.warn(
+            fmt::format("the game has other content or another tick rate than {} had, so its replay proves "
+                        "nothing",
+                        name(track)));
+        return advise("Give the game the content that the match was played with, and run this again.");
+    }
+    subjects_.push_back({track, std::move(baseline)});
+}
+
+/// For a track with nothing to differ from but its replay. Returns whether experiments could add anything.
+bool Inquiry::aim_at_first_miss() {
+    if (recorded_.diverged) return true;
+    const Subject& subject = subjects_.front();
+    const Trial& baseline = subject.baseline;
+    if (baseline.miss || baseline.plain_cause != Cause::undetermined) conclusion_.witness = baseline.replay;
+    if (baseline.miss) {
+        frame_ = *baseline.miss;
+        agreed_ = std::max(frame_ - 1, baseline.replay->summary().frames->first);
+    }
+    // A start that differs says that the replay was set up wrongly, which is no verdict on the peer.
+    const bool only_start_differs = baseline.plain_cause == Cause::setup_differs &&
+                                    loads_the_same_content(info(subject.track), baseline.replay->info());
+    if (baseline.plain_cause == Cause::undetermined || only_start_differs) return true;
+    conclusion_.cause = baseline.plain_cause;
+    if (baseline.plain_cause == Cause::write_outside_tick) conclusion_.suspects = {name(subject.track)};
+    return false;
+}
+
+/// Makes the same run again, disturbed. If that changes anything up to the frame in question, the cause is found.
+bool Inquiry::varies(const Trial& trial, int repeats, std::uint32_t pause_ms) {
+    const bool aimless = !recorded_.diverged && !conclusion_.witness;
+    GameRun run = trial.run;
+    run.options.pause_at = std::max<Frame>((aimless ? frame_of_interest(tracks_[run.track]) : frame_) - 1, 0);
+    if (pause_ms != 0) run.options.pause_ms = pause_ms;
+    for (int repeat = 0; repeat < repeats; ++repeat) {
+        run.options.shuffle = ++shuffles_;
+        const Trial again = lab_.run(trial.name + ", disturbed", run);
+        if (!again.replay) {
+            repeat_failed_ = true;
+            return false;
+        }
+        const std::optional<Frame> parting = lab_.parting(*trial.replay, *again.replay);
+        if (!parting) continue;
+        lab_.remark(fmt::format("Differs from the undisturbed run at frame {}.", *parting));
+        if (*parting > frame_) {
+            if (!varies_later_) repeats += repeats_once_suspicious;
+            varies_later_ = std::min(*parting, varies_later_.value_or(*parting));
+            continue;
+        }
+        note(
+            fmt::format("Two runs of {} with the same inputs, seat and build differ at frame {}. One had its heap "
+                        "shuffled and slept between ticks.",
+                        name(run.track), *parting));
+        // With no right answer to hold them against, no track is more wrong than another.
+        conclusion_.cause = Cause::nondeterministic;
+        conclusion_.suspects.clear();
+        if (!recorded_.diverged && !conclusion_.witness) conclusion_.witness = again.miss ? again.replay : trial.replay;
+        return true;
+    }
+    return false;
+}
+
+}  // namespace forkpoint::analysis

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "inspector/analysis/diagnosis/lab.hpp"
+
+namespace forkpoint::analysis {
+
+/// What the experiments showed, to be added to a verdict.
+struct Conclusion {
+    Cause cause = Cause::undetermined;
+    std::vector<std::string> suspects;
+    std::vector<std::string> evidence;
+    std::string next_step;
+    /// For a track with nothing to differ from: a replay that does differ from it.
+    std::optional<Track> witness;
+};
+
+/// Chooses the experiments, in order, and says what follows from them. The first cause that is shown wins.
+class Inquiry {
+public:
+    /// `recorded` is what the recordings alone show. If they show no divergence, there must be just one track.
+    Inquiry(const Tracks& tracks, const Comparison& recorded, Lab& lab);
+
+    Conclusion conclude() &&;
+
+private:
+    /// A track that the game can replay.
+    struct Subject {
+        std::size_t track = 0;
+        /// Straight; cold if the inputs from the start are not to be had.
+        Trial baseline;
+        /// The first experiment that could not be run, if any.
+        std::optional<Trial> not_run;
+    };
+
+    const std::string& name(std::size_t track) const { return tracks_[track].name(); }
+    const detail::TrackInfo& info(std::size_t track) const { return tracks_[track].info(); }
+    bool misses(const Subject& subject) const { return !subject.baseline.reproduces(frame_); }
+    /// Whether a difference at this frame could be the one that is to be explained.
+    bool is_the_divergence(std::optional<Frame> frame) const { return frame && *frame > agreed_ && *frame <= frame_; }
+    void note(std::string evidence) { conclusion_.evidence.push_back(std::move(evidence)); }
+    void advise(std::string next_step);
+
+    // inquiry.cpp
+    GameRun plan(std::size_t track) const;
+    void add_subject(std::size_t track);
+    bool aim_at_first_miss();
+    bool varies(const Trial& trial, int repeats, std::uint32_t pause_ms = 0);
+
+    // misses.cpp: a replay leaves its own track
+    void explain_misses();
+    bool explain_miss(Subject& subject);
+    Trial try_mode(Subject& subject, ReplayMode mode);
+    bool guesses_explain(const Subject& subject, const Trial& guessed) const;
+    void establish(Cause cause, const Trial& proof, std::optional<std::size_t> suspect, std::string evidence);
+    bool rules_out_the_rest(const Subject& subject);
+
+    // changes.cpp: every replay keeps to its track, so one thing at a time is changed
+    void explain_by_changes();
+    void try_other_seats(const Subject& subject);
+    std::vector<std::pair<const Subject*, std::size_t>> opposed_pairs() const;
+    std::optional<Trial> altered(const Subject& subject, std::size_t other, const std::string& what, GameRun run);
+    bool seat_explains(const Subject& subject, std::size_t other);
+    bool build_explains(const Subject& subject, std::size_t other);
+    bool options_matter(const Subject& subject, std::size_t other);
+
+    const Tracks& tracks_;
+    const Comparison& recorded_;
+    Lab& lab_;
+    /// The frame to be explained, and the last one before it that is known to be right.
+    Frame frame_ = 0;
+    Frame agreed_ = -1;
+    /// The peers' tracks that hold that frame, and those of them that can be replayed.
+    std::vector<std::size_t> involved_;
+    std::vector<Subject> subjects_;
+    std::uint32_t shuffles_ = 0;
+    /// Where runs of the same experiment were seen to differ, after the frame to be explained.
+    std::optional<Frame> varies_later_;
+    bool repeat_failed_ = false;
+    Conclusion conclusion_;
+};
+
+}  // namespace forkpoint::analysis

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <set>
+
+#include "inspector/analysis/diagnosis/game_run.hpp"
+
+namespace forkpoint::analysis {
+
+/// One run of the game, and how it compares with its track.
+struct Trial {
+    std::string name;
+    GameRun run;
+    /// Absent if the run failed.
+    std::optional<Track> replay;
+    Status failure;
+    /// The first frame at which the replay leaves the track.
+    std::optional<Frame> miss;
+    /// What the track and the replay show by themselves, such as a write between ticks.
+    Cause plain_cause = Cause::undetermined;
+
+    bool reproduces(Frame through) const { return replay && (!miss || *miss > through); }
+};
+
+/// Runs experiments and keeps their log. It draws no conclusions.
+class Lab {
+public:
+    Lab(const Tracks& tracks, const Games& games, const CompareOptions& options)
+        : tracks_(tracks), games_(games), options_(options) {}
+
+    /// A straight run of a track in its own game, to be varied.
+    GameRun plan(std::size_t track) const;
+    /// Never throws but to cancel. A game that fails becomes a warning, and one that hangs is not run again.
+    Trial run(std::string name, GameRun run);
+    /// As run(), but not an experiment: it is left out of the log.
+    Trial attempt(GameRun run);
+    /// Adds a sentence to the outcome of the latest experiment.
+    void remark(const std::string& sentence) { experiments.back().outcome += " " + sentence; }
+
+    /// The first frame at which two timelines differ, under the user's rules.
+    std::optional<Frame> parting(const Track& a, const Track& b) const;
+    void warn(const std::string& warning);
+
+    /// Set where the peers' states agree, so that their events are what a replay must reproduce.
+    bool judge_events = false;
+    std::vector<Experiment> experiments;
+    std::vector<std::string> warnings;
+
+private:
+    Comparison compare_pair(const Track& a, const Track& b) const;
+    std::optional<Frame> parting_in(const Comparison& comparison) const;
+    void judge(Trial& trial) const;
+
+    const Tracks& tracks_;
+    const Games& games_;
+    const CompareOptions& options_;
+    std::set<std::vector<std::string>> hung_;
+};
+
+}  // namespace forkpoint::analysis

@@ -1,0 +1,167 @@
+// A straight replay leaves its track. Which part of what really happened brings the track back?
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "inspector/analysis/diagnosis/inquiry.hpp"
+
+namespace forkpoint::analysis {
+namespace {
+
+/// A run may match by luck, so the one that a verdict rests on is repeated.
+constexpr int repeats_of_a_proof = 2;
+constexpr int repeats_before_giving_up = 4;
+/// Over the paused ticks this adds up to more than a second, which a clock that counts seconds must notice.
+constexpr std::uint32_t long_pause_ms = 275;
+
+bool adopts_a_state(const Track& track, Frame through) {
+    const std::vector<detail::FrameHead> heads = track.heads({0, through});
+    return std::ranges::any_of(heads, [](const auto& head) { return head.adoption != detail::Adoption::none; });
+}
+
+}  // namespace
+
+void Inquiry::explain_misses() {
+    std::vector<const Subject*> unexplained;
+    for (Subject& subject : subjects_) {
+        const std::string& track = name(subject.track);
+        if (!misses(subject)) {
+            note(fmt::format("A {} replay reproduces {} through frame {}.", subject.baseline.name, track, frame_));
+            continue;
+        }
+        note(fmt::format("A {} replay, on confirmed inputs and with no rollback, leaves {} at frame {}.",
+                         subject.baseline.name, track, *subject.baseline.miss));
+        if (!explain_miss(subject)) unexplained.push_back(&subject);
+        if (conclusion_.cause == Cause::nondeterministic) return;
+    }
+    if (conclusion_.cause != Cause::undetermined || unexplained.empty()) return;
+
+    // Nothing is left but what no recording holds. That is shown by elimination, so nothing may be left out.
+    for (const Subject* subject : unexplained) {
+        if (!rules_out_the_rest(*subject)) return;
+    }
+    const Trial& baseline = unexplained.front()->baseline;
+    if (varies(baseline, repeats_before_giving_up) || varies(baseline, 1, long_pause_ms)) return;
+    if (varies_later_ || repeat_failed_) {
+        return advise("Make repeated replays of the game agree with each other first, then run this again.");
+    }
+    conclusion_.cause = Cause::unrecorded_influence;
+    for (const Subject* subject : unexplained) {
+        conclusion_.suspects.push_back(name(subject->track));
+        note(
+            fmt::format("No replay in its own build reproduces {}: not on its guesses, not with its rollbacks. The "
+                        "runs agree with each other, and the guard saw no write.",
+                        name(subject->track)));
+    }
+}
+
+Trial Inquiry::try_mode(Subject& subject, ReplayMode mode) {
+    GameRun run = subject.baseline.run;
+    run.options.mode = mode;
+    run.options.until = frame_;
+    if (run.detail) run.detail->first = std::max<Frame>(std::min(run.detail->first, *subject.baseline.miss - 1), 0);
+    Trial trial = lab_.run(std::string(mode_name(mode)), std::move(run));
+    if (!trial.replay && !subject.not_run) subject.not_run = trial;
+    return trial;
+}
+
+/// Unsaved state can keep a tick from asking a query at all, and a wrong guess then stands. Guessed may arrive at the
+/// same state that way, but it asks what the track did not.
+bool Inquiry::guesses_explain(const Subject& subject, const Trial& guessed) const {
+    if (!guessed.reproduces(frame_)) return false;
+    const TickAlignment tick = align_tick({tracks_[subject.track], *guessed.replay}, *subject.baseline.miss - 1);
+    return !tick.first_mismatch;
+}
+
+bool Inquiry::explain_miss(Subject& subject) {
+    const std::string& track = name(subject.track);
+    const Trial guessed = try_mode(subject, ReplayMode::guessed);
+    if (guesses_explain(subject, guessed)) {
+        const std::string shown = fmt::format("The inputs that {}'s final passes really used reproduce it", track);
+        if (info(subject.track).rollback) {
+            establish(Cause::unsafe_query, guessed, subject.track,
+                      shown + ": a wrong guess changed the state, and no query called for a rollback.");
+        } else {
+            establish(Cause::undetermined, guessed, subject.track,
+                      shown + ": it was recorded with rollback off, so its wrong guesses stand.");
+            advise("Switch SessionOptions::rollback on, and record the match again.");
+        }
+        return true;
+    }
+    // As-played uses the same guesses, so it tells them from the rollbacks only if guessed has been tried.
+    if (!guessed.replay) return false;
+
+    const Trial as_played = try_mode(subject, ReplayMode::as_played);
+    if (subject.baseline.run.options.mode != ReplayMode::cold && adopts_a_state(tracks_[subject.track], frame_)) {
+        const Trial cold = try_mode(subject, ReplayMode::cold);
+        if (cold.reproduces(frame_)) {
+            establish(Cause::snapshot_incomplete, cold, {},
+                      fmt::format("Loading the state that {} adopted into a fresh game reproduces it: a game that has "
+                                  "played holds something that the state does not. The stale side may be either.",
+                                  track));
+            return true;
+        }
+    }
+    if (!as_played.reproduces(frame_)) return false;
+    establish(Cause::snapshot_incomplete, as_played, subject.track,
+              fmt::format("Replaying {}'s saves and loads as they happened reproduces it: a load leaves something "
+                          "that the tick reads as it was.",
+                          track));
+    return true;
+}
+
+void Inquiry::establish(Cause cause, const Trial& proof, std::optional<std::size_t> suspect, std::string evidence) {
+    if (conclusion_.cause == Cause::undetermined) {
+        if (varies(proof, repeats_of_a_proof)) return;
+        conclusion_.cause = cause;
+    }
+    note(std::move(evidence));
+    if (suspect) conclusion_.suspects.push_back(name(*suspect));
+}
+
+bool Inquiry::rules_out_the_rest(const Subject& subject) {
+    const std::string& track = name(subject.track);
+    const detail::TrackInfo& played = info(subject.track);
+    const detail::TrackInfo& replayed = subject.baseline.replay->info();
+    const auto lacking = [this](std::string evidence, std::string next_step) {
+        note(std::move(evidence));
+        advise(std::move(next_step));
+        return false;
+    };
+    if (played.setup.build_id.empty()) {
+        return lacking(fmt::format("{} has no build id, so the replay may have run in another build.", track),
+                       "Set Setup::build_id, or link with --build-id, and record the match again.");
+    }
+    if (played.setup.build_id != replayed.setup.build_id) {
+        return lacking(fmt::format("{} was recorded by build {}, and replayed in build {}.", track,
+                                   played.setup.build_id, replayed.setup.build_id),
+                       fmt::format("Name the build that {0} ran, with --game {0}=COMMAND.", track));
+    }
+    if (subject.baseline.plain_cause == Cause::write_outside_tick) {
+        return lacking(fmt::format("The guard saw a write on {} just before the replay leaves it.", track),
+                       fmt::format("Diagnose {} alone, mend that write, and record the match again.", track));
+    }
+    if (!is_the_divergence(subject.baseline.miss)) {
+        return lacking(fmt::format("The replay leaves {} {}, so it does not rebuild the match as it was played.", track,
+                                   recorded_.diverged ? "where the peers still agree" : "at its very start"),
+                       "Put all that the game's start and rules depend on into Setup::options, and use it on replay.");
+    }
+    if (subject.not_run) {
+        return lacking(fmt::format("{} could not be replayed {}.", track, subject.not_run->name),
+                       played.origin == detail::Origin::relayed
+                           ? fmt::format("Get {}'s own recording, which has its whole schedule.", track)
+                           : fmt::format("Mend this, and try again: {}.", subject.not_run->failure.message()));
+    }
+    if (!played.guard) {
+        return lacking(fmt::format("No replay reproduces {}, and nothing watched for writes between its ticks.", track),
+                       "Record again with the guard on, to tell a write between ticks from an unrecorded input.");
+    }
+    if (played.environment != replayed.environment && recorded_.verdict.symptom == Symptom::float_rounding) {
+        return lacking(fmt::format("{} ran on another CPU or in another floating-point mode than its replay.", track),
+                       fmt::format("Run this again on a machine like {}'s.", track));
+    }
+    return true;
+}
+
+}  // namespace forkpoint::analysis
