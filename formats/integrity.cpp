@@ -62,7 +62,6 @@ CheckResult check_source(const SourcePtr& source, const Progress& progress) {
             report_progress(progress, "Checking", checked++ / spans);
             check_span(copy, span, result);
         }
-        copy.notes();
         copy.conflicts([](detail::Conflict&) {});
         add_warnings(*source, track, result);
     }
@@ -76,7 +75,8 @@ CheckResult check_source(const SourcePtr& source, const Progress& progress) {
 CheckResult check_recording(const std::filesystem::path& path, const Progress& progress) {
     try {
         SourcePtr source;
-        const auto cause = recording::damage_in([&] { source = std::make_shared<recording::Source>(path, std::nullopt); });
+        const auto cause =
+            recording::damage_in([&] { source = std::make_shared<recording::Source>(path, std::nullopt); });
         return cause ? CheckResult{.findings = {{.text = *cause}}} : check_source(source, progress);
     } catch (const std::bad_alloc&) {
         throw Error(Code::limit, path_text(path) + ": there is not enough memory to read the file");
@@ -95,14 +95,16 @@ CheckResult recover_recording(const std::filesystem::path& path, const std::file
     if (!source || source->tracks().empty()) {
         // If the file is foreign or too new, this says so.
         recording::damage_in([&] { file.verify(); });
-        throw Error(Code::damaged, file.name() + ": nothing can be saved, as no track's setup and schema are whole; "
-                                                 "ask for another copy");
+        throw Error(Code::damaged, file.name() +
+                                       ": nothing can be saved, as no track's setup and schema are whole; "
+                                       "ask for another copy");
     }
     pack(tracks_in(source), out, {}, progress);
     CheckResult result = check_recording(out, progress);
     result.findings = findings_in(*source);
     // The findings state these gaps already.
-    std::erase_if(result.warnings, [](const std::string& text) { return text.find(recording::damaged_file) != std::string::npos; });
+    std::erase_if(result.warnings,
+                  [](const std::string& text) { return text.find(recording::damaged_file) != std::string::npos; });
     return result;
 }
 

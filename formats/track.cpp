@@ -142,11 +142,8 @@ Tracks open_recording(const std::filesystem::path& path, const std::optional<Sta
     } catch (const std::bad_alloc&) {
         throw Error(Code::limit, name + ": there is not enough memory to read the file");
     }
-    if (source && source->lost_a_track()) cause = source->damage().front().sentence();
-    if (cause) {
-        throw Error(Code::damaged,
-                    fmt::format("{}: the file is damaged: {}; `forkpoint recover` saves what is left", name, *cause));
-    }
+    if (cause) throw recording::damage_error(name, *cause);
+    if (source->refusal()) throw Error(*source->refusal());
     if (source->tracks().empty()) {
         throw Error(Code::not_found, name + ": the recording holds no track, as the game had not yet saved a frame");
     }

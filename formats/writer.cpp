@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <utility>
-
 #include "formats/path_text.hpp"
 #include "formats/recording/track_writer.hpp"
 
@@ -12,6 +10,7 @@ namespace {
 
 /// With this much waiting, the writer commits unasked. If that fails, it gives up what waits.
 constexpr std::size_t most_pending_bytes = std::size_t{8} << 20;
+constexpr std::size_t most_idle_additions = 3;
 
 /// Returns `path`, with nothing there any more.
 const std::filesystem::path& vacated(const std::filesystem::path& path, bool overwrite) {
@@ -47,7 +46,7 @@ public:
     TrackHandle add_track(const detail::TrackInfo& info) {
         // Evidence and alarm windows are written once and left, and their encoders must not pile up.
         for (Entry& entry : tracks_) {
-            if (!std::exchange(entry.in_use, false)) entry.writer.close_span();
+            if (++entry.idle > most_idle_additions) entry.writer.close_span();
         }
         tracks_.push_back({{std::ssize(tracks_) + 1, info, labels_}});
         return tracks_.size() - 1;
@@ -56,7 +55,7 @@ public:
     template <class Change>
     void change(TrackHandle track, const Change& apply) {
         Entry& entry = at(track);
-        entry.in_use = true;
+        entry.idle = 0;
         const std::size_t before = entry.writer.pending_bytes();
         apply(entry.writer);
         pending_bytes_ += entry.writer.pending_bytes() - std::min(before, entry.writer.pending_bytes());
@@ -101,7 +100,7 @@ public:
 private:
     struct Entry {
         recording::TrackWriter writer;
-        bool in_use = true;
+        std::size_t idle = 0;  ///< How many tracks were added since this one last changed.
         bool unfinished = false;
     };
 

@@ -165,24 +165,25 @@ std::vector<Gap> CopyReader::gaps() const {
         if (damage.track != track_->number || damage.loss == Loss::other) continue;
         gaps.push_back({*damage.frames, damage.loss == Loss::states, damaged_file + damage.cause});
     }
-    return gaps;
-}
-
-std::vector<detail::Note> CopyReader::notes() const {
-    std::vector<detail::Note> notes;
-    source_->rows_of(*track_, Table::notes, [&](Row& row) { notes.push_back(note_from(row)); });
-    return notes;
+    std::sort(gaps.begin(), gaps.end(), [](const Gap& a, const Gap& b) {
+        return std::tie(a.states_only, a.reason, a.frames.first) < std::tie(b.states_only, b.reason, b.frames.first);
+    });
+    std::vector<Gap> joined;
+    for (Gap& gap : gaps) {
+        Gap* last = joined.empty() ? nullptr : &joined.back();
+        if (last && last->states_only == gap.states_only && last->reason == gap.reason &&
+            gap.frames.first <= last->frames.last + 1) {
+            last->frames.last = std::max(last->frames.last, gap.frames.last);
+        } else {
+            joined.push_back(std::move(gap));
+        }
+    }
+    return joined;
 }
 
 void CopyReader::conflicts(const std::function<void(detail::Conflict&)>& visit) const {
     using codec::Codec;
-    std::vector<Span> places;
-    source_->rows_of(*track_, Table::conflicts, [&](Row& row) {
-        Cells cells(row, 2);
-        const Frame frame = cells.frame();
-        places.push_back({.frames = {frame, frame}, .blocks = {{0, cells.integer(), cells.integer(), cells.integer()}}});
-    });
-    for (const Span& place : places) {
+    for (const Span& place : track_->conflicts) {
         detail::Conflict conflict{place.frames.first};
         const auto cause = damage_in([&] {
             const auto block = [&](Codec which) { return source_->block(*track_, place, which); };
@@ -199,7 +200,8 @@ void CopyReader::conflicts(const std::function<void(detail::Conflict&)>& visit) 
                         std::move(*second.state)};
         });
         if (cause) {
-            source_->report({track_->number, place.frames, Loss::other, "two passes that disagree are lost: " + *cause});
+            source_->report(
+                {track_->number, place.frames, Loss::other, "two passes that disagree are lost: " + *cause});
         } else {
             visit(conflict);
         }

@@ -25,10 +25,8 @@ public:
     std::optional<detail::FrameRecord> read(Frame frame, Parts parts);
     /// The stretches within `range` that have frames, or with `states` that have states.
     std::vector<FrameRange> held(FrameRange range, bool states);
-    /// Stated by the writer, or found by reading.
+    /// Stated by the writer, or found by reading. Touching ones with the same reason are joined.
     std::vector<Gap> gaps() const;
-    std::vector<detail::Note> notes() const;
-    /// Stops early if `visit` throws.
     void conflicts(const std::function<void(detail::Conflict&)>& visit) const;
 
     /// Adds the span's rows of inputs, events or rollbacks. If they are damaged it adds none, and returns false.

@@ -51,7 +51,8 @@ Database::Database(const std::filesystem::path& path, std::string name, Access a
     : name_(std::move(name)), access_(access) {
     // SQLite gives relative names such as ":memory:" and "file:x" a meaning of their own.
     std::error_code ignored;
-    const std::string absolute = path_text(path.is_absolute() ? path : std::filesystem::current_path(ignored) / "." / path);
+    const std::string absolute =
+        path_text(path.is_absolute() ? path : std::filesystem::current_path(ignored) / "." / path);
     const int mode = access == Access::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
     sqlite3* connection = nullptr;
     const int result =

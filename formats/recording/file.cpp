@@ -102,8 +102,9 @@ void File::verify_header() {
     if (format == 0) throw Error(Code::damaged, "its header names no format");
     // Even reading such a file makes files beside it.
     if (big_endian(header, header_read_version, 1) == write_ahead_version) {
-        throw Error(Code::unsupported, name_ + ": another program switched this recording to WAL mode; run "
-                                               "`PRAGMA journal_mode = DELETE` on it with sqlite3");
+        throw Error(Code::unsupported, name_ +
+                                           ": another program switched this recording to WAL mode; run "
+                                           "`PRAGMA journal_mode = DELETE` on it with sqlite3");
     }
 }
 
@@ -113,7 +114,8 @@ void File::verify() {
         verify_tables(*database_);
     } catch (const Error& error) {
         const auto header = database_->header();
-        const std::uintmax_t stated = std::uintmax_t{big_endian(header, header_page_count, 4)} * stated_page_bytes(header);
+        const std::uintmax_t stated =
+            std::uintmax_t{big_endian(header, header_page_count, 4)} * stated_page_bytes(header);
         if (error.code() != Code::damaged || stated <= size()) throw;
         throw Error(Code::damaged, fmt::format("it is cut short, with {} of its {} bytes", size(), stated));
     }

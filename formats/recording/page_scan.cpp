@@ -65,7 +65,8 @@ public:
             }
             const Bytes leaf = page(number);
             if (leaf[0] != table_leaf) continue;
-            const std::size_t cells = std::min<std::size_t>(big_endian(leaf, 3, 2), (page_size_ - leaf_header_bytes) / 2);
+            const std::size_t cells =
+                std::min<std::size_t>(big_endian(leaf, 3, 2), (page_size_ - leaf_header_bytes) / 2);
             for (std::size_t i = 0; i < cells; ++i) {
                 Row found;
                 damage_in([&] { found = row(leaf, big_endian(leaf, leaf_header_bytes + 2 * i, 2)); });

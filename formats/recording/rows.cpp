@@ -55,7 +55,8 @@ void apply_setting(Row& row, detail::TrackInfo& info) {
     } else if (section == "environment") {
         info.environment[std::move(name)] = std::move(value);
     } else if (section == "seat") {
-        const auto parsed = std::from_chars(value.data(), value.data() + value.size(), info.local_players.emplace_back());
+        const auto parsed =
+            std::from_chars(value.data(), value.data() + value.size(), info.local_players.emplace_back());
         if (parsed.ec != std::errc()) codec::malformed("a local player is not a number");
     }
 }
@@ -100,8 +101,13 @@ Row Block::row() && {
 
 Block Block::from(Row& row) {
     Cells cells(row);
-    return {cells.integer(),   cells.integer(), cells.bits(), cells.reference(),
-            range_from(cells), cells.integer(), {cells.bits(), cells.blob()}};
+    return {cells.integer(),
+            cells.integer(),
+            cells.bits(),
+            cells.reference(),
+            range_from(cells),
+            cells.integer(),
+            {cells.bits(), cells.blob()}};
 }
 
 Row TrackProgress::row() const {
@@ -187,6 +193,22 @@ Row gap_row(std::int64_t track, const Gap& gap) {
 Gap gap_from(Row& row) {
     Cells cells(row, 2);
     return {range_from(cells), cells.flag(), cells.text()};
+}
+
+Row conflict_row(std::int64_t track, const Span& place) {
+    using codec::Codec;
+    return {Cell(),
+            track,
+            place.frames.first,
+            place.blocks[Codec::schedule],
+            place.blocks[Codec::records],
+            place.blocks[Codec::states]};
+}
+
+Span conflict_from(Row& row) {
+    Cells cells(row, 2);
+    const Frame frame = cells.frame();
+    return {.frames = {frame, frame}, .blocks = {{0, cells.integer(), cells.integer(), cells.integer()}}};
 }
 
 Row frame_row(const InputChange& change, codec::LabelNumbers& /*labels*/) {

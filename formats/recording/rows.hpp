@@ -77,6 +77,9 @@ Row note_row(std::int64_t track, const detail::Note& note);
 detail::Note note_from(Row& row);
 Row gap_row(std::int64_t track, const Gap& gap);
 Gap gap_from(Row& row);
+/// `place` has the conflict's frame and the ids of its blocks.
+Row conflict_row(std::int64_t track, const Span& place);
+Span conflict_from(Row& row);
 
 /// These are made with a NULL track and n, which the writer fills in.
 Row frame_row(const InputChange& change, codec::LabelNumbers& labels);

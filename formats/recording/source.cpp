@@ -32,6 +32,10 @@ std::string Damage::sentence() const {
     return fmt::format("{}{} cannot be read: {}", loss == Loss::states ? "the states of " : "", range, cause);
 }
 
+Error damage_error(const std::string& name, const std::string& cause) {
+    return {Code::damaged, fmt::format("{}: {}{}; `forkpoint recover` saves what is left", name, damaged_file, cause)};
+}
+
 Source::Source(const std::filesystem::path& path, std::optional<StandIn> stand_in)
     : stand_in_(std::move(stand_in).value_or(StandIn{path})), file_(path, path_text(stand_in_.source)) {
     // One transaction, so that a game that is still recording cannot commit in between.
@@ -50,9 +54,7 @@ void Source::load() {
     load_labels();
     load_tracks();
     load_spans();
-    scan_all(Table::gaps, [&](Row& row) {
-        if (StoredTrack* track = find_track(track_of(row))) track->gaps.push_back(gap_from(row));
-    });
+    load_remarks();
 }
 
 void Source::load_labels() {
@@ -63,7 +65,8 @@ void Source::load_labels() {
     scan_all(Table::schemas, [&](Row& row) {
         const auto schema = detail::Schema::parse(Cells(row, 1).text());
         if (!schema) {
-            report({.cause = "a schema is refused: " + schema.status().message()});
+            refused_schema_ = schema.status();
+            report({.cause = refused_schema_.message()});
             return;
         }
         labels_.schemas[id_of(row)] = *schema;
@@ -75,10 +78,31 @@ void Source::load_tracks() {
     scan_all(Table::settings, [&](Row& row) { settings[track_of(row)].push_back(row); });
     scan_all(Table::tracks, [&](Row& row) {
         const std::int64_t number = id_of(row);
-        const auto cause =
-            damage_in([&] { tracks_.push_back({number, track_from(row, std::move(settings[number]), labels_)}); });
+        const auto cause = damage_in([&] {
+            tracks_.push_back({number, track_from(row, std::move(settings[number]), labels_)});
+        });
         if (cause) report({.cause = *cause});
     });
+    if (std::ssize(tracks_) == manifest_[Table::tracks]) return;
+    if (refused_schema_.ok()) {
+        refusal_ = damage_error(name(), damage_.back().sentence());
+    } else {
+        const bool too_new = refused_schema_.code() == Code::unsupported;
+        refusal_.emplace(refused_schema_.code(), fmt::format("{}: {}{}", name(), refused_schema_.message(),
+                                                             too_new ? "; update Forkpoint" : ""));
+    }
+}
+
+void Source::load_remarks() {
+    const auto load = [&](Table table, const std::function<void(StoredTrack&, Row&)>& add) {
+        const bool whole = scan_all(table, [&](Row& row) {
+            if (StoredTrack* track = find_track(track_of(row))) add(*track, row);
+        });
+        if (!whole && !refusal_) refusal_ = damage_error(name(), damage_.back().sentence());
+    };
+    load(Table::gaps, [](StoredTrack& track, Row& row) { track.gaps.push_back(gap_from(row)); });
+    load(Table::notes, [](StoredTrack& track, Row& row) { track.notes.push_back(note_from(row)); });
+    load(Table::conflicts, [](StoredTrack& track, Row& row) { track.conflicts.push_back(conflict_from(row)); });
 }
 
 void Source::load_spans() {
@@ -107,7 +131,8 @@ void Source::find_lost_spans(const StoredTrack& track, const TrackProgress* prog
     if (!progress) report({.track = track.number, .cause = "the row that says where the track ends is lost"});
     Frame next = written ? written->first : 0;
     const auto expect_up_to = [&](Frame last) {
-        if (next <= last) report({track.number, FrameRange{next, last}, Loss::frames, "their part of the file is lost"});
+        if (next <= last)
+            report({track.number, FrameRange{next, last}, Loss::frames, "their part of the file is lost"});
     };
     for (const Span& span : track.spans) {
         if (span.previous) expect_up_to(*span.previous);
@@ -137,11 +162,12 @@ std::int64_t Source::scan(Table table, std::int64_t count, const std::function<v
     return taken;
 }
 
-void Source::scan_all(Table table, const std::function<void(Row&)>& visit) {
+bool Source::scan_all(Table table, const std::function<void(Row&)>& visit) {
     const std::int64_t count = manifest_[table];
     const std::int64_t lost = count - scan(table, count, visit);
-    if (lost == 0) return;
+    if (lost == 0) return true;
     report({.cause = fmt::format("the table `{}` has lost {} of its {} rows", name_of(table), lost, count)});
+    return false;
 }
 
 StoredTrack* Source::find_track(std::int64_t number) {
@@ -200,12 +226,6 @@ std::vector<Row> Source::frame_rows(Table table, const Span& span) {
     });
     if (sum != span.sum(table)) codec::malformed("the rows' checksum is wrong");
     return rows;
-}
-
-void Source::rows_of(const StoredTrack& track, Table table, const std::function<void(Row&)>& visit) {
-    scan_all(table, [&](Row& row) {
-        if (track_of(row) == track.number) visit(row);
-    });
 }
 
 void Source::report(const Damage& damage) {

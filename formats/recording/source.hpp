@@ -13,6 +13,8 @@ struct StoredTrack {
     detail::TrackInfo info;
     std::vector<Span> spans;  ///< Ascending.
     std::vector<Gap> gaps;    ///< Those that its writer stated.
+    std::vector<detail::Note> notes;
+    std::vector<Span> conflicts;  ///< Where their blocks are.
     bool complete = false;
 };
 
@@ -45,8 +47,9 @@ public:
     const std::filesystem::path& path() const { return file_.path(); }
     const codec::Labels& labels() const { return labels_; }
     const std::vector<StoredTrack>& tracks() const { return tracks_; }
-    /// Whether a track was left out because its description is damaged.
-    bool lost_a_track() const { return std::ssize(tracks_) != manifest_[Table::tracks]; }
+    /// Set if something is lost that no gap can stand for: a track, or a note or gap, which may say that frames
+    /// must not be compared. Such a file is fit only to be checked and recovered.
+    const std::optional<Error>& refusal() const { return refusal_; }
     /// What is worth knowing about a track and is not damage, without the file's name.
     std::vector<std::string> remarks(const StoredTrack& track) const;
     const std::vector<std::string>& stand_in_warnings() const { return stand_in_.warnings; }
@@ -56,8 +59,6 @@ public:
     Bytes block(const StoredTrack& track, const Span& span, codec::Codec which);
     /// The span's rows in inputs, events or rollbacks. Throws likewise.
     std::vector<Row> frame_rows(Table table, const Span& span);
-    /// Visits the track's rows in notes or conflicts. Lost ones are noted as damage.
-    void rows_of(const StoredTrack& track, Table table, const std::function<void(Row&)>& visit);
 
     void report(const Damage& damage);
     std::vector<Damage> damage() const;
@@ -69,11 +70,12 @@ private:
     void load_labels();
     void load_tracks();
     void load_spans();
+    void load_remarks();
     void find_lost_spans(const StoredTrack& track, const TrackProgress* progress);
     /// Visits the sound rows with ids up to `count`, and returns how many of them `visit` took without throwing.
     std::int64_t scan(Table table, std::int64_t count, const std::function<void(Row&)>& visit);
-    /// The same for all the rows that the manifest counts. Lost ones are noted as damage.
-    void scan_all(Table table, const std::function<void(Row&)>& visit);
+    /// The same for all the rows that the manifest counts. Lost ones are noted as damage, and make it return false.
+    bool scan_all(Table table, const std::function<void(Row&)>& visit);
     StoredTrack* find_track(std::int64_t number);
 
     StandIn stand_in_;
@@ -81,12 +83,17 @@ private:
     Manifest manifest_;
     codec::Labels labels_;
     std::vector<StoredTrack> tracks_;
+    Status refused_schema_;
+    std::optional<Error> refusal_;
 
     mutable std::recursive_mutex mutex_;
     std::vector<Damage> damage_;
     /// By track and first frame.
     std::multimap<std::pair<std::int64_t, Frame>, std::size_t> damage_index_;
 };
+
+/// The error for a file that is too damaged to open.
+Error damage_error(const std::string& name, const std::string& cause);
 
 /// Runs `read`, and returns the cause if it finds damage. Other errors pass.
 template <class Read>

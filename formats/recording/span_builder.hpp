@@ -47,6 +47,7 @@ private:
 };
 
 /// The blocks of a conflict, as a span of one frame with no heads.
-PackedSpan pack_conflict(const detail::Conflict& conflict, const detail::SchemaPtr& schema, codec::LabelNumbers& labels);
+PackedSpan pack_conflict(const detail::Conflict& conflict, const detail::SchemaPtr& schema,
+                         codec::LabelNumbers& labels);
 
 }  // namespace forkpoint::formats::recording

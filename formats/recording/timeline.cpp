@@ -26,6 +26,21 @@ std::vector<FrameRange> united(std::vector<FrameRange> ranges) {
     return result;
 }
 
+/// Both are ascending and do not overlap themselves.
+std::vector<FrameRange> without(const std::vector<FrameRange>& ranges, const std::vector<FrameRange>& removed) {
+    std::vector<FrameRange> result;
+    for (FrameRange rest : ranges) {
+        auto cut = std::partition_point(removed.begin(), removed.end(),
+                                        [&](const FrameRange& range) { return range.last < rest.first; });
+        for (; cut != removed.end() && cut->first <= rest.last; ++cut) {
+            if (cut->first > rest.first) result.push_back({rest.first, cut->first - 1});
+            rest.first = cut->last + 1;
+        }
+        if (rest.first <= rest.last) result.push_back(rest);
+    }
+    return result;
+}
+
 Frame frame_of(const Rollback& rollback) {
     return rollback.to;
 }
@@ -212,24 +227,22 @@ std::vector<Gap> Timeline::gaps() {
             for (CopyReader& other : copies_) {
                 if (&other != &copy) append_all(filled, other.held(gap.frames, gap.states_only));
             }
-            Frame next = gap.frames.first;
-            const auto add_up_to = [&](Frame last) {
-                if (next <= last) gaps.push_back({{next, last}, gap.states_only, gap.reason});
-            };
-            for (const FrameRange& range : united(std::move(filled))) {
-                add_up_to(std::min(range.first - 1, gap.frames.last));
-                next = std::max(next, range.last + 1);
+            // A gap over frames that the copy does hold says that they are not to be trusted, so it stands.
+            const std::vector<FrameRange> distrusted =
+                gap.states_only ? std::vector<FrameRange>() : copy.held(gap.frames, false);
+            for (const FrameRange& part : without({gap.frames}, without(united(std::move(filled)), distrusted))) {
+                gaps.push_back({part, gap.states_only, gap.reason});
             }
-            add_up_to(gap.frames.last);
         }
     }
-    std::stable_sort(gaps.begin(), gaps.end(), [](const Gap& a, const Gap& b) { return starts_earlier(a.frames, b.frames); });
+    std::stable_sort(gaps.begin(), gaps.end(),
+                     [](const Gap& a, const Gap& b) { return starts_earlier(a.frames, b.frames); });
     return gaps;
 }
 
 std::vector<detail::Note> Timeline::notes() const {
     std::vector<detail::Note> notes;
-    for (const CopyReader& copy : copies_) append_all(notes, copy.notes());
+    for (const CopyReader& copy : copies_) append_all(notes, copy.track().notes);
     return notes;
 }
 

@@ -160,8 +160,7 @@ void TrackWriter::write(Commit& commit) {
     for (const PackedSpan& packed : pending_.conflicts) {
         Span place = packed.span;
         write_blocks(commit, packed, place);
-        commit.add(Table::conflicts, {Cell(), number_, place.frames.first, place.blocks[codec::Codec::schedule],
-                                      place.blocks[codec::Codec::records], place.blocks[codec::Codec::states]});
+        commit.add(Table::conflicts, conflict_row(number_, place));
     }
     for (const Row& row : pending_.notes) commit.add(Table::notes, row);
     for (const Row& row : pending_.gaps) commit.add(Table::gaps, row);
