@@ -4,17 +4,14 @@
 
 #include "formats/codec/bytes.hpp"
 #include "formats/codec/heads.hpp"
+#include "formats/export/names.hpp"
 
 namespace forkpoint::formats::recording {
 namespace {
 
-constexpr std::array origin_names{"own", "relayed", "replay", "imported"};
-constexpr std::array fate_names{"confirmed", "cancelled", "pending"};
-constexpr std::array load_cause_names{"unknown", "query", "roster", "adoption", "sync_test"};
-
 template <class Enum, std::size_t N>
-Cell name_cell(const std::array<const char*, N>& names, Enum value) {
-    return std::string(names.at(static_cast<std::size_t>(value)));
+Cell name_cell(const std::array<std::string_view, N>& words, Enum value) {
+    return std::string(word_for(words, value));
 }
 
 Cell first_cell(const std::optional<FrameRange>& range) {
@@ -135,7 +132,7 @@ Row track_row(const detail::TrackInfo& info, std::size_t settings, codec::LabelN
     const Setup& setup = info.setup;
     return {Cell(),
             cell(info.id),
-            name_cell(origin_names, info.origin),
+            name_cell(origin_words, info.origin),
             setup.peer,
             setup.game,
             setup.match_id,
@@ -158,7 +155,7 @@ detail::TrackInfo track_from(Row& row, std::vector<Row> settings, const codec::L
     Cells cells(row, 1);
     detail::TrackInfo info;
     info.id = cells.bits();
-    info.origin = cells.named(origin_names, detail::Origin::imported);
+    info.origin = cells.named(origin_words, detail::Origin::imported);
     Setup& setup = info.setup;
     for (std::string* text : {&setup.peer, &setup.game, &setup.match_id, &setup.game_version, &setup.build_id}) {
         *text = cells.text();
@@ -221,7 +218,7 @@ Row frame_row(const EventEntry& event, codec::LabelNumbers& labels) {
             event.frame,
             Cell(),
             record.name,
-            name_cell(fate_names, event.fate),
+            name_cell(fate_words, event.fate),
             reference(labels.of(record.site)),
             reference(labels.of(record.schema)),
             record.data};
@@ -232,7 +229,7 @@ Row frame_row(const Rollback& rollback, codec::LabelNumbers& labels) {
             rollback.to,
             Cell(),
             rollback.from,
-            name_cell(load_cause_names, rollback.cause),
+            name_cell(load_cause_words, rollback.cause),
             cell(rollback.player),
             reference(labels.of(rollback.site))};
 }
@@ -248,7 +245,7 @@ void read_frame_row(Row& row, const codec::Labels& labels, EventEntry& event) {
     event.frame = Cells(row, 1).frame();
     event.record.kind = detail::RecordKind::event;
     event.record.name = cells.text();
-    event.fate = cells.named(fate_names, Fate::pending);
+    event.fate = cells.named(fate_words, Fate::pending);
     event.record.site = labels.site(cells.reference());
     event.record.schema = labels.schema(cells.reference());
     event.record.data = cells.blob();
@@ -256,7 +253,7 @@ void read_frame_row(Row& row, const codec::Labels& labels, EventEntry& event) {
 
 void read_frame_row(Row& row, const codec::Labels& labels, Rollback& rollback) {
     Cells cells(row, 3);
-    rollback = {cells.frame(), Cells(row, 1).frame(), cells.named(load_cause_names, detail::LoadCause::unknown),
+    rollback = {cells.frame(), Cells(row, 1).frame(), cells.named(load_cause_words, detail::LoadCause::unknown),
                 cells.integer32(), labels.site(cells.reference())};
 }
 

@@ -96,7 +96,7 @@ public:
 
     /// The enumerator whose name the cell holds, or `otherwise` for a name that a later version added.
     template <class Enum, std::size_t N>
-    Enum named(const std::array<const char*, N>& names, Enum otherwise) {
+    Enum named(const std::array<std::string_view, N>& names, Enum otherwise) {
         const auto found = std::find(names.begin(), names.end(), text());
         return found == names.end() ? otherwise : static_cast<Enum>(found - names.begin());
     }
