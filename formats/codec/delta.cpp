@@ -1,17 +1,15 @@
 #include "formats/codec/delta.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace forkpoint::formats::codec {
 namespace {
 
-/// What a delta's corrections are applied to.
-enum Prediction : std::uint8_t { predict_same, predict_motion, predict_nothing };
-
-constexpr std::size_t padding_bytes = 32;
+constexpr std::size_t padding_bytes = 64;
 constexpr std::size_t correction_bytes = 4;
-/// Both predictions are tried this often, and the better one is kept until the next trial.
-constexpr std::size_t trial_interval = 32;
+/// The predictions are tried this often, and the best one is kept until the next trial.
+constexpr std::size_t trial_interval = 64;
 /// Fewer elements than this gain nothing from being stored by column.
 constexpr std::size_t fewest_rows = 8;
 constexpr std::size_t most_moves = std::size_t{1} << 21;
@@ -30,6 +28,46 @@ void put_transposed(Bytes& out, ByteView table, std::size_t rows) {
     for (std::size_t column = 0; column < columns; ++column) {
         for (std::size_t row = 0; row < rows; ++row) *to++ = table[row * columns + column];
     }
+}
+
+/// Twice the last value less the older one, as if each were one long integer. That is linear in every field, so it
+/// needs no knowledge of where the fields are. A carry goes into the next word and no further, so that one change
+/// of sign cannot ripple through a run of zeros.
+void continue_motion(const std::byte* last, std::byte* older, std::size_t size) {
+    std::uint64_t carry = 0;
+    for (std::size_t at = 0; at < size; at += 8) {
+        const auto now = load<std::uint64_t>(last + at);
+        const auto then = load<std::uint64_t>(older + at);
+        const std::uint64_t next = now + (now - then);
+        store(older + at, next + carry);
+        carry = std::uint64_t{next < now} - std::uint64_t{now < then};
+    }
+}
+
+/// The same for each 32-bit word alone. Compilers turn a group of fixed size into vector instructions.
+void continue_words(const std::byte* last, std::byte* older, std::size_t size) {
+    using Group = std::array<std::uint32_t, 4>;
+    const auto group = [&](std::size_t at) {
+        const auto now = load<Group>(last + at);
+        auto next = load<Group>(older + at);
+        for (std::size_t i = 0; i < next.size(); ++i) next[i] = 2 * now[i] - next[i];
+        store(older + at, next);
+    };
+    for (std::size_t at = 0; at < size; at += 2 * sizeof(Group)) {
+        group(at);
+        group(at + sizeof(Group));
+    }
+}
+
+/// Replaces the older of two padded values with the prediction of the next. Words begin at `phase`.
+void predict(Prediction prediction, std::size_t phase, const Bytes& last, Bytes& older, std::size_t size) {
+    if (prediction == Prediction::motion) {
+        continue_motion(last.data(), older.data(), size);
+    } else {
+        std::copy_n(last.begin(), prediction == Prediction::words ? phase : size, older.begin());
+        if (prediction == Prediction::words) continue_words(&last[phase], &older[phase], size);
+    }
+    pad(older, size);
 }
 
 /// The first place from `at` on where two padded buffers differ, or `size` or more.
@@ -73,40 +111,16 @@ void History::rearrange(const std::vector<Move>& moves, ByteView fresh) {
     }
 }
 
-// Twice the last value less the older one, as if each were one long integer. That is linear in every field, so it
-// continues the steady motion of fields of any width at any offset, with no need to know where they are. A carry
-// goes into the next word and no further, so that one change of sign cannot ripple through a run of zeros.
-void History::extrapolate() {
-    const std::byte* last = last_.data();
-    std::byte* older = older_.data();
-    std::uint64_t carry = 0;
-    const auto word = [&](std::size_t at) {
-        const auto now = load<std::uint64_t>(last + at);
-        const auto then = load<std::uint64_t>(older + at);
-        const std::uint64_t next = now + (now - then);
-        store(older + at, next + carry);
-        carry = std::uint64_t{next < now} - std::uint64_t{now < then};
-    };
-    for (std::size_t at = 0, size = size_; at < size; at += 32) {
-        word(at);
-        word(at + 8);
-        word(at + 16);
-        word(at + 24);
-    }
-    pad(older_, size_);
-}
-
 void History::decode(Reader& in) {
     decode_moves(in);
-    const std::uint64_t prediction = in.number(predict_nothing);
-    if (prediction == predict_motion) {
-        extrapolate();
+    const auto prediction = static_cast<Prediction>(in.number(static_cast<std::uint64_t>(Prediction::words)));
+    if (prediction == Prediction::nothing) {
+        std::ranges::copy(in.raw(size_), older_.begin());
     } else {
-        const ByteView value = prediction == predict_same ? last() : in.raw(size_);
-        std::copy(value.begin(), value.end(), older_.begin());
+        predict(prediction, prediction == Prediction::words ? in.number(3) : 0, last_, older_, size_);
     }
     last_.swap(older_);
-    if (prediction != predict_nothing) decode_corrections(in);
+    if (prediction != Prediction::nothing) decode_corrections(in);
 }
 
 void History::decode_moves(Reader& in) {
@@ -155,7 +169,7 @@ void DeltaEncoder::encode(ByteView value, Bytes& out) {
     if (out.size() - start > largest_delta(value.size())) {
         out.resize(start);
         encode_moves({{true, 0, value.size()}}, value, out);
-        put_number(out, predict_same);
+        put_number(out, static_cast<std::uint64_t>(Prediction::same));
         put_number(out, 0);
     }
     pieces_.swap(last_pieces_);
@@ -186,27 +200,39 @@ void DeltaEncoder::encode_changes(ByteView value, Bytes& out) {
     pad(actual, value.size());
     std::copy(value.begin(), value.end(), actual.begin());
 
+    // The middle piece most likely lies in the largest list, so its alignment is the one to follow.
+    const std::size_t phase = pieces_.empty() ? 0 : pieces_[pieces_.size() / 2].offset % 4;
     // Motion first shows in the third value.
-    const bool trial = count_ % trial_interval == 2;
-    if (extrapolating_ || trial) history_.extrapolate();
-    if (trial) {
-        find_corrections(history_.older_, actual, value.size(), corrections_);
-        find_corrections(history_.last_, actual, value.size(), trial_);
-        extrapolating_ = corrections_.size() < trial_.size();
-        if (!extrapolating_) corrections_.swap(trial_);
-    } else {
-        find_corrections(extrapolating_ ? history_.older_ : history_.last_, actual, value.size(), corrections_);
-    }
+    if (count_ % trial_interval == 2) prediction_ = best_prediction(phase);
+    predict(prediction_, phase, history_.last_, history_.older_, value.size());
+    find_corrections(history_.older_, actual, value.size(), corrections_);
 
     if (corrections_.size() > value.size() + correction_bytes) {
-        put_number(out, predict_nothing);
+        put_number(out, static_cast<std::uint64_t>(Prediction::nothing));
         put_raw(out, value);
     } else {
-        put_number(out, extrapolating_ ? predict_motion : predict_same);
+        put_number(out, static_cast<std::uint64_t>(prediction_));
+        if (prediction_ == Prediction::words) put_number(out, phase);
         put_raw(out, corrections_);
     }
     history_.older_.swap(history_.last_);
     history_.last_.swap(actual);
+}
+
+Prediction DeltaEncoder::best_prediction(std::size_t phase) {
+    Prediction best = Prediction::same;
+    std::size_t to_beat = SIZE_MAX;
+    Bytes predicted;
+    // From the quickest to the slowest, each of which has to be clearly better.
+    for (const Prediction prediction : {Prediction::same, Prediction::words, Prediction::motion}) {
+        predicted = history_.older_;
+        predict(prediction, phase, history_.last_, predicted, history_.size_);
+        find_corrections(predicted, history_.spare_, history_.size_, corrections_);
+        if (corrections_.size() >= to_beat) continue;
+        best = prediction;
+        to_beat = corrections_.size() - corrections_.size() / 8;
+    }
+    return best;
 }
 
 }  // namespace forkpoint::formats::codec

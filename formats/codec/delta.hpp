@@ -7,6 +7,14 @@
 
 namespace forkpoint::formats::codec {
 
+/// What a delta's corrections are applied to.
+enum class Prediction : std::uint8_t {
+    same,     ///< The last value.
+    motion,   ///< Steady motion of fields of any width, at any offset.
+    nothing,  ///< The value is given in full.
+    words,    ///< Steady motion of 32-bit words, which is much quicker to work out.
+};
+
 /// The last two values of a sequence, in the shape of the last. Zeros follow each, so that words may overrun it.
 class History {
 public:
@@ -20,8 +28,6 @@ private:
 
     /// Gives both values a new shape. Fresh bytes come from `fresh` and enter both, so they start at rest.
     void rearrange(const std::vector<Move>& moves, ByteView fresh);
-    /// Replaces the older value with the one that continues the motion.
-    void extrapolate();
     void decode_moves(Reader& in);
     void decode_corrections(Reader& in);
 
@@ -44,15 +50,15 @@ public:
 private:
     void encode_moves(const std::vector<Move>& moves, ByteView value, Bytes& out);
     void encode_changes(ByteView value, Bytes& out);
+    Prediction best_prediction(std::size_t phase);
 
     detail::SchemaPtr schema_;
     History history_;
     std::vector<Piece> pieces_;
     std::vector<Piece> last_pieces_;
     std::size_t count_ = 0;
-    bool extrapolating_ = true;
+    Prediction prediction_ = Prediction::same;
     Bytes corrections_;
-    Bytes trial_;
 };
 
 }  // namespace forkpoint::formats::codec

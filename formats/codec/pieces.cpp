@@ -216,11 +216,19 @@ public:
     explicit PieceFinder(std::span<const Piece> pieces) : pieces_(pieces) {}
 
     const Piece* find(std::uint64_t identity) {
-        const std::size_t found =
-            next_ < pieces_.size() && pieces_[next_].identity == identity ? next_ : search(identity);
+        const std::size_t found = search(identity);
         if (found == pieces_.size()) return nullptr;
         next_ = found + 1;
         return &pieces_[found];
+    }
+
+    /// Passes over the first of `wanted` for as long as they are the very next pieces, and returns how many those are.
+    std::size_t follow(std::span<const Piece> wanted) {
+        const auto same = [](const Piece& a, const Piece& b) { return a.identity == b.identity && a.size == b.size; };
+        const auto count =
+            static_cast<std::size_t>(std::ranges::mismatch(wanted, pieces_.subspan(next_), same).in1 - wanted.begin());
+        next_ += count;
+        return count;
     }
 
 private:
@@ -248,7 +256,7 @@ private:
     std::unordered_map<std::uint64_t, std::size_t> index_;
 };
 
-inline void add_move(std::vector<Move>& moves, const Move& move) {
+void add_move(std::vector<Move>& moves, const Move& move) {
     if (move.size == 0) return;
     if (!moves.empty()) {
         Move& last = moves.back();
@@ -290,12 +298,14 @@ void cut_into_pieces(const detail::Schema* schema, ByteView state, std::vector<P
 std::vector<Move> match_pieces(const CutState& before, const CutState& after) {
     std::vector<Move> moves;
     PieceFinder finder(before.pieces);
-    for (const Piece& piece : after.pieces) {
+    for (std::size_t i = 0; i < after.pieces.size(); ++i) {
+        const Piece& piece = after.pieces[i];
         const Piece* old = finder.find(piece.identity);
         if (!old) {
             add_move(moves, {true, piece.offset, piece.size, piece.stride});
         } else if (old->size == piece.size) {
-            add_move(moves, {false, old->offset, piece.size});
+            i += finder.follow(after.pieces.subspan(i + 1));
+            add_move(moves, {false, old->offset, after.pieces[i].offset + after.pieces[i].size - piece.offset});
         } else {
             const std::size_t shared = std::min(old->size, piece.size);
             const std::size_t split =
