@@ -97,7 +97,7 @@ void Game::tick(Tick& t) {
     t.trace("after drones", world_.drones);
     cool_storm(t);
     t.trace("after storm", world_.storm_cooldown_ms);
-    if (t.frame() >= settings_.tick) world_.heat = next_heat(world_.heat, static_cast<float>(1 + t.frame() % 7));
+    if (t.frame() >= settings_.tick) world_.heat = next_heat(world_.heat, static_cast<float>(1 + t.frame() % 7) / 3);
     t.trace("after furnace", world_.heat);
     ++world_.frame;
     if (after_tick) after_tick(world_);
