@@ -29,6 +29,8 @@ enum class Cause : std::uint8_t {
 /// As in reports: "random-draw", "seat-dependent".
 std::string_view name_of(Symptom symptom);
 std::string_view name_of(Cause cause);
+/// What the cause means, as a clause: "the tick depends on which player is local". Empty if undetermined.
+std::string_view meaning_of(Cause cause);
 /// A sentence or two on how such a fault is usually fixed.
 std::string_view usual_fix(Cause cause);
 
@@ -65,18 +67,35 @@ struct TickAlignment {
     std::vector<bool> known;
     std::vector<AlignedRecord> rows;
     std::optional<std::size_t> first_mismatch;
+    /// Whether a side made an extra draw, or the same draws in another order.
+    bool draws_differ = false;
+    bool draws_swapped = false;
+    /// The mismatch that says most about where the sides part: the first, or the draw that it leads up to.
+    std::optional<std::size_t> parting;
 };
 
 /// Aligns the final passes of a tick.
 TickAlignment align_tick(const Tracks& tracks, Frame tick);
+/// The same, of the wanted tracks only.
+TickAlignment align_final_passes(const Tracks& tracks, Frame tick, const std::vector<bool>& wanted);
+
+/// What the passes to be aligned have in common.
+struct Kinship {
+    /// Source lines then weigh more in choosing between alignments.
+    bool same_build = true;
+    /// If not, checkpoints that are known by their hash alone cannot be compared.
+    bool same_schema = true;
+};
+Kinship kinship_of(const Tracks& tracks);
+
 /// Aligns any passes of one tick. A null pass is a side whose records are not known.
-TickAlignment align_passes(Frame tick, std::span<const detail::Step* const> passes);
+TickAlignment align_passes(Frame tick, std::span<const detail::Step* const> passes, Kinship kinship = {});
 /// One line for people, without the site: "draw below(9) = 4".
 std::string describe(const detail::TickRecord& record);
 
 struct FieldFinding {
     FieldDiff diff;
-    /// The value in the last equal frame.
+    /// The value in the last equal frame. Of very many fields, only the first have it.
     std::optional<std::string> last_agreed;
 };
 
@@ -125,12 +144,26 @@ struct Comparison {
     /// The sides that hold the first diverging frame, grouped by equal state, the largest group first.
     std::vector<std::vector<std::size_t>> groups;
 
+    /// Set if the first diverging state was adopted from another peer, so that no tick made it: the side that did so.
+    std::optional<std::size_t> adopter;
+    /// Whether the divergence was seen in the game's checksums alone, because the frame has no state.
+    bool by_checksum = false;
+    /// Frames that two tracks hold, but whose states would be needed to compare them and are not stored.
+    std::int64_t unchecked_frames = 0;
+    /// Whether ignore rules or unordered lists were given.
+    bool has_rules = false;
+
     /// The frame that `fields` describes.
     std::optional<Frame> fields_frame;
+    /// For each side, whether its state of that frame is known. If not, its values are empty without being absent.
+    std::vector<bool> fields_known;
     std::vector<FieldFinding> fields;
     bool fields_truncated = false;
     std::vector<FieldDiff> schema_only;
+    /// In the order in which they first differed; of the elements of one list, only the first few.
     std::vector<Fallout> fallout;
+    /// The last frame up to which the fallout was followed.
+    std::optional<Frame> fallout_until;
     std::vector<SetupRow> setup;
     std::optional<TickAlignment> guilty_tick;
 

@@ -3,6 +3,8 @@
 // How the command line, the reports and the inspector put things into words. Text from a file passes through as it
 // is: make the result printable() before it reaches a terminal.
 
+#include <forkpoint/field_diff.hpp>
+
 #include "formats/track.hpp"
 
 namespace forkpoint::analysis {
@@ -14,6 +16,8 @@ std::string describe(const detail::SitePtr& site);
 std::string describe(formats::FrameRange range);
 /// "41-128, 300 and 2 more".
 std::string describe(std::span<const formats::FrameRange> ranges, std::size_t most = 6);
+/// "frame 41" or "frames 41-128 and 300".
+std::string describe_frames(std::span<const formats::FrameRange> ranges);
 /// "player 1", or "shared" for shared_input.
 std::string describe_player(Player player);
 /// One player's input under the track's input schema: "{x: 1, y: 0}".
@@ -35,6 +39,8 @@ std::string_view name_of(detail::RecordKind kind);
 std::string_view name_of(detail::Origin origin);
 /// "unknown", "query", "roster", "adoption" or "sync-test".
 std::string_view name_of(detail::LoadCause cause);
+/// "value", "presence", "order" or "type".
+std::string_view name_of(Change change);
 
 /// "A", "A and B", "A, B and C".
 std::string listed(std::span<const std::string> items);

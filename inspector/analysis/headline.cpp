@@ -1,0 +1,94 @@
+#include <fmt/core.h>
+
+#include "inspector/analysis/findings.hpp"
+#include "inspector/analysis/wording.hpp"
+
+namespace forkpoint::analysis {
+namespace {
+
+/// ", in rng, coin.x and 3 more fields".
+std::string in_fields(const Comparison& comparison) {
+    if (comparison.fields.empty() || comparison.fields_frame != comparison.first_diverging_frame) return {};
+    const std::size_t total = comparison.fields.size();
+    const std::size_t shown = total <= 3 ? total : 2;
+    std::vector<std::string> paths;
+    for (std::size_t i = 0; i < shown; ++i) paths.push_back(comparison.fields[i].diff.path);
+    if (shown < total)
+        paths.push_back(fmt::format("{}{} more fields", comparison.fields_truncated ? "over " : "", total - shown));
+    return ", in " + listed(paths);
+}
+
+std::string agreement_headline(const Comparison& comparison) {
+    if (comparison.sides.size() == 1) {
+        return fmt::format("{} does not contradict itself in {}, but there is no other track to compare it with.",
+                           comparison.sides[0], describe_frames(comparison.compared));
+    }
+    std::string text =
+        fmt::format("{} are identical in {}", listed(comparison.sides), describe_frames(comparison.compared));
+    if (comparison.has_rules) text += ", apart from what the given rules leave out";
+    if (!comparison.schema_only.empty()) text += ", in the fields that they share";
+    if (comparison.unchecked_frames > 0)
+        text += fmt::format("; {} could not be checked", counted(comparison.unchecked_frames, "frame"));
+    return text + '.';
+}
+
+std::string what_differs(const Comparison& comparison) {
+    if (!comparison.first_diverging_frame) {
+        std::vector<std::string> parts;
+        if (const auto names = setup_mismatches(comparison); !names.empty())
+            parts.push_back("the setup differs in " + listed(names));
+        if (const auto frame = comparison.first_checksum_mismatch)
+            parts.push_back(fmt::format("the game's checksums first differ at frame {}", *frame));
+        if (const auto tick = comparison.first_event_mismatch)
+            parts.push_back(fmt::format("the events first differ in tick {}", *tick));
+        return "The states agree, but " + listed(parts);
+    }
+    const Frame frame = *comparison.first_diverging_frame;
+    const std::string fields = in_fields(comparison);
+    if (comparison.conflict)
+        return fmt::format("Two passes of tick {} disagree about state {}{}", frame - 1, frame, fields);
+    if (comparison.adopter) {
+        return fmt::format("State {} already differs as {} adopted it{}", frame, comparison.sides[*comparison.adopter],
+                           fields);
+    }
+    if (comparison.exact) {
+        return fmt::format("State {} is the first that differs{}", frame,
+                           comparison.by_checksum ? ", by the game's checksum" : fields);
+    }
+    if (!comparison.last_equal_frame)
+        return fmt::format("State {}, the first that can be compared, already differs{}", frame, fields);
+    return fmt::format("The tracks diverged between frames {} and {}{}", *comparison.last_equal_frame, frame, fields);
+}
+
+}  // namespace
+
+std::string headline_of(const Comparison& comparison) {
+    if (!comparison.diverged) return agreement_headline(comparison);
+    const Verdict& verdict = comparison.verdict;
+    std::vector<std::string> clauses;
+    // Where inputs or the start differ, what the tick then did is a consequence and would only distract.
+    const bool tick_matters = verdict.cause != Cause::input_differs && verdict.cause != Cause::setup_differs &&
+                              verdict.cause != Cause::write_outside_tick;
+    if (tick_matters && comparison.guilty_tick && comparison.guilty_tick->parting) {
+        std::vector<std::string> sides = comparison.sides;
+        for (std::string& side : sides) side.insert(0, comparison.conflict ? "the " : "");
+        clauses.push_back(describe_parting(*comparison.guilty_tick, sides));
+    }
+    const bool already_said = verdict.cause == Cause::setup_differs && !comparison.first_diverging_frame;
+    if (verdict.cause != Cause::undetermined && !already_said) {
+        clauses.emplace_back(meaning_of(verdict.cause));
+        if (!verdict.suspects.empty()) {
+            clauses.back() += fmt::format(" ({}: {})", verdict.suspects.size() == 1 ? "suspect" : "suspects",
+                                          listed(verdict.suspects));
+        }
+    }
+    std::string text = what_differs(comparison);
+    for (std::size_t i = 0; i < clauses.size(); ++i) text += (i == 0 ? ": " : ", because ") + clauses[i];
+    if (clauses.empty() && !verdict.outliers.empty()) {
+        text += fmt::format("; {} {} in the minority", listed(verdict.outliers),
+                            verdict.outliers.size() == 1 ? "is" : "are");
+    }
+    return text + '.';
+}
+
+}  // namespace forkpoint::analysis

@@ -1,0 +1,77 @@
+#include "inspector/analysis/judge.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace forkpoint::analysis {
+
+Judge::Judge(const Tracks& tracks, const detail::DiffOptions& options, bool distrust_hashes)
+    : tracks_(tracks),
+      options_(options),
+      distrust_hashes_(distrust_hashes),
+      together_until_(tracks.size() * tracks.size(), std::numeric_limits<Frame>::max()) {
+    options_.limit = 1;
+    for (std::size_t a = 0; a < tracks.size(); ++a) {
+        for (std::size_t b = 0; b < tracks.size(); ++b) {
+            share_schema_.push_back(share_schema(tracks[a], tracks[b]));
+            if (a < b) pairs_.push_back({a, b});
+        }
+        // A peer that was dropped without a goodbye may have played on, with frames that nobody else agreed to.
+        for (const detail::Note& note : tracks[a].notes()) {
+            if (note.kind != "split" || !note.player) continue;
+            for (std::size_t b = 0; b < tracks.size(); ++b) {
+                const std::vector<Player>& seat = tracks[b].info().local_players;
+                if (std::find(seat.begin(), seat.end(), *note.player) == seat.end()) continue;
+                Frame& until = together_until_[std::min(a, b) * tracks.size() + std::max(a, b)];
+                until = std::min(until, note.frame);
+            }
+        }
+    }
+}
+
+Relation Judge::relate(TrackPair pair, Heads heads) {
+    const detail::FrameHead* a = heads[pair.a];
+    const detail::FrameHead* b = heads[pair.b];
+    if (!a || !b || a->frame > together_until(pair)) return Relation::unknown;
+    if (!a->hash || !b->hash) {
+        if (!a->checksum || !b->checksum) return Relation::unknown;
+        return a->checksum == b->checksum ? Relation::same_checksum : Relation::other_checksum;
+    }
+    if (share_schema_[pair.a * tracks_.size() + pair.b]) {
+        if (a->hash == b->hash) return Relation::same_state;
+        if (!distrust_hashes_) return Relation::other_state;
+    }
+    return relate_fields(pair, a->frame);
+}
+
+Relation Judge::relate_fields(TrackPair pair, Frame frame) {
+    if (!states_ || states_->frame() != frame) states_.emplace(tracks_, frame);
+    const detail::Value sides[] = {states_->state(pair.a), states_->state(pair.b)};
+    if (!sides[0] || !sides[1]) return Relation::unchecked;
+    return detail::diff_states(sides, options_).fields.empty() ? Relation::same_fields : Relation::other_state;
+}
+
+void Judge::for_each_frame(FrameRange range, const std::function<void(Frame, Heads)>& visit) const {
+    std::vector<std::vector<detail::FrameHead>> stored;
+    for (const Track& track : tracks_) {
+        std::erase_if(stored.emplace_back(track.heads(range)),
+                      [](const detail::FrameHead& head) { return !head.final; });
+    }
+    std::vector<std::size_t> next(tracks_.size());
+    std::vector<const detail::FrameHead*> heads(tracks_.size());
+    while (true) {
+        std::optional<Frame> frame;
+        for (std::size_t i = 0; i < heads.size(); ++i) {
+            heads[i] = next[i] < stored[i].size() ? &stored[i][next[i]] : nullptr;
+            if (heads[i]) frame = std::min(frame.value_or(heads[i]->frame), heads[i]->frame);
+        }
+        if (!frame) return;
+        for (std::size_t i = 0; i < heads.size(); ++i) {
+            if (heads[i] && heads[i]->frame != *frame) heads[i] = nullptr;
+            if (heads[i]) ++next[i];
+        }
+        visit(*frame, heads);
+    }
+}
+
+}  // namespace forkpoint::analysis

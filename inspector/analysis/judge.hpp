@@ -1,0 +1,61 @@
+#pragma once
+
+#include "inspector/analysis/states.hpp"
+
+namespace forkpoint::analysis {
+
+/// One frame's final head on each track; null where a track has none.
+using Heads = std::span<const detail::FrameHead* const>;
+
+/// What one frame says about two tracks.
+enum class Relation : std::uint8_t {
+    unknown,         ///< They hold nothing that can be compared.
+    unchecked,       ///< Only their states could tell, and those are not stored.
+    same_checksum,   ///< One has no state, and the game's checksums agree.
+    other_checksum,  ///< One has no state, and the game's checksums differ.
+    same_state,
+    same_fields,  ///< The states are encoded differently, and the fields that count agree.
+    other_state,
+};
+
+inline bool is_agreement(Relation relation) {
+    return relation == Relation::same_state || relation == Relation::same_fields || relation == Relation::same_checksum;
+}
+
+inline bool is_divergence(Relation relation) {
+    return relation == Relation::other_state || relation == Relation::other_checksum;
+}
+
+struct TrackPair {
+    std::size_t a = 0;
+    std::size_t b = 0;
+};
+
+/// Decides whether tracks agree at a frame: by hashes where they can tell, else by fields, else by checksums.
+class Judge {
+public:
+    /// With `distrust_hashes`, states whose hashes differ are always compared by their fields.
+    Judge(const Tracks& tracks, const detail::DiffOptions& options, bool distrust_hashes);
+
+    const Tracks& tracks() const { return tracks_; }
+    const std::vector<TrackPair>& pairs() const { return pairs_; }
+    /// The last frame at which the two still played the same match.
+    Frame together_until(TrackPair pair) const { return together_until_[pair.a * tracks_.size() + pair.b]; }
+    Relation relate(TrackPair pair, Heads heads);
+
+    /// Calls `visit(frame, heads)` for the frames of the range that any track holds as final, ascending.
+    void for_each_frame(FrameRange range, const std::function<void(Frame, Heads)>& visit) const;
+
+private:
+    Relation relate_fields(TrackPair pair, Frame frame);
+
+    const Tracks& tracks_;
+    detail::DiffOptions options_;
+    bool distrust_hashes_;
+    std::vector<TrackPair> pairs_;
+    std::vector<Frame> together_until_;
+    std::vector<bool> share_schema_;
+    std::optional<FinalStates> states_;
+};
+
+}  // namespace forkpoint::analysis

@@ -1,0 +1,121 @@
+// A track on its own can only contradict itself: in two passes of a tick that began alike and ended differently.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "inspector/analysis/findings.hpp"
+#include "inspector/analysis/wording.hpp"
+
+namespace forkpoint::analysis {
+namespace {
+
+/// Empty if the states do not fit the schema.
+std::vector<detail::Value> states_of(const Track& track, const detail::Conflict& conflict) {
+    const detail::SchemaPtr& schema = track.info().state_schema;
+    if (!schema) return {};
+    const auto first = detail::Value::open(*schema, conflict.first_state);
+    const auto second = detail::Value::open(*schema, conflict.second_state);
+    return first && second ? std::vector{*first, *second} : std::vector<detail::Value>();
+}
+
+bool states_differ(const Track& track, const detail::Conflict& conflict, detail::DiffOptions options) {
+    options.limit = 1;
+    return !detail::diff_states(states_of(track, conflict), options).fields.empty();
+}
+
+TickAlignment align_conflict(const detail::Conflict& conflict) {
+    const detail::Step* const passes[] = {&conflict.first_pass, &conflict.second_pass};
+    return align_passes(conflict.frame - 1, passes);
+}
+
+bool events_differ(const detail::Conflict& conflict) {
+    const TickAlignment alignment = align_conflict(conflict);
+    return std::any_of(alignment.rows.begin(), alignment.rows.end(), [](const AlignedRecord& row) {
+        return !row.agrees && (row.sides[0] ? row.sides[0] : row.sides[1])->kind == detail::RecordKind::event;
+    });
+}
+
+void list_conflict_fields(Comparison& comparison, const Track& track, const detail::Conflict& conflict,
+                          const detail::DiffOptions& options) {
+    const Tracks alone{track};
+    FinalStates before(alone, conflict.frame - 1);
+    list_fields(comparison, conflict.frame, states_of(track, conflict), before.state(0), options);
+}
+
+void explain_conflict(Comparison& comparison, const Track& track, const detail::Conflict& conflict) {
+    Verdict& verdict = comparison.verdict;
+    verdict.suspects = {track.name()};
+    verdict.evidence.push_back(
+        fmt::format("{} ran tick {} twice from the same state and inputs, with different results.", track.name(),
+                    conflict.frame - 1));
+    state_symptom(comparison);
+    for (const detail::Step* pass : {&conflict.first_pass, &conflict.second_pass}) {
+        if (pass->outside_write.empty()) continue;
+        verdict.cause = Cause::write_outside_tick;
+        verdict.evidence.push_back(fmt::format("The guard found {} changed just before the {} pass.",
+                                               pass->outside_write, pass == &conflict.first_pass ? "first" : "second"));
+    }
+    if (verdict.cause != Cause::undetermined) return;
+    verdict.next_step =
+        "The tick reads something outside its state and inputs. Add --game COMMAND to learn whether that is a variable "
+        "that is not saved, or a clock, an address or the like.";
+}
+
+}  // namespace
+
+void compare_passes(Comparison& comparison, const Track& track, const CompareOptions& options) {
+    std::vector<detail::Conflict> conflicts = track.conflicts();
+    std::stable_sort(conflicts.begin(), conflicts.end(),
+                     [](const auto& a, const auto& b) { return a.frame < b.frame; });
+    std::vector<FrameRange>& ranges = comparison.diverged_ranges;
+    const detail::Conflict* first = nullptr;
+    const detail::Conflict* first_in_events = nullptr;
+    for (const detail::Conflict& conflict : conflicts) {
+        if (!first_in_events && events_differ(conflict)) first_in_events = &conflict;
+        if (!states_differ(track, conflict, options.diff)) continue;
+        if (!first) first = &conflict;
+        if (ranges.empty() || conflict.frame > ranges.back().last + 1)
+            ranges.push_back({conflict.frame, conflict.frame});
+        ranges.back().last = conflict.frame;
+    }
+    if (track.summary().frames) comparison.compared = {*track.summary().frames};
+    if (first_in_events) comparison.first_event_mismatch = first_in_events->frame - 1;
+    if (first) {
+        comparison.first_diverging_frame = first->frame;
+        comparison.last_equal_frame = first->frame - 1;
+        comparison.groups = {{0}, {1}};
+        list_conflict_fields(comparison, track, *first, options.diff);
+    }
+    if (const detail::Conflict* shown = first ? first : first_in_events) {
+        comparison.diverged = true;
+        comparison.sides = {"first pass", "second pass"};
+        comparison.conflict = *shown;
+        comparison.guilty_tick = align_conflict(*shown);
+        explain_conflict(comparison, track, *shown);
+    } else {
+        if (!track.summary().frames) {
+            throw formats::Error(Code::not_found,
+                                 fmt::format("{} has no final frame, so there is nothing to compare", track.name()));
+        }
+        comparison.last_equal_frame = track.summary().frames->last;
+        comparison.verdict.next_step =
+            "To compare it with another peer, add that peer's file. To check it against a replay, add --game COMMAND.";
+        comparison.warnings.push_back(
+            track.info().origin == detail::Origin::imported
+                ? "Nothing was compared: there is one track only, and a log keeps one result for each frame."
+                : "There is one track only. Ticks that it ran twice from the same state and inputs, as a sync test "
+                  "does, "
+                  "were compared; nothing was compared with another peer.");
+    }
+    if (!options.frame || options.frame == comparison.fields_frame) return;
+    const auto wanted =
+        std::find_if(conflicts.begin(), conflicts.end(), [&](const auto& each) { return each.frame == options.frame; });
+    if (wanted != conflicts.end()) {
+        list_conflict_fields(comparison, track, *wanted, options.diff);
+    } else {
+        comparison.warnings.push_back(fmt::format("No two passes disagree about frame {}.", *options.frame));
+    }
+}
+
+}  // namespace forkpoint::analysis

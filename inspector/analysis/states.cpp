@@ -1,0 +1,70 @@
+#include "inspector/analysis/states.hpp"
+
+#include <algorithm>
+
+namespace forkpoint::analysis {
+
+bool share_schema(const Track& a, const Track& b) {
+    const detail::SchemaPtr& first = a.info().state_schema;
+    const detail::SchemaPtr& second = b.info().state_schema;
+    return first && second ? first->id() == second->id() : !first && !second;
+}
+
+bool equal_data(const detail::SchemaPtr& schema_a, ByteView a, const detail::SchemaPtr& schema_b, ByteView b) {
+    const bool same_bytes = std::equal(a.begin(), a.end(), b.begin(), b.end());
+    if (!schema_a || !schema_b || (same_bytes && schema_a->id() == schema_b->id())) return same_bytes;
+    const auto first = detail::Value::open(*schema_a, a);
+    const auto second = detail::Value::open(*schema_b, b);
+    if (!first || !second) return same_bytes;
+    const detail::Value sides[] = {*first, *second};
+    return detail::diff_states(sides, {.limit = 1}).fields.empty();
+}
+
+FinalStates::FinalStates(const Tracks& tracks, Frame frame) : tracks_(tracks), frame_(frame), entries_(tracks.size()) {}
+
+const FinalStates::Entry& FinalStates::entry(std::size_t track) {
+    Entry& entry = entries_[track];
+    if (entry.read) return entry;
+    entry.read = true;
+    entry.record = tracks_[track].read(frame_, state_only);
+    if (entry.record && !entry.record->head.final) entry.record.reset();
+    const detail::SchemaPtr& schema = tracks_[track].info().state_schema;
+    if (entry.record && entry.record->state && schema) {
+        // A state that does not fit its schema is damage, and counts as missing.
+        if (const auto value = detail::Value::open(*schema, *entry.record->state)) entry.value = *value;
+    }
+    return entry;
+}
+
+const detail::FrameHead* FinalStates::head(std::size_t track) {
+    const Entry& own = entry(track);
+    return own.record ? &own.record->head : nullptr;
+}
+
+detail::Value FinalStates::state(std::size_t track) {
+    const Entry& own = entry(track);
+    if (own.value || !own.record || !own.record->head.hash) return own.value;
+    for (std::size_t other = 0; other < tracks_.size(); ++other) {
+        if (!share_schema(tracks_[track], tracks_[other])) continue;
+        const Entry& lender = entry(other);
+        if (lender.value && lender.record->head.hash == own.record->head.hash) return lender.value;
+    }
+    return {};
+}
+
+detail::StateDiff diff_known(std::span<const detail::Value> sides, const detail::DiffOptions& options) {
+    std::vector<detail::Value> known;
+    std::copy_if(sides.begin(), sides.end(), std::back_inserter(known),
+                 [](const detail::Value& side) { return static_cast<bool>(side); });
+    detail::StateDiff diff = detail::diff_states(known, options);
+    for (std::vector<FieldDiff>* fields : {&diff.fields, &diff.schema_only}) {
+        for (FieldDiff& field : *fields) {
+            for (std::ptrdiff_t side = 0; side < std::ssize(sides); ++side) {
+                if (!sides[side]) field.values.emplace(field.values.begin() + side);
+            }
+        }
+    }
+    return diff;
+}
+
+}  // namespace forkpoint::analysis

@@ -1,0 +1,88 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "inspector/analysis/findings.hpp"
+#include "inspector/analysis/wording.hpp"
+
+namespace forkpoint::analysis {
+namespace {
+
+constexpr std::size_t gaps_shown = 4;
+/// Healthy peers stop within a moment of each other.
+constexpr Frame early_end_frames = 120;
+
+void warn_about_gaps(std::vector<std::string>& warnings, const Track& track) {
+    const std::vector<formats::Gap> gaps = track.gaps();
+    for (const formats::Gap& gap : std::span(gaps).first(std::min(gaps.size(), gaps_shown))) {
+        warnings.push_back(fmt::format("On {}, {}.", track.name(), describe(gap)));
+    }
+    if (gaps.size() > gaps_shown) warnings.push_back(fmt::format("{} has {} gaps in all.", track.name(), gaps.size()));
+}
+
+}  // namespace
+
+void warn_about_tracks(Comparison& comparison, const Tracks& tracks) {
+    std::vector<std::string>& warnings = comparison.warnings;
+    for (const Track& track : tracks) {
+        for (std::string& warning : track.warnings()) {
+            if (std::count(warnings.begin(), warnings.end(), warning) == 0) warnings.push_back(std::move(warning));
+        }
+        warn_about_gaps(warnings, track);
+        if (comparison.diverged) continue;
+        const std::vector<detail::Note> notes = track.notes();
+        const auto alarm =
+            std::find_if(notes.begin(), notes.end(), [](const detail::Note& note) { return note.kind == "alarm"; });
+        if (alarm != notes.end()) {
+            warnings.push_back(
+                fmt::format("{} raised an alarm at frame {}{}, and what was compared does not explain it.",
+                            track.name(), alarm->frame, alarm->text.empty() ? "" : " (" + alarm->text + ")"));
+        }
+        if (tracks.size() > 1 && track.info().origin != detail::Origin::replay && !track.conflicts().empty()) {
+            warnings.push_back(fmt::format("{} has passes that disagree with each other. Compare it alone to see them.",
+                                           track.name()));
+        }
+    }
+}
+
+void warn_about_scan(Comparison& comparison, const Judge& judge, const Scan& scan) {
+    const Tracks& tracks = judge.tracks();
+    std::vector<std::string>& warnings = comparison.warnings;
+    const auto last_of = [&](std::size_t track) { return tracks[track].summary().frames.value_or(FrameRange{}).last; };
+    Frame latest = 0;
+    for (std::size_t i = 0; i < tracks.size(); ++i) latest = std::max(latest, last_of(i));
+    for (std::size_t i = 0; i < tracks.size(); ++i) {
+        const detail::Origin origin = tracks[i].info().origin;
+        if (!scan.took_part[i]) {
+            warnings.push_back(
+                fmt::format("{} shares no final frame with the others, and was not compared.", tracks[i].name()));
+        } else if (latest - last_of(i) > early_end_frames && origin != detail::Origin::relayed &&
+                   origin != detail::Origin::replay) {
+            warnings.push_back(fmt::format("{} ends early, at frame {} of {}.", tracks[i].name(), last_of(i), latest));
+        }
+    }
+    for (const TrackPair pair : judge.pairs()) {
+        if (judge.together_until(pair) >= std::min(last_of(pair.a), last_of(pair.b))) continue;
+        warnings.push_back(
+            fmt::format("{} and {} lost each other at frame {}. Their later frames are not of the same match, and were "
+                        "not compared.",
+                        tracks[pair.a].name(), tracks[pair.b].name(), judge.together_until(pair)));
+    }
+    if (!kinship_of(tracks).same_schema) {
+        warnings.emplace_back("The tracks describe their states differently, so fields were matched by name.");
+    }
+    if (scan.unchecked_frames > 0) {
+        warnings.push_back(
+            fmt::format("{} could not be checked: only the fields could tell, and the states are not stored. "
+                        "--game COMMAND replays them.",
+                        counted(scan.unchecked_frames, "frame")));
+    }
+    if (scan.excused_checksum) {
+        warnings.push_back(
+            fmt::format("The game's checksums differ at frame {}, where the compared fields agree. That was not "
+                        "counted, as they may cover fields that were left out.",
+                        *scan.excused_checksum));
+    }
+}
+
+}  // namespace forkpoint::analysis

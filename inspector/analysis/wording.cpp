@@ -1,0 +1,145 @@
+#include "inspector/analysis/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "inspector/analysis/comparison.hpp"
+
+namespace forkpoint::analysis {
+
+std::string describe(const detail::Site& site) {
+    return fmt::format("{}:{}", site.file, site.line);
+}
+
+std::string describe(const detail::SitePtr& site) {
+    return site ? describe(*site) : std::string();
+}
+
+std::string describe(FrameRange range) {
+    return range.first == range.last ? std::to_string(range.first) : fmt::format("{}-{}", range.first, range.last);
+}
+
+std::string describe(std::span<const FrameRange> ranges, std::size_t most) {
+    std::vector<std::string> items;
+    for (const FrameRange& range : ranges.first(std::min(most, ranges.size()))) items.push_back(describe(range));
+    if (ranges.size() > most) items.push_back(fmt::format("{} more", ranges.size() - most));
+    return listed(items);
+}
+
+std::string describe_frames(std::span<const FrameRange> ranges) {
+    return (ranges.size() == 1 && ranges[0].first == ranges[0].last ? "frame " : "frames ") + describe(ranges);
+}
+
+std::string describe_player(Player player) {
+    return player == detail::shared_input ? "shared" : fmt::format("player {}", player);
+}
+
+std::string describe(const detail::TrackInfo& track, const detail::PlayerInput& input) {
+    return detail::describe(input.player == detail::shared_input ? nullptr : track.input_schema, input.data);
+}
+
+std::string describe(const detail::TrackInfo& track, const detail::Inputs& inputs) {
+    std::string text;
+    for (const detail::PlayerInput& input : inputs) {
+        text +=
+            fmt::format("{}{}: {}", text.empty() ? "" : "; ", describe_player(input.player), describe(track, input));
+    }
+    return text;
+}
+
+std::string describe_trigger(const formats::Rollback& rollback) {
+    const std::string player = describe_player(rollback.player);
+    switch (rollback.cause) {
+        case detail::LoadCause::query:
+            if (!rollback.site) return fmt::format("the guess for {} was wrong", player);
+            return fmt::format("the query at {} changed its answer for {}", describe(rollback.site), player);
+        case detail::LoadCause::roster: return fmt::format("{} joined or left", player);
+        case detail::LoadCause::adoption: return "another peer's state was adopted";
+        case detail::LoadCause::sync_test: return "the sync test asked for it";
+        case detail::LoadCause::unknown: break;
+    }
+    return "the game loaded a state";
+}
+
+std::string describe(const formats::Rollback& rollback) {
+    return fmt::format("rolled back {}, from {} to {}: {}", counted(rollback.from - rollback.to, "frame"),
+                       rollback.from, rollback.to, describe_trigger(rollback));
+}
+
+std::string describe(const formats::Gap& gap) {
+    const std::string frames = describe_frames(std::span(&gap.frames, 1));
+    const std::string reason = gap.reason.empty() ? "" : fmt::format(" ({})", gap.reason);
+    if (gap.states_only) return fmt::format("the states or in-tick records of {} are missing{}", frames, reason);
+    return fmt::format("{} {} missing{}", frames, gap.frames.first == gap.frames.last ? "is" : "are", reason);
+}
+
+std::string describe(const detail::TickRecord& record) {
+    const auto data = [&] { return detail::describe(record.schema, record.data); };
+    switch (record.kind) {
+        case detail::RecordKind::draw:
+            if (record.bound == 0) return fmt::format("draw next() = {}", record.value);
+            return fmt::format("draw below({}) = {}", record.bound, record.value % record.bound);
+        case detail::RecordKind::query:
+            return fmt::format(
+                "{} of {}{} = {}", record.name.empty() ? "query" : record.name, describe_player(record.player),
+                record.value == 0 ? "" : fmt::format(" (arguments #{:04x})", record.value >> 48), data());
+        case detail::RecordKind::checkpoint:
+            return fmt::format("checkpoint {} = {}", detail::quoted_text(record.name),
+                               record.data.empty() ? "hash " + hex_digits(record.value) : data());
+        case detail::RecordKind::event:
+            return fmt::format("event {}{}", detail::quoted_text(record.name), record.data.empty() ? "" : " " + data());
+        case detail::RecordKind::hint: break;
+    }
+    return fmt::format("hint {} at {:.3f} s = {}", detail::quoted_text(record.name),
+                       std::bit_cast<double>(record.value), data());
+}
+
+std::string_view name_of(formats::Fate fate) {
+    constexpr std::string_view names[] = {"confirmed", "cancelled", "pending"};
+    return names[static_cast<std::size_t>(fate)];
+}
+
+std::string_view name_of(detail::RecordKind kind) {
+    constexpr std::string_view names[] = {"query", "draw", "checkpoint", "event", "hint"};
+    return names[static_cast<std::size_t>(kind)];
+}
+
+std::string_view name_of(detail::Origin origin) {
+    constexpr std::string_view names[] = {"own", "relayed", "replay", "imported"};
+    return names[static_cast<std::size_t>(origin)];
+}
+
+std::string_view name_of(detail::LoadCause cause) {
+    constexpr std::string_view names[] = {"unknown", "query", "roster", "adoption", "sync-test"};
+    return names[static_cast<std::size_t>(cause)];
+}
+
+std::string_view name_of(Change change) {
+    constexpr std::string_view names[] = {"value", "presence", "order", "type"};
+    return names[static_cast<std::size_t>(change)];
+}
+
+std::string_view name_of(Symptom symptom) {
+    constexpr std::string_view names[] = {"none", "random-draw", "order", "presence", "float-rounding", "value"};
+    return names[static_cast<std::size_t>(symptom)];
+}
+
+std::string listed(std::span<const std::string> items) {
+    std::string text;
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        if (i > 0) text += i + 1 == items.size() ? " and " : ", ";
+        text += items[i];
+    }
+    return text;
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string hex_digits(std::uint64_t value) {
+    return fmt::format("{:016x}", value);
+}
+
+}  // namespace forkpoint::analysis
