@@ -14,7 +14,7 @@ constexpr std::size_t mebibyte = std::size_t{1} << 20;
 /// Waking the writer on each pass would cost the game more than the copy does.
 constexpr std::chrono::milliseconds poll_interval{4};
 constexpr std::chrono::microseconds retry_interval{500};
-constexpr std::chrono::seconds commit_interval{1};
+constexpr std::chrono::milliseconds commit_interval{1000};
 
 struct Envelope {
     Frame frame = 0;
@@ -251,7 +251,7 @@ void Pipeline::write_until_closed() {
         if (now >= std::min(next_commit, alarm_deadline)) {
             if (file_->urgent()) assembler_->store_newest_final();
             file_->commit();
-            // After a slow commit, the queue gets at least half of the time.
+            // After a slow commit, the queue gets a turn before the next one.
             next_commit = std::max(now + commit_interval, Clock::now() + commit_interval / 2);
             alarm_deadline = Clock::time_point::max();
         } else if (!busy) {

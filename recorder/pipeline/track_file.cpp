@@ -74,8 +74,16 @@ void TrackFile::start(TrackInfo info) {
 void TrackFile::append(FrameRecord&& frame) {
     if (!track_) return;
     if (light_) return append_light(std::move(frame));
-    write([&] { writer_.append(*track_, std::move(frame)); });
+    append_to_track(frame);
     recycle_state(frame);
+}
+
+void TrackFile::append_to_track(FrameRecord& frame) {
+    const Frame number = frame.head.frame;
+    dirty_ = true;
+    if (!fault_.guard([&] { writer_.append(*track_, std::move(frame)); })) {
+        add_gap({{number, number}, false, "the frame could not be written"});
+    }
 }
 
 void TrackFile::append_early(const FrameRecord& frame) {
@@ -104,7 +112,7 @@ void TrackFile::append_light(FrameRecord&& frame) {
         outline.state = frame.state;
         outline.unmapped = frame.unmapped;
     }
-    write([&] { writer_.append(*track_, std::move(outline)); });
+    append_to_track(outline);
 
     if (detail_until_ && frame.head.frame <= *detail_until_) return append_to(detail_, info_, std::move(frame));
     recent_bytes_ += weight_of(frame);

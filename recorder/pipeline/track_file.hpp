@@ -54,6 +54,7 @@ private:
     template <class Work>
     void write(Work&& work);
     void append_to(Copy& copy, const TrackInfo& info, FrameRecord&& frame);
+    void append_to_track(FrameRecord& frame);
     void append_light(FrameRecord&& frame);
     bool is_keyframe(const FrameRecord& frame);
     void keep_detail_around(Frame alarm);
