@@ -1,0 +1,233 @@
+#include <fcntl.h>
+#include <gtest/gtest.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <forkpoint/detail/hash.hpp>
+#include <forkpoint/recorder.hpp>
+#include <thread>
+
+#include "formats/integrity.hpp"
+#include "tests/recorder/toy/soloist.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace forkpoint {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+using std::chrono::milliseconds;
+
+constexpr std::size_t crash_cells = 256;
+constexpr int crash_draws = 8;
+constexpr Frame crash_frames = 2000;
+
+/// What a game tells its killer, through shared memory.
+struct Diary {
+    std::atomic<Frame> final = -1;
+    std::atomic<Frame> flushed = -1;
+    std::array<Clock::time_point, crash_frames> became_final;
+};
+
+/// Plays at 60 Hz. With `flushes` it commits all the time, so that kills land inside commits.
+[[noreturn]] void play_until_killed(const fs::path& file, Diary& diary, bool flushes) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    toy::Soloist game(crash_cells, crash_draws);
+    Recorder recorder(game.session, file);
+    game.session.on_final([&](Frame frame, std::uint64_t) {
+        diary.became_final[frame] = Clock::now();
+        diary.final = frame;
+    });
+    while (game.session.frame() < crash_frames - 1 && game.play(1)) {
+        if (!flushes) std::this_thread::sleep_for(std::chrono::microseconds(16667));
+        if (flushes && recorder.flush(std::chrono::minutes(10))) diary.flushed = game.session.final_frame();
+    }
+    while (true) pause();
+}
+
+/// None for a game that was killed before its first commit.
+formats::Tracks tracks_of(const fs::path& file) {
+    try {
+        return formats::open_recording(file);
+    } catch (const formats::Error& error) {
+        if (error.code() != Code::not_found || !fs::exists(file)) throw;
+        return {};
+    }
+}
+
+/// The last final frame, or -1, once every final frame has proved to be right.
+Frame last_right_frame(const fs::path& file) {
+    static const std::vector<std::uint64_t> hashes = toy::soloist_hashes(crash_frames, crash_cells, crash_draws);
+    Frame last = -1;
+    for (const formats::Track& track : tracks_of(file)) {
+        for (const detail::FrameHead& head : track.heads({0, crash_frames})) {
+            if (!head.final) continue;
+            EXPECT_EQ(head.hash, hashes[head.frame]) << file << head.frame;
+            const auto record = track.read(head.frame, {.records = false});
+            if (!record) continue;
+            if (record->state) {
+                EXPECT_EQ(detail::hash_bytes(*record->state), hashes[head.frame]) << file;
+            }
+            if (record->inputs) {
+                EXPECT_EQ(record->inputs->at(1).data[0], std::byte{toy::Soloist::input(1, head.frame)});
+            }
+            last = head.frame;
+        }
+    }
+    return last;
+}
+
+class Kills : public testing::Test {
+protected:
+    struct Victim {
+        fs::path file;
+        Diary* diary = nullptr;
+        pid_t pid = 0;
+        milliseconds lifetime{};
+        std::optional<Clock::time_point> killed;
+    };
+
+    /// Runs the games side by side, and kills each when it has played for its lifetime.
+    std::vector<Victim> kill_batch(int count, bool flushes, int longest_ms) {
+        std::vector<Victim> victims(count);
+        for (Victim& victim : victims) {
+            victim.file = scratch / (std::to_string(kills++) + ".fprec");
+            victim.lifetime = milliseconds(random.below(longest_ms));
+            void* shared = mmap(nullptr, sizeof(Diary), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+            victim.diary = new (shared) Diary;
+            victim.pid = fork();
+            if (victim.pid == 0) play_until_killed(victim.file, *victim.diary, flushes);
+        }
+        const auto deadline = Clock::now() + std::chrono::minutes(10);
+        for (int alive = count; alive > 0; probe_machine()) {
+            for (Victim& victim : victims) {
+                const bool due =
+                    victim.diary->final >= 0 && Clock::now() - victim.diary->became_final[0] >= victim.lifetime;
+                if (victim.killed || victim.pid < 0 || !(due || Clock::now() > deadline)) continue;
+                victim.killed = Clock::now();
+                kill(victim.pid, SIGKILL);
+                --alive;
+            }
+        }
+        for (const Victim& victim : victims) waitpid(victim.pid, nullptr, 0);
+        return victims;
+    }
+
+    /// Times a nap and a durable write, to learn how long a loaded machine holds up any writer.
+    void probe_machine() {
+        const auto start = Clock::now();
+        std::this_thread::sleep_for(milliseconds(2));
+        const int probe = open((scratch / "probe").c_str(), O_WRONLY | O_CREAT | O_DSYNC, 0600);
+        EXPECT_EQ(write(probe, "x", 1), 1);
+        close(probe);
+        worst_delay = std::max(worst_delay, Clock::now() - start);
+    }
+
+    void check_with_journal(const Victim& victim) {
+        const Frame last = last_right_frame(victim.file);
+        EXPECT_GE(last, victim.diary->flushed) << victim.file;
+        for (const formats::Track& track : tracks_of(victim.file)) {
+            EXPECT_FALSE(track.summary().complete);
+            EXPECT_TRUE(track.gaps().empty()) << victim.file;
+        }
+        if (last >= victim.diary->final) return;
+        const Clock::duration lost = *victim.killed - victim.diary->became_final[last + 1];
+        worst_loss = std::max(worst_loss, lost);
+        // A commit waits for the disk several times.
+        EXPECT_LE(lost, std::chrono::seconds(2) + 8 * worst_delay) << victim.file;
+    }
+
+    void check_main_file_alone(const Victim& victim) {
+        if (!fs::exists(fs::path(victim.file) += "-journal")) return;
+        ++inside_commit;
+        const fs::path alone = fs::path(victim.file) += ".alone";
+        const fs::path salvaged = fs::path(victim.file) += ".salvaged";
+        fs::copy_file(victim.file, alone);
+        try {
+            last_right_frame(alone);
+            return;
+        } catch (const formats::Error& error) {
+            EXPECT_NE(std::string(error.what()).find(alone.filename().string()), std::string::npos) << error.what();
+        }
+        try {
+            formats::recover_recording(alone, salvaged);
+        } catch (const formats::Error& error) {
+            EXPECT_TRUE(error.code() == Code::damaged || error.code() == Code::not_found) << error.what();
+            ++beyond_recovery;
+            return;
+        }
+        last_right_frame(salvaged);
+        ++recovered;
+    }
+
+    test::Scratch scratch;
+    XorShift random{2024};
+    Clock::duration worst_delay{};
+    Clock::duration worst_loss{};
+    int kills = 0;
+    int inside_commit = 0;
+    int recovered = 0;
+    int beyond_recovery = 0;
+};
+
+TEST_F(Kills, At200RandomMomentsLoseAtMostTwoSecondsAndNeverLeaveWrongData) {
+    for (int batch = 0; batch < 13; ++batch) {
+        const bool flushes = batch >= 3;
+        for (const Victim& victim : flushes ? kill_batch(8, true, 150) : kill_batch(40, false, 4000)) {
+            check_main_file_alone(victim);
+            check_with_journal(victim);
+            munmap(victim.diary, sizeof(Diary));
+        }
+    }
+    EXPECT_EQ(kills, 200);
+    std::printf("%d kills inside a commit (alone: %d recovered, %d beyond recovery); worst loss %.2f s\n",
+                inside_commit, recovered, beyond_recovery, std::chrono::duration<double>(worst_loss).count());
+}
+
+/// Exits with 0 if the game ran on through a full disk, and was told.
+[[noreturn]] void play_through_full_disk(const fs::path& file) {
+    std::signal(SIGXFSZ, SIG_IGN);
+    toy::Soloist game(crash_cells, crash_draws);
+    Recorder recorder(game.session, file);
+    const auto play_and_flush = [&](Frame ticks) {
+        if (!game.play(ticks)) _exit(1);
+        return recorder.flush(std::chrono::minutes(10));
+    };
+    if (!play_and_flush(100)) _exit(2);
+
+    rlimit room{fs::file_size(file), RLIM_INFINITY};
+    setrlimit(RLIMIT_FSIZE, &room);
+    for (int i = 0; i < 6; ++i) (void)play_and_flush(200);
+    const Status full = recorder.status();
+    if (full.code() != Code::io || full.message().find("A.fprec") == std::string::npos) _exit(3);
+
+    room.rlim_cur = RLIM_INFINITY;
+    setrlimit(RLIMIT_FSIZE, &room);
+    (void)play_and_flush(100);
+    _exit(recorder.close().code() == Code::io ? 0 : 4);
+}
+
+TEST(FullDisk, IsAStatusAndRecordingGoesOnWhenThereIsRoomAgain) {
+    const test::Scratch scratch;
+    const fs::path file = scratch / "A.fprec";
+    ASSERT_EXIT(play_through_full_disk(file), testing::ExitedWithCode(0), "");
+
+    EXPECT_EQ(last_right_frame(file), 1400 - toy::Soloist::latency);
+    EXPECT_TRUE(formats::check_recording(file).findings.empty());
+    const formats::Track track = formats::open_recording(file).at(0);
+    const std::vector<formats::Gap> gaps = track.gaps();
+    for (Frame frame = 0; frame < 1390; ++frame) {
+        const auto record = track.read(frame);
+        const bool stated =
+            std::ranges::any_of(gaps, [&](const formats::Gap& gap) { return gap.frames.contains(frame); });
+        ASSERT_TRUE((record && record->state) || (stated && frame > 90)) << frame;
+    }
+}
+
+}  // namespace
+}  // namespace forkpoint
