@@ -20,11 +20,12 @@ void print(std::string_view peer, const Outcome& outcome) {
 }
 
 void replay_match(forkpoint::Replay& replay) {
-    Peer peer(Rules::from(replay.setup()), replay.local_players() == std::vector<forkpoint::Player>{1} ? 1 : 0);
+    Peer peer(Rules::from(replay.setup()), samples::duel_seat(replay.local_players()));
     replay.run(peer.session);
 }
 
 int run(int argc, char** argv) {
+    if (replay_by_hand(argc, argv)) return 0;
     if (const auto code = forkpoint::replay_main(argc, argv, replay_match)) return *code;
 
     std::string mode = "peers";
@@ -52,10 +53,10 @@ int run(int argc, char** argv) {
 
     const auto link = mode == "peers" ? samples::duel_link(link_seed) : forkpoint::LinkOptions{};
     const std::array<Outcome, 2> outcomes =
-        mode == "by-hand" ? std::array{play_by_hand(rules, frames, 0), play_by_hand(rules, frames, 1)}
-                          : play_peers(rules, frames, link, output);
+        mode == "by-hand" ? play_by_hand(rules, frames, output) : play_peers(rules, frames, link, output);
     print("A", outcomes[0]);
     print("B", outcomes[1]);
+    if (!output.folder.empty()) fmt::print("Recorded A.fprec and B.fprec in {}\n", output.folder.string());
     return 0;
 }
 

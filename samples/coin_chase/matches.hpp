@@ -23,7 +23,10 @@ struct Outcome {
 std::array<Outcome, 2> play_peers(const Rules& rules, forkpoint::Frame steps, const forkpoint::LinkOptions& link,
                                   const samples::Output& output = {});
 
-/// A rollback loop with no session, for one seat. The other player's input arrives 4 frames late.
-Outcome play_by_hand(const Rules& rules, forkpoint::Frame steps, forkpoint::Player seat);
+/// A rollback loop with no session. On each peer the other player's input arrives 4 frames late.
+std::array<Outcome, 2> play_by_hand(const Rules& rules, forkpoint::Frame steps, const samples::Output& output = {});
+
+/// Does the replay that the arguments ask for, if there is one and its match was played by hand.
+bool replay_by_hand(int argc, const char* const* argv);
 
 }  // namespace coin_chase

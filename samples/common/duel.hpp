@@ -13,6 +13,10 @@ inline forkpoint::SessionOptions duel_options(forkpoint::Setup setup, forkpoint:
     return {.setup = std::move(setup), .players = {0, 1}, .local_players = {seat}, .prediction_window = 64};
 }
 
+inline forkpoint::Player duel_seat(const std::vector<forkpoint::Player>& local_players) {
+    return local_players == std::vector<forkpoint::Player>{1} ? 1 : 0;
+}
+
 /// 50 to 90 ms each way.
 inline forkpoint::LinkOptions duel_link(std::uint64_t seed = 11) {
     return {.latency = std::chrono::milliseconds(50), .jitter = std::chrono::milliseconds(40), .seed = seed};

@@ -43,6 +43,11 @@ std::filesystem::path Output::file_of(const std::string& peer) const {
     return file;
 }
 
+std::vector<std::filesystem::path> Output::duel_files() const {
+    if (folder.empty()) return {};
+    return {file_of("A"), file_of("B")};
+}
+
 forkpoint::RecorderOptions Output::offline() const {
     return {.mode = light ? forkpoint::RecordMode::light : forkpoint::RecordMode::full,
             .offline = true,
@@ -50,15 +55,14 @@ forkpoint::RecorderOptions Output::offline() const {
 }
 
 DuelRecording::DuelRecording(forkpoint::SessionBase& a, forkpoint::SessionBase& b, const Output& output) {
-    if (output.folder.empty()) return;
-    files_ = {output.file_of("A"), output.file_of("B")};
-    require(recorders_.emplace_back(a, files_[0], output.offline()).status());
-    require(recorders_.emplace_back(b, files_[1], output.offline()).status());
+    const std::vector<std::filesystem::path> files = output.duel_files();
+    if (files.empty()) return;
+    require(recorders_.emplace_back(a, files[0], output.offline()).status());
+    require(recorders_.emplace_back(b, files[1], output.offline()).status());
 }
 
 void DuelRecording::close() {
     for (forkpoint::Recorder& recorder : recorders_) require(recorder.close());
-    for (const std::filesystem::path& file : files_) fmt::print("Wrote {}\n", file.string());
 }
 
 }  // namespace samples

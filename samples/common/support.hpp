@@ -29,6 +29,8 @@ struct Output {
 
     /// FOLDER/PEER.fprec. Throws if that exists and may not be replaced.
     std::filesystem::path file_of(const std::string& peer) const;
+    /// Those of A and B, or none if there is no folder.
+    std::vector<std::filesystem::path> duel_files() const;
     /// For a run that is not in real time.
     forkpoint::RecorderOptions offline() const;
 };
@@ -37,11 +39,10 @@ struct Output {
 class DuelRecording {
 public:
     DuelRecording(forkpoint::SessionBase& a, forkpoint::SessionBase& b, const Output& output);
-    /// Finishes the files and says where they are. Throws if they could not be written.
+    /// Finishes the files. Throws if they could not be written.
     void close();
 
 private:
-    std::vector<std::filesystem::path> files_;
     std::list<forkpoint::Recorder> recorders_;
 };
 

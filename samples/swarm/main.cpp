@@ -9,7 +9,7 @@ namespace swarm {
 namespace {
 
 void replay_match(forkpoint::Replay& replay) {
-    Peer peer(Rules::from(replay.setup()), replay.local_players() == std::vector<forkpoint::Player>{1} ? 1 : 0);
+    Peer peer(Rules::from(replay.setup()), samples::duel_seat(replay.local_players()));
     replay.run(peer.session);
 }
 
@@ -46,6 +46,7 @@ int run(int argc, char** argv) {
     print("A", a);
     print("B", b);
     recording.close();
+    if (!output.folder.empty()) fmt::print("Recorded A.fprec and B.fprec in {}\n", output.folder.string());
     return 0;
 }
 

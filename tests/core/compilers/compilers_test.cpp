@@ -6,7 +6,7 @@
 namespace forkpoint::test {
 namespace {
 
-Output compile(const std::string& compiler, const std::string& file, const std::vector<std::string>& more) {
+Output compile(const std::string& compiler, const std::filesystem::path& file, const std::vector<std::string>& more) {
     std::vector<std::string> command = {compiler, "-std=c++20", "-I" + (source_dir() / "core/include").string(),
                                         (source_dir() / "tests/core/compilers/cases" / file).string()};
     command.insert(command.end(), more.begin(), more.end());
@@ -28,6 +28,23 @@ TEST(CompileFailure, AMemberLeftOutOfADescription) {
 TEST(CompileFailure, AQueryThatCouldNotBeAskedAgain) {
     expect_refused("CAPTURING_PREDICATE", "a query's predicate may not capture");
     expect_refused("POINTER_ARGUMENT", "a query's argument may not be a pointer");
+}
+
+TEST(Guide, ItsCodeCompilesAsOneFile) {
+    const std::string guide = read_file(source_dir() / "docs/guide.md");
+    const std::string fence = "```cpp\n";
+    std::string code;
+    for (std::size_t at = guide.find(fence); at != std::string::npos; at = guide.find(fence, at)) {
+        at += fence.size();
+        code += guide.substr(at, guide.find("```", at) - at);
+    }
+    ASSERT_NE(code.find("int main("), std::string::npos);
+    const Scratch folder;
+    write_file(folder / "guide.cpp", code);
+    const Output output =
+        compile(GCC, folder / "guide.cpp",
+                {"-fsyntax-only", "-Werror=unused-result", "-I" + (source_dir() / "recorder/include").string()});
+    EXPECT_EQ(output.exit_code, 0) << output.err;
 }
 
 TEST(PinnedHashes, AreTheSameUnderGccAndClangAtO0AndO2) {

@@ -34,7 +34,7 @@ TEST(CoinChase, StraightPlayGivesThePublishedStates) {
 }
 
 TEST(CoinChase, ByHandRollsBackFourFramesAtEveryTurn) {
-    const Outcome outcome = coin_chase::play_by_hand({}, 125, 0);
+    const Outcome outcome = coin_chase::play_by_hand({}, 125)[0];
     expect_published_states(outcome);
     EXPECT_EQ(outcome.rollbacks,
               (Rollbacks{{4, 4}, {19, 4}, {34, 4}, {49, 4}, {64, 4}, {79, 4}, {94, 4}, {109, 4}, {124, 4}}));
