@@ -62,7 +62,7 @@ CheckResult check_source(const SourcePtr& source, const Progress& progress) {
             report_progress(progress, "Checking", checked++ / spans);
             check_span(copy, span, result);
         }
-        copy.conflicts([](detail::Conflict&) {});
+        copy.conflicts([](detail::Conflict&) { return true; });
         add_warnings(*source, track, result);
     }
     result.tracks = std::ssize(tracks_in(source));

@@ -114,8 +114,10 @@ public:
     /// Ascending. Frames that no digest covers must be compared by their heads.
     std::vector<BlockDigest> digests() const;
 
+    /// Ascending. A gap that is not `states_only` may cover stored frames, which must then not be compared.
     std::vector<Gap> gaps() const;
     std::vector<detail::Note> notes() const;
+    /// The earliest, until they fill 64 MiB.
     std::vector<detail::Conflict> conflicts() const;
     /// Those whose loaded state lies in the range.
     std::vector<Rollback> rollbacks(FrameRange range) const;

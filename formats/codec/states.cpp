@@ -34,8 +34,13 @@ void StatesDecoder::read(std::size_t index, detail::FrameRecord& frame) {
 void StatesDecoder::step() {
     const StoredHead& head = heads_[position_.next_head++];
     Reader in(ByteView(content_).subspan(position_.offset));
-    if (head.state) position_.state.decode(in);
-    if (head.unmapped) position_.unmapped.decode(in);
+    if (position_.chained_bytes > max_chained_bytes) malformed("a block's states expand beyond the format's limit");
+    for (const auto& [present, history] :
+         {std::pair(head.state, &position_.state), std::pair(head.unmapped, &position_.unmapped)}) {
+        if (!present) continue;
+        history->decode(in);
+        position_.chained_bytes += history->last().size();
+    }
     position_.offset = content_.size() - in.remaining();
 
     const std::size_t size = position_.state.last().size() + position_.unmapped.last().size();

@@ -5,6 +5,10 @@
 
 namespace forkpoint::formats::codec {
 
+/// A block may go on to another frame while its values so far add up to no more than this. It bounds the time that
+/// reaching a frame takes.
+inline constexpr std::size_t max_chained_bytes = std::size_t{1} << 30;
+
 /// A frame's state and its unmapped bytes each continue a sequence of their own.
 class StatesEncoder {
 public:
@@ -34,6 +38,7 @@ private:
     struct Position {
         std::size_t next_head = 0;
         std::size_t offset = 0;
+        std::size_t chained_bytes = 0;
         History state;
         History unmapped;
     };

@@ -181,7 +181,7 @@ std::vector<Gap> CopyReader::gaps() const {
     return joined;
 }
 
-void CopyReader::conflicts(const std::function<void(detail::Conflict&)>& visit) const {
+void CopyReader::conflicts(const std::function<bool(detail::Conflict&)>& visit) const {
     using codec::Codec;
     for (const Span& place : track_->conflicts) {
         detail::Conflict conflict{place.frames.first};
@@ -202,8 +202,8 @@ void CopyReader::conflicts(const std::function<void(detail::Conflict&)>& visit) 
         if (cause) {
             source_->report(
                 {track_->number, place.frames, Loss::other, "two passes that disagree are lost: " + *cause});
-        } else {
-            visit(conflict);
+        } else if (!visit(conflict)) {
+            return;
         }
     }
 }

@@ -27,7 +27,8 @@ public:
     std::vector<FrameRange> held(FrameRange range, bool states);
     /// Stated by the writer, or found by reading. Touching ones with the same reason are joined.
     std::vector<Gap> gaps() const;
-    void conflicts(const std::function<void(detail::Conflict&)>& visit) const;
+    /// `visit` returns false to stop.
+    void conflicts(const std::function<bool(detail::Conflict&)>& visit) const;
 
     /// Adds the span's rows of inputs, events or rollbacks. If they are damaged it adds none, and returns false.
     template <class Entry>

@@ -8,7 +8,6 @@ using codec::Codec;
 // A span ends early at any of these, which bound the memory of writer and reader and the time to reach a frame.
 constexpr std::size_t span_weight = codec::max_block_weight - max_frame_weight;
 constexpr std::size_t span_delta_bytes = std::size_t{8} << 20;
-constexpr std::size_t span_state_bytes = std::size_t{1} << 30;
 
 /// A finished block up to this size is compressed anew in one piece, which is smaller than its drafts.
 constexpr std::size_t recompressed_bytes = std::size_t{1} << 20;
@@ -35,8 +34,8 @@ bool SpanBuilder::accepts(const detail::FrameRecord& frame) const {
     const std::size_t held = states_.content().size();
     const std::size_t most_added = codec::DeltaEncoder::largest_delta(state_size(frame)) + 64;
     return codec::window_start(frame.head.frame) == codec::window_start(packed_.span.frames.first) &&
-           weight_ <= span_weight && held - keyframe_bytes_ <= span_delta_bytes && state_bytes_ <= span_state_bytes &&
-           held + most_added <= codec::max_block_bytes;
+           weight_ <= span_weight && held - keyframe_bytes_ <= span_delta_bytes &&
+           state_bytes_ <= codec::max_chained_bytes && held + most_added <= codec::max_block_bytes;
 }
 
 void SpanBuilder::add(const detail::FrameRecord& frame, codec::LabelNumbers& labels) {

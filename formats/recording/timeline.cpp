@@ -10,6 +10,7 @@ namespace {
 
 constexpr Parts steps_only{.state = false, .steps = true, .records = false};
 constexpr Parts without_state{.state = false};
+constexpr std::size_t most_conflict_bytes = std::size_t{64} << 20;
 
 bool starts_earlier(const FrameRange& a, const FrameRange& b) {
     return a.first < b.first;
@@ -248,8 +249,15 @@ std::vector<detail::Note> Timeline::notes() const {
 
 std::vector<detail::Conflict> Timeline::conflicts() const {
     std::vector<detail::Conflict> conflicts;
+    std::size_t bytes = 0;
+    const auto keep = [&](detail::Conflict& conflict) {
+        const std::size_t records = conflict.first_pass.records.size() + conflict.second_pass.records.size();
+        bytes += conflict.first_state.size() + conflict.second_state.size() + records * sizeof(detail::TickRecord);
+        conflicts.push_back(std::move(conflict));
+        return bytes < most_conflict_bytes;
+    };
     for (const CopyReader& copy : copies_) {
-        copy.conflicts([&](detail::Conflict& conflict) { conflicts.push_back(std::move(conflict)); });
+        if (bytes < most_conflict_bytes) copy.conflicts(keep);
     }
     return conflicts;
 }

@@ -5,7 +5,7 @@
 
 #include "core/state/value.hpp"
 #include "formats/codec/block.hpp"
-#include "formats/codec/bytes.hpp"
+#include "formats/codec/states.hpp"
 #include "tests/formats/recording/recording_test.hpp"
 #include "tests/support/program.hpp"
 
@@ -139,6 +139,23 @@ TEST_F(Limits, ABlockThatReallyExpandsBeyondTheMemoryIsRefusedByName) {
     forge_states(block);
     const Cap cap(RLIMIT_AS, 200 * mebibyte);
     EXPECT_TRUE(mentions(test::failure_of([&] { only_track(path_).read(0); }).message(), "not enough memory"));
+}
+
+TEST_F(Limits, AFewBytesCannotAskForEndlessWork) {
+    // A state of 64 MiB, made by doubling one byte, that then stands still for as long as the block says.
+    Bytes content;
+    for (const int number : {1, 3, 1, 0, 0, 0}) codec::put_number(content, number);
+    for (std::uint64_t size = 1; size < 64 * mebibyte; size *= 2) {
+        for (const std::uint64_t number : std::array<std::uint64_t, 7>{2, size * 2, 0, size * 2, size * 2 - 1, 0, 0}) {
+            codec::put_number(content, number);
+        }
+    }
+    content.resize(content.size() + 3 * 256);
+    const Cap cap(RLIMIT_AS, 500 * mebibyte);
+    const std::vector<codec::StoredHead> heads(256, {.state = true});
+    codec::StatesDecoder states(content, heads);
+    detail::FrameRecord frame;
+    EXPECT_TRUE(mentions(test::failure_of([&] { states.read(255, frame); }).message(), "beyond the format's limit"));
 }
 
 TEST_F(Limits, AFullDiskCostsAGapAndBoundedMemoryAndThenRecordingGoesOn) {

@@ -1,0 +1,1 @@
+forkpoint_test(recording_threads_test LINK recording_fixtures LABEL threads)

@@ -1,0 +1,1 @@
+forkpoint_test(golden_test LINK recording_fixtures)
