@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "formats/export/names.hpp"
 #include "inspector/analysis/comparison.hpp"
 
 namespace forkpoint::analysis {
@@ -96,23 +97,19 @@ std::string describe(const detail::TickRecord& record) {
 }
 
 std::string_view name_of(formats::Fate fate) {
-    constexpr std::string_view names[] = {"confirmed", "cancelled", "pending"};
-    return names[static_cast<std::size_t>(fate)];
+    return formats::word_for(formats::fate_words, fate);
 }
 
 std::string_view name_of(detail::RecordKind kind) {
-    constexpr std::string_view names[] = {"query", "draw", "checkpoint", "event", "hint"};
-    return names[static_cast<std::size_t>(kind)];
+    return formats::word_for(formats::record_kind_words, kind);
 }
 
 std::string_view name_of(detail::Origin origin) {
-    constexpr std::string_view names[] = {"own", "relayed", "replay", "imported"};
-    return names[static_cast<std::size_t>(origin)];
+    return formats::word_for(formats::origin_words, origin);
 }
 
 std::string_view name_of(detail::LoadCause cause) {
-    constexpr std::string_view names[] = {"unknown", "query", "roster", "adoption", "sync-test"};
-    return names[static_cast<std::size_t>(cause)];
+    return formats::word_for(formats::load_cause_words, cause);
 }
 
 std::string_view name_of(Change change) {

@@ -1,0 +1,323 @@
+#include "inspector/analysis/report/document.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "formats/path_text.hpp"
+#include "inspector/analysis/states.hpp"
+#include "inspector/analysis/wording.hpp"
+
+namespace forkpoint::analysis::report {
+namespace {
+
+constexpr std::size_t most_report_rows = 100;
+/// How many ticks before and after the guilty one a report shows.
+constexpr Frame ticks_around = 2;
+/// How far from it a rollback may begin.
+constexpr Frame rollback_reach = 16;
+
+Cell code_cell(std::string text, std::string aside = {}) {
+    return {std::move(text), Tone::code, std::move(aside)};
+}
+
+Cell faint_cell(std::string text) {
+    return {std::move(text), Tone::faint};
+}
+
+std::vector<std::string> header_of(std::vector<std::string> first, const std::vector<std::string>& sides) {
+    first.insert(first.end(), sides.begin(), sides.end());
+    return first;
+}
+
+std::vector<std::string> names_of(const Tracks& tracks) {
+    std::vector<std::string> names;
+    for (const Track& track : tracks) names.push_back(track.name());
+    return names;
+}
+
+void cut_to(Table& table, std::size_t most_rows) {
+    if (table.rows.size() <= most_rows) return;
+    table.note = fmt::format("... and {} more.", table.rows.size() - most_rows);
+    table.rows.resize(most_rows);
+}
+
+std::string change_remark(const FieldDiff& diff) {
+    if (diff.ulps && diff.rounding && *diff.ulps > 1000) return "rounding noise near zero";
+    if (diff.ulps) return fmt::format("{} ULP{} apart", *diff.ulps, *diff.ulps == 1 ? "" : "s");
+    if (diff.change == Change::order) return "reordered";
+    return diff.change == Change::type ? "another type" : "";
+}
+
+Table inputs_table(const Tracks& tracks, Frame tick) {
+    Table table{"Confirmed inputs around the tick", header_of({"Tick", "Input of"}, names_of(tracks))};
+    for (Frame frame = std::max<Frame>(0, tick - ticks_around); frame <= tick + ticks_around; ++frame) {
+        std::vector<std::optional<detail::FrameRecord>> records;
+        std::set<Player> players;
+        for (const Track& track : tracks) {
+            auto& record = records.emplace_back(track.read(frame, steps_only));
+            if (record && !record->inputs) record.reset();
+            if (!record) continue;
+            for (const detail::PlayerInput& input : *record->inputs) players.insert(input.player);
+        }
+        for (const Player player : players) {
+            Row row{{{std::to_string(frame)}, {describe_player(player)}}, false, frame == tick};
+            std::set<std::string> texts;
+            for (std::size_t i = 0; i < tracks.size(); ++i) {
+                const auto text_in = [&](const detail::Inputs& inputs) {
+                    const auto found = std::find_if(inputs.begin(), inputs.end(),
+                                                    [&](const auto& each) { return each.player == player; });
+                    return found == inputs.end() ? std::string("absent") : describe(tracks[i].info(), *found);
+                };
+                if (!records[i]) {
+                    row.cells.push_back(faint_cell("not recorded"));
+                    continue;
+                }
+                const std::string confirmed = text_in(*records[i]->inputs);
+                const detail::Step* pass = records[i]->last_pass();
+                const std::string used = pass && !pass->inputs.empty() ? text_in(pass->inputs) : confirmed;
+                row.cells.push_back(
+                    code_cell(confirmed, used == confirmed ? "" : "the final pass ran on the guess " + used));
+                texts.insert(confirmed);
+            }
+            row.differs = texts.size() > 1;
+            table.rows.push_back(std::move(row));
+        }
+    }
+    cut_to(table, most_report_rows);
+    return table;
+}
+
+Table events_table(const Tracks& tracks, Frame tick) {
+    Table table{"Events around the tick", {"Tick", "Track", "Event", "Fate"}};
+    for (Frame frame = std::max<Frame>(0, tick - ticks_around); frame <= tick + ticks_around; ++frame) {
+        for (const Track& track : tracks) {
+            for (const formats::EventEntry& event : track.events({frame, frame})) {
+                table.rows.push_back({{{std::to_string(frame)},
+                                       {track.name()},
+                                       code_cell(describe(event.record), describe(event.record.site)),
+                                       {std::string(name_of(event.fate))}},
+                                      false,
+                                      frame == tick});
+            }
+        }
+    }
+    cut_to(table, most_report_rows);
+    return table;
+}
+
+Table rollbacks_table(const Tracks& tracks, Frame tick) {
+    Table table{"Rollbacks around the tick", {"Track", "From", "To", "Trigger"}};
+    for (const Track& track : tracks) {
+        // A long rollback may begin far back and still run the tick again.
+        const Frame first = tick - rollback_reach - std::min(track.summary().longest_rollback, tick);
+        for (const formats::Rollback& rollback : track.rollbacks({std::max<Frame>(0, first), tick + rollback_reach})) {
+            if (rollback.from < tick - rollback_reach) continue;
+            const bool reran = rollback.to <= tick && tick < rollback.from;
+            table.rows.push_back(
+                {{{track.name()},
+                  {std::to_string(rollback.from)},
+                  {std::to_string(rollback.to)},
+                  {describe_trigger(rollback), Tone::plain, reran ? fmt::format("ran tick {} again", tick) : ""}},
+                 false,
+                 reran});
+        }
+    }
+    if (table.rows.empty()) table.note = fmt::format("None within {} frames of tick {}.", rollback_reach, tick);
+    cut_to(table, most_report_rows);
+    return table;
+}
+
+Table tracks_table(const Tracks& tracks) {
+    Table table{"Tracks", {"Track", "File", "Kind", "Final frames", "Rollbacks"}};
+    for (const Track& track : tracks) {
+        const formats::TrackSummary& summary = track.summary();
+        const std::string kind =
+            fmt::format("{}, {}{}", name_of(track.info().origin), track.info().light ? "light" : "full",
+                        summary.complete ? "" : ", unfinished");
+        // A report gets passed around, and folders hold user names.
+        table.rows.push_back(
+            {{{track.name()},
+              code_cell(formats::path_text(track.source().filename())),
+              {kind},
+              {summary.frames ? describe(*summary.frames) : "none"},
+              {std::to_string(summary.rollbacks), Tone::plain,
+               summary.rollbacks > 0 ? "the longest of " + counted(summary.longest_rollback, "frame") : ""}}});
+    }
+    return table;
+}
+
+Table setup_table(const Tracks& tracks, const Comparison& comparison) {
+    constexpr const char* parts[] = {"must match", "option", "environment"};
+    Table table{"Setup", header_of({"Name", "Part"}, names_of(tracks))};
+    for (const SetupRow& setup : comparison.setup) {
+        // Seats are meant to differ.
+        Row row{{{setup.name}, faint_cell(parts[static_cast<std::size_t>(setup.part)])},
+                setup.differs && setup.name != "local players"};
+        for (const auto& value : setup.values)
+            row.cells.push_back(value ? code_cell(*value) : faint_cell("not stated"));
+        row.cells.resize(table.header.size());
+        table.rows.push_back(std::move(row));
+    }
+    return table;
+}
+
+}  // namespace
+
+std::vector<Fact> facts_of(const Comparison& comparison) {
+    const Verdict& verdict = comparison.verdict;
+    std::vector<Fact> facts;
+    if (comparison.diverged) {
+        facts.push_back({"Symptom", std::string(name_of(verdict.symptom))});
+        facts.push_back({"Cause", std::string(name_of(verdict.cause))});
+    }
+    if (!verdict.suspects.empty()) facts.push_back({"Suspects", listed(verdict.suspects)});
+    if (!verdict.outliers.empty()) facts.push_back({"Outliers", listed(verdict.outliers)});
+    if (verdict.location) facts.push_back({"Location", describe(*verdict.location), Tone::code});
+    if (comparison.first_diverging_frame && comparison.last_equal_frame) {
+        facts.push_back({"Last equal", fmt::format("frame {}", *comparison.last_equal_frame)});
+    }
+    if (!comparison.diverged_ranges.empty()) facts.push_back({"Diverged", describe_frames(comparison.diverged_ranges)});
+    if (comparison.first_event_mismatch)
+        facts.push_back({"Events differ", fmt::format("first in tick {}", *comparison.first_event_mismatch)});
+    if (!comparison.compared.empty()) facts.push_back({"Compared", describe_frames(comparison.compared)});
+    return facts;
+}
+
+std::string checksum_remark(const Tracks& tracks, const Comparison& comparison) {
+    if (!comparison.first_diverging_frame || comparison.by_checksum || comparison.conflict) return {};
+    const Frame frame = *comparison.first_diverging_frame;
+    if (const auto noticed = comparison.first_checksum_mismatch) {
+        if (*noticed <= frame) return *noticed == frame ? "The game's own checksum noticed at once." : "";
+        return fmt::format("The game's own checksum only noticed at frame {}, {} later.", *noticed,
+                           counted(*noticed - frame, "frame"));
+    }
+    const auto has_checksum = [&](const Track& track) {
+        const auto heads = track.heads({frame, frame});
+        return !heads.empty() && heads[0].checksum;
+    };
+    return std::all_of(tracks.begin(), tracks.end(), has_checksum) ? "The game's own checksum never noticed." : "";
+}
+
+std::optional<Frame> tick_of_interest(const Comparison& comparison) {
+    if (comparison.guilty_tick) return comparison.guilty_tick->tick;
+    const auto frame =
+        comparison.first_diverging_frame ? comparison.first_diverging_frame : comparison.first_checksum_mismatch;
+    return frame && *frame > 0 ? std::optional(*frame - 1) : std::nullopt;
+}
+
+Table fields_table(const Comparison& comparison, std::size_t most_rows) {
+    if (!comparison.fields_frame) return {};
+    Table table{fmt::format("Fields that differ in state {}", *comparison.fields_frame),
+                header_of({"Field"}, comparison.sides)};
+    const auto& fields = comparison.fields;
+    const auto known = [&](std::size_t side) {
+        return side >= comparison.fields_known.size() || comparison.fields_known[side];
+    };
+    if (fields.empty()) {
+        const bool stored = std::count(comparison.fields_known.begin(), comparison.fields_known.end(), false) == 0;
+        table.note = stored ? "None." : "The states are not stored on every track.";
+    }
+    const bool agreed = std::any_of(fields.begin(), fields.end(),
+                                    [](const FieldFinding& field) { return field.last_agreed.has_value(); });
+    if (agreed) table.header.push_back(fmt::format("Last agreed ({})", comparison.last_equal_frame.value_or(0)));
+    for (const FieldFinding& field : std::span(fields).first(std::min(most_rows, fields.size()))) {
+        Row row{{code_cell(field.diff.path, change_remark(field.diff))}, true};
+        for (std::size_t side = 0; side < field.diff.values.size(); ++side) {
+            const auto& value = field.diff.values[side];
+            row.cells.push_back(value ? code_cell(*value) : faint_cell(known(side) ? "absent" : "not recorded"));
+        }
+        if (agreed) row.cells.push_back(field.last_agreed ? code_cell(*field.last_agreed) : faint_cell("-"));
+        table.rows.push_back(std::move(row));
+    }
+    if (fields.size() > most_rows || comparison.fields_truncated) {
+        table.note = fmt::format("... and {}{} more. The JSON report lists {}.",
+                                 comparison.fields_truncated ? "over " : "", fields.size() - table.rows.size(),
+                                 comparison.fields_truncated ? fmt::format("{}", fields.size()) : "all");
+    }
+    return table;
+}
+
+Table schema_table(const Comparison& comparison, std::size_t most_rows) {
+    Table table{"Fields that not every track has, and that were not compared", {"Field", "Only on"}};
+    for (const FieldDiff& field : comparison.schema_only) {
+        std::vector<std::string> holders;
+        for (std::size_t side = 0; side < field.values.size(); ++side) {
+            if (field.values[side]) holders.push_back(comparison.sides[side]);
+        }
+        table.rows.push_back({{code_cell(field.path), {listed(holders)}}});
+    }
+    cut_to(table, most_rows);
+    return table;
+}
+
+Table tick_table(const Comparison& comparison, std::size_t most_rows) {
+    if (!comparison.guilty_tick) return {};
+    const TickAlignment& tick = *comparison.guilty_tick;
+    Table table{fmt::format("Inside tick {}", tick.tick), {"Step"}};
+    for (std::size_t side = 0; side < tick.known.size(); ++side) {
+        if (tick.known[side]) table.header.push_back(comparison.sides[side]);
+    }
+    const std::size_t centre = tick.parting.value_or(0);
+    const std::size_t end = std::min(tick.rows.size(), std::max(centre + most_rows / 2 + 1, most_rows));
+    const std::size_t begin = end - std::min(end, most_rows);
+    for (std::size_t i = begin; i < end; ++i) {
+        Row row{{faint_cell(std::to_string(i + 1))}, !tick.rows[i].agrees, i == tick.parting};
+        for (std::size_t side = 0; side < tick.known.size(); ++side) {
+            const auto& record = tick.rows[i].sides[side];
+            if (tick.known[side])
+                row.cells.push_back(record ? code_cell(describe(*record), describe(record->site))
+                                           : faint_cell("nothing"));
+        }
+        table.rows.push_back(std::move(row));
+    }
+    if (tick.rows.empty()) table.note = "No query, draw, checkpoint or event was recorded in this tick.";
+    if (end - begin < tick.rows.size())
+        table.note = fmt::format("Steps {} to {} of {}.", begin + 1, end, tick.rows.size());
+    return table;
+}
+
+Table fallout_table(const Comparison& comparison, std::size_t most_rows) {
+    Table table{"Fallout: the fields that diverged next", {"Frame", "Fields"}};
+    const auto& fallout = comparison.fallout;
+    for (std::size_t i = 0; i < fallout.size(); ++i) {
+        if (i > 0 && fallout[i].frame == fallout[i - 1].frame) {
+            table.rows.back().cells[1].text += ", " + fallout[i].path;
+        } else {
+            table.rows.push_back({{{std::to_string(fallout[i].frame)}, code_cell(fallout[i].path)}});
+        }
+    }
+    if (comparison.fallout_until) {
+        table.note = fmt::format(
+            fmt::runtime(fallout.empty() ? "No other field differs up to frame {}." : "Followed up to frame {}."),
+            *comparison.fallout_until);
+    }
+    cut_to(table, most_rows);
+    return table;
+}
+
+Table experiments_table(const Comparison& comparison) {
+    Table table{"Experiments", {"Track", "Run", "Outcome", "To repeat it"}};
+    for (const Experiment& run : comparison.verdict.experiments) {
+        table.rows.push_back({{{run.track}, {run.name}, {run.outcome}, code_cell(run.command)}});
+    }
+    return table;
+}
+
+std::vector<Table> all_tables(const Tracks& tracks, const Comparison& comparison) {
+    std::vector<Table> tables{fields_table(comparison, most_report_rows), tick_table(comparison, most_report_rows / 2),
+                              experiments_table(comparison), fallout_table(comparison, most_report_rows),
+                              schema_table(comparison, most_report_rows)};
+    if (const auto tick = tick_of_interest(comparison)) {
+        tables.push_back(inputs_table(tracks, *tick));
+        tables.push_back(events_table(tracks, *tick));
+        tables.push_back(rollbacks_table(tracks, *tick));
+    }
+    tables.push_back(tracks_table(tracks));
+    tables.push_back(setup_table(tracks, comparison));
+    std::erase_if(tables, [](const Table& table) { return table.empty(); });
+    return tables;
+}
+
+}  // namespace forkpoint::analysis::report

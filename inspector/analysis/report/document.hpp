@@ -1,0 +1,62 @@
+#pragma once
+
+// What the reports say, apart from how each format writes it. Nothing here is escaped yet.
+
+#include "inspector/analysis/comparison.hpp"
+
+namespace forkpoint::analysis::report {
+
+enum class Tone : std::uint8_t { plain, code, faint };
+
+struct Cell {
+    std::string text;
+    Tone tone = Tone::plain;
+    /// Said in small print after the text.
+    std::string aside;
+};
+
+struct Row {
+    std::vector<Cell> cells;
+    bool differs = false;
+    /// The row that the verdict points at.
+    bool pivotal = false;
+};
+
+struct Table {
+    std::string title;
+    std::vector<std::string> header;
+    std::vector<Row> rows;
+    /// Said below the rows, or in their place.
+    std::string note;
+
+    bool empty() const { return rows.empty() && note.empty(); }
+};
+
+struct Fact {
+    std::string label;
+    std::string text;
+    Tone tone = Tone::plain;
+};
+
+/// Frames, symptom, cause, suspects and location, as far as there are any.
+std::vector<Fact> facts_of(const Comparison& comparison);
+/// A sentence on when the game's own checksum noticed the divergence. Empty if there is nothing to say.
+std::string checksum_remark(const Tracks& tracks, const Comparison& comparison);
+/// The tick around which there is something to show.
+std::optional<Frame> tick_of_interest(const Comparison& comparison);
+
+Table fields_table(const Comparison& comparison, std::size_t most_rows);
+Table schema_table(const Comparison& comparison, std::size_t most_rows);
+Table tick_table(const Comparison& comparison, std::size_t most_rows);
+Table fallout_table(const Comparison& comparison, std::size_t most_rows);
+Table experiments_table(const Comparison& comparison);
+
+/// The tables of a full report, in their order, without the empty ones.
+std::vector<Table> all_tables(const Tracks& tracks, const Comparison& comparison);
+
+std::string render_text(const Tracks& tracks, const Comparison& comparison, bool coloured);
+std::string render_markdown(const Tracks& tracks, const Comparison& comparison);
+std::string render_json(const Tracks& tracks, const Comparison& comparison);
+std::string render_html(const Tracks& tracks, const Comparison& comparison);
+
+}  // namespace forkpoint::analysis::report

@@ -1,0 +1,135 @@
+#include <nlohmann/json.hpp>
+
+#include "formats/path_text.hpp"
+#include "inspector/analysis/report/document.hpp"
+#include "inspector/analysis/wording.hpp"
+
+namespace forkpoint::analysis::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+    return value ? Json(*value) : Json();
+}
+
+template <class Items, class Convert>
+Json array_of(const Items& items, Convert convert) {
+    Json array = Json::array();
+    for (const auto& item : items) array.push_back(convert(item));
+    return array;
+}
+
+Json text_or_null(std::string_view text) {
+    return text.empty() ? Json() : Json(text);
+}
+
+Json range_json(FrameRange range) {
+    return Json::array({range.first, range.last});
+}
+
+Json site_json(const detail::Site* site) {
+    return site ? Json{{"file", site->file}, {"line", site->line}} : Json();
+}
+
+Json track_json(const Track& track) {
+    const auto& frames = track.summary().frames;
+    return {{"name", track.name()},
+            {"file", formats::path_text(track.source().filename())},
+            {"origin", name_of(track.info().origin)},
+            {"first_frame", frames ? Json(frames->first) : Json()},
+            {"last_frame", frames ? Json(frames->last) : Json()}};
+}
+
+Json diff_json(const FieldDiff& diff) {
+    Json field{
+        {"path", diff.path}, {"change", name_of(diff.change)}, {"values", array_of(diff.values, or_null<std::string>)}};
+    if (diff.ulps) {
+        field["ulps"] = *diff.ulps;
+        field["rounding"] = diff.rounding;
+    }
+    return field;
+}
+
+Json finding_json(const FieldFinding& finding) {
+    Json field = diff_json(finding.diff);
+    field["last_agreed"] = or_null(finding.last_agreed);
+    return field;
+}
+
+Json verdict_json(const Verdict& verdict) {
+    const auto experiment = [](const Experiment& run) {
+        return Json{{"track", run.track}, {"name", run.name}, {"outcome", run.outcome}, {"command", run.command}};
+    };
+    return {{"symptom", name_of(verdict.symptom)},
+            {"cause", name_of(verdict.cause)},
+            {"outliers", verdict.outliers},
+            {"suspects", verdict.suspects},
+            {"location", site_json(verdict.location ? &*verdict.location : nullptr)},
+            {"evidence", verdict.evidence},
+            {"experiments", array_of(verdict.experiments, experiment)},
+            {"usual_fix", text_or_null(usual_fix(verdict.cause))},
+            {"next_step", text_or_null(verdict.next_step)}};
+}
+
+Json tick_json(const TickAlignment& tick) {
+    const auto record = [](const std::optional<detail::TickRecord>& side) {
+        if (!side) return Json();
+        return Json{
+            {"kind", name_of(side->kind)}, {"text", describe(*side)}, {"location", site_json(side->site.get())}};
+    };
+    const auto row = [&](const AlignedRecord& aligned) {
+        return Json{{"agrees", aligned.agrees}, {"records", array_of(aligned.sides, record)}};
+    };
+    return {{"tick", tick.tick},
+            {"known", tick.known},
+            {"first_mismatch", or_null(tick.first_mismatch)},
+            {"parting", or_null(tick.parting)},
+            {"rows", array_of(tick.rows, row)}};
+}
+
+Json setup_json(const SetupRow& row) {
+    constexpr const char* parts[] = {"must-match", "option", "environment"};
+    return {{"name", row.name},
+            {"part", parts[static_cast<std::size_t>(row.part)]},
+            {"values", array_of(row.values, or_null<std::string>)},
+            {"differs", row.differs}};
+}
+
+}  // namespace
+
+std::string render_json(const Tracks& tracks, const Comparison& comparison) {
+    Json report;
+    report["format"] = "forkpoint-report";
+    report["version"] = 1;
+    report["status"] = comparison.diverged ? "diverged" : "identical";
+    report["headline"] = comparison.headline;
+    report["tracks"] = array_of(tracks, track_json);
+    report["sides"] = comparison.sides;
+    report["last_equal_frame"] = or_null(comparison.last_equal_frame);
+    report["first_diverging_frame"] = or_null(comparison.first_diverging_frame);
+    report["exact"] = comparison.exact;
+    report["first_checksum_mismatch"] = or_null(comparison.first_checksum_mismatch);
+    report["first_event_mismatch"] = or_null(comparison.first_event_mismatch);
+    report["diverged_ranges"] = array_of(comparison.diverged_ranges, range_json);
+    report["compared_ranges"] = array_of(comparison.compared, range_json);
+    report["unchecked_frames"] = comparison.unchecked_frames;
+    report["fields_frame"] = or_null(comparison.fields_frame);
+    report["fields_known"] = comparison.fields_known;
+    report["fields"] = array_of(comparison.fields, finding_json);
+    report["fields_truncated"] = comparison.fields_truncated;
+    report["schema_only"] = array_of(comparison.schema_only, diff_json);
+    report["verdict"] = verdict_json(comparison.verdict);
+    report["fallout"] = array_of(comparison.fallout, [](const Fallout& each) {
+        return Json{{"frame", each.frame}, {"path", each.path}};
+    });
+    report["fallout_until"] = or_null(comparison.fallout_until);
+    report["guilty_tick"] = comparison.guilty_tick ? tick_json(*comparison.guilty_tick) : Json();
+    report["setup"] = array_of(comparison.setup, setup_json);
+    report["warnings"] = comparison.warnings;
+    // As ASCII, the document is safe on a terminal too.
+    return report.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace forkpoint::analysis::report
