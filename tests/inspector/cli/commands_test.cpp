@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+#include <random>
 
 #include "tests/inspector/cli/cli_fixture.hpp"
 
@@ -123,6 +124,32 @@ TEST_F(Commands, JsonLinesAreDiffedDirectlyAndAfterImport) {
     EXPECT_EQ(json({"import", second, "-o", b})["tracks"][0]["name"], "right");
     EXPECT_EQ(finding({first, b}), direct);
     EXPECT_EQ(json({"check", first})["frames"], 10);
+}
+
+TEST_F(Commands, LogsOfHealthyPeersAreIdenticalWhateverTheyGuessed) {
+    std::mt19937 random(1);
+    const auto peer = [&](const std::string& name, int stride, bool header) {
+        std::string text = header ? "{\"forkpoint\":1,\"prediction_window\":8}\n" : "";
+        const auto add = [&](int frame, bool wrong) {
+            const int value = wrong ? static_cast<int>(random() % 1000) : frame;
+            Json line{{"frame", frame}, {"state", {{"x", value}}}, {"inputs", {value}}, {"checksum", value}};
+            if (value % 3 == 0) line["events"] = {{{"type", "step"}, {"x", value}}};
+            if (frame % stride == 0) text += line.dump() + '\n';
+        };
+        // Each round guesses up to eight frames, and the next one puts them right. The last guesses stay.
+        const int end = 300 + static_cast<int>(random() % 50);
+        for (int frame = 0, guessed = 8; frame < end; guessed = 1 + static_cast<int>(random() % 8)) {
+            for (const int until = frame + 12; frame < until; ++frame) add(frame, false);
+            for (int guess = 0; guess < guessed; ++guess) add(frame + guess, true);
+        }
+        return write(name, text);
+    };
+    for (int round = 0; round < 6; ++round) {
+        const bool header = round % 2 == 0;
+        const Json report = json({"diff", peer("a.jsonl", 1, header), peer("b.jsonl", header ? 1 + round : 1, header)});
+        EXPECT_EQ(report["status"], "identical") << report;
+        EXPECT_GT(report["last_equal_frame"], 280);
+    }
 }
 
 TEST_F(Commands, ChecksumsAloneShowADivergence) {
