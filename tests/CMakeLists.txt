@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
@@ -31,7 +30,7 @@ function(forkpoint_test name)
         set(arg_LABEL unit)
     endif()
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-        PROPERTIES LABELS ${arg_LABEL} TIMEOUT 1200 ENVIRONMENT "RC_PARAMS=seed=1")
+        PROPERTIES LABELS ${arg_LABEL} TIMEOUT 1200)
 endfunction()
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
