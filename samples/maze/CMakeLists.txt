@@ -8,7 +8,6 @@ target_link_libraries(maze_window PUBLIC maze_game)
 if(FORKPOINT_GUI)
     forkpoint_sources(maze_window window)
     target_link_libraries(maze_window PUBLIC Qt6::Widgets)
-    target_compile_definitions(maze_window PUBLIC QT_NO_EMIT) # Qt's macro would swallow Tick::emit.
 else()
     forkpoint_sources(maze_window no_window)
 endif()

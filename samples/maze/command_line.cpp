@@ -46,9 +46,9 @@ void add_game_options(CLI::App& app, Settings& settings) {
 
 void add_debugging_options(CLI::App& app, Settings& settings) {
     app.option_defaults()->group("Debugging");
-    auto* record = app.add_option("--record", settings.record, "Write DIR/A.fprec, DIR/B.fprec..., replacing old ones")
-                       ->option_text("DIR");
+    auto* record = app.add_option("--record", settings.record, "Write DIR/A.fprec, DIR/B.fprec...")->option_text("DIR");
     app.add_flag("--light", settings.light, "Record detail only around a desync")->needs(record);
+    app.add_flag("--force", settings.force, "Replace existing recordings")->needs(record);
     app.add_flag("--raw-input", settings.rules.raw_input, "Read whole inputs instead of asking queries");
     app.add_option("--stray-draw", settings.rules.stray_draw, "Plant a desync on B; on the network, on this peer")
         ->check(CLI::Range(forkpoint::Frame{0}, most_frames))

@@ -41,6 +41,9 @@ forkpoint::Result<std::unique_ptr<LocalMatch>> LocalMatch::open(const Settings& 
         return forkpoint::Status(forkpoint::Code::invalid_argument,
                                  "--stray-draw plants its bug on peer B, and this match has only one peer");
     }
+    for (const Seat& seat : seats) {
+        if (auto status = may_record(settings, seat.name); !status) return status;
+    }
     std::unique_ptr<LocalMatch> match(new LocalMatch(settings));
     for (const Seat& seat : seats) {
         Settings own = settings;
@@ -106,7 +109,9 @@ forkpoint::Status LocalMatch::play_to(forkpoint::Frame last) {
         for (std::size_t peer = 0; peer < peers_.size(); ++peer) {
             if (auto status = deliver(peer); !status) return status;
             Session& session = peers_[peer]->session();
-            const auto status = session.frame() < last ? peers_[peer]->step(session.local_players()) : session.settle();
+            // A sync test has no inputs to wait for. Its states become final only as it plays on.
+            const bool plays = session.frame() < last || peers_.size() == 1;
+            auto status = plays ? peers_[peer]->step(session.local_players()) : session.settle();
             if (!unless_stalled(status)) return status;
         }
     }

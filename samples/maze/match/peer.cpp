@@ -50,6 +50,10 @@ std::unique_ptr<Session> make_session(World& world, const Settings& settings, co
     return std::make_unique<Session>(world, run_tick, options);
 }
 
+std::filesystem::path recording_of(const Settings& settings, const std::string& name) {
+    return settings.record / (name + ".fprec");
+}
+
 }  // namespace
 
 Peer::Peer(Settings settings, const Seat& seat)
@@ -72,6 +76,7 @@ forkpoint::Status Peer::step(const std::vector<forkpoint::Player>& players) {
 
 forkpoint::Status Peer::record_as(const std::string& name) {
     if (settings_.record.empty()) return {};
+    if (auto status = may_record(settings_, name); !status) return status;
     std::error_code error;
     std::filesystem::create_directories(settings_.record, error);
     if (error) return {forkpoint::Code::io, "cannot record into " + settings_.record.string() + ": " + error.message()};
@@ -80,11 +85,18 @@ forkpoint::Status Peer::record_as(const std::string& name) {
         .mode = settings_.light ? forkpoint::RecordMode::light : forkpoint::RecordMode::full,
         // With nobody waiting for the next frame, it is better to wait for the disk than to leave a gap.
         .offline = settings_.headless && !settings_.network.wanted(),
-        .overwrite = true,
+        .overwrite = settings_.force,
     };
-    recording_ = settings_.record / (name + ".fprec");
+    recording_ = recording_of(settings_, name);
     recorder_ = std::make_unique<forkpoint::Recorder>(*session_, recording_, options);
     return recorder_->status();
+}
+
+forkpoint::Status may_record(const Settings& settings, const std::string& name) {
+    const std::filesystem::path file = recording_of(settings, name);
+    std::error_code ignored;
+    if (settings.record.empty() || settings.force || !std::filesystem::exists(file, ignored)) return {};
+    return {forkpoint::Code::already_exists, file.string() + " already exists; pass --force to replace it"};
 }
 
 void replay(forkpoint::Replay& replay) {

@@ -55,6 +55,9 @@ private:
     std::unique_ptr<forkpoint::Recorder> recorder_;
 };
 
+/// Refuses if the peer's recording would replace an old one unasked.
+forkpoint::Status may_record(const Settings& settings, const std::string& name);
+
 /// Rebuilds a recorded peer and plays it again, for `forkpoint replay` and `forkpoint diff --game`.
 void replay(forkpoint::Replay& replay);
 

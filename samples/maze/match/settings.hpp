@@ -46,6 +46,8 @@ struct Settings {
     /// The folder for recordings, or empty for none.
     std::filesystem::path record;
     bool light = false;
+    /// Whether existing recordings may be replaced.
+    bool force = false;
 
     /// Between the peers of one process. At 60 Hz, 66 ms is four frames.
     forkpoint::LinkOptions link{.latency = std::chrono::milliseconds(66), .resend = true};
