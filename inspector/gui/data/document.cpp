@@ -1,0 +1,199 @@
+#include "inspector/gui/data/document.hpp"
+
+#include <algorithm>
+
+#include "inspector/gui/data/text.hpp"
+
+namespace forkpoint::gui {
+namespace {
+
+/// Collects the tracks and facts of a new document.
+class DocumentBuilder {
+public:
+    DocumentBuilder(const Sources& sources, formats::Tracks recorded) : tracks_(std::move(recorded)) {
+        document_->sources = sources;
+        document_->from_files = tracks_.size();
+    }
+
+    DocumentBuilder(const Document& old, formats::Tracks recorded) : DocumentBuilder(old.sources, std::move(recorded)) {
+        document_->from_files = old.from_files;
+    }
+
+    void compare(const formats::Progress& progress) {
+        try {
+            adopt(analysis::compare(tracks_, {.diff = document_->sources.rules, .progress = progress}), {});
+        } catch (const formats::Error& error) {
+            if (error.code() == Code::cancelled) throw;
+            adopt({}, shown(error.what()));
+        }
+    }
+
+    void adopt(analysis::Comparison comparison, const QString& refusal) {
+        document_->comparison = std::move(comparison);
+        document_->refusal = refusal;
+        for (const formats::Track& track : tracks_) document_->facts.push_back(facts_of(track, document_->comparison));
+        mark_early_ends();
+    }
+
+    void add_replay(formats::Track track, TrackFacts facts) {
+        tracks_.push_back(std::move(track));
+        document_->facts.push_back(std::move(facts));
+    }
+
+    void keep_replays(const Document& old, const QString& except = {}) {
+        for (std::size_t i = 0; i < old.facts.size(); ++i) {
+            if (old.facts[i].replay_of && old.facts[i].name != except) add_replay(old.tracks()[i], old.facts[i]);
+        }
+    }
+
+    DocumentPtr finish() {
+        find_extent();
+        list_differences();
+        document_->large_state = has_large_state();
+        document_->copies = std::make_unique<TrackCopies>(std::move(tracks_));
+        return document_;
+    }
+
+    static TrackFacts facts_of(const formats::Track& track, const analysis::Comparison& comparison,
+                               std::optional<std::size_t> replay_of = {}) {
+        TrackFacts facts{shown(track.name()),
+                         track.name(),
+                         track.info(),
+                         track.summary(),
+                         track.gaps(),
+                         track.state_ranges(),
+                         comparison.compared,
+                         comparison.diverged_ranges,
+                         replay_of};
+        if (comparison.conflict && facts.diverged.empty()) {
+            facts.diverged.push_back({comparison.conflict->frame, comparison.conflict->frame});
+        }
+        return facts;
+    }
+
+private:
+    void mark_early_ends() {
+        Frame end = 0;
+        for (const TrackFacts& track : document_->facts) end = std::max(end, track.summary.last_recorded);
+        for (TrackFacts& track : document_->facts) {
+            // Healthy peers stop a few frames apart.
+            const Frame slack = std::max<Frame>(track.info.prediction_window, document_->tick_rate());
+            track.ends_early = !track.summary.complete || end - track.summary.last_recorded > slack;
+        }
+    }
+
+    void find_extent() {
+        std::optional<Frame> first;
+        Frame last = 0;
+        for (const TrackFacts& track : document_->facts) {
+            last = std::max(last, track.summary.last_recorded);
+            if (const auto& frames = track.summary.frames) first = std::min(first.value_or(last), frames->first);
+        }
+        document_->extent = {first.value_or(0), last};
+    }
+
+    void list_differences() {
+        const analysis::Comparison& comparison = document_->comparison;
+        std::vector<Frame>& frames = document_->differences;
+        for (const TrackFacts& track : document_->facts) {
+            for (const FrameRange& range : track.diverged) frames.push_back(range.first);
+        }
+        for (const analysis::Fallout& fallout : comparison.fallout) frames.push_back(fallout.frame);
+        if (comparison.first_checksum_mismatch) frames.push_back(*comparison.first_checksum_mismatch);
+        // A tick is shown with the frame that it made.
+        if (comparison.first_event_mismatch) frames.push_back(*comparison.first_event_mismatch + 1);
+        std::sort(frames.begin(), frames.end());
+        frames.erase(std::unique(frames.begin(), frames.end()), frames.end());
+    }
+
+    bool has_large_state() const {
+        constexpr std::size_t a_screenful = 256;
+        return std::any_of(tracks_.begin(), tracks_.end(), [&](const formats::Track& track) {
+            const auto frame = track.read(document_->landing(), {.steps = false, .records = false});
+            return frame && frame->state && frame->state->size() > a_screenful;
+        });
+    }
+
+    formats::Tracks tracks_;
+    std::shared_ptr<Document> document_ = std::make_shared<Document>();
+};
+
+}  // namespace
+
+const formats::Tracks& TrackCopies::for_this_thread() {
+    const std::lock_guard lock(mutex_);
+    return copies_.try_emplace(std::this_thread::get_id(), originals_).first->second;
+}
+
+formats::Tracks Document::recorded_tracks() const {
+    const auto count = std::count_if(facts.begin(), facts.end(), [](const TrackFacts& t) { return !t.replay_of; });
+    return {tracks().begin(), tracks().begin() + count};
+}
+
+Standing Document::standing() const {
+    if (!refusal.isEmpty()) return Standing::not_comparable;
+    if (comparison.diverged) return Standing::diverged;
+    const bool early = std::any_of(facts.begin(), facts.end(), [](const TrackFacts& t) { return t.ends_early; });
+    return early ? Standing::ends_early : Standing::identical;
+}
+
+Frame Document::landing() const {
+    if (comparison.first_diverging_frame) return *comparison.first_diverging_frame;
+    return differences.empty() ? extent.first : differences.front();
+}
+
+int Document::tick_rate() const {
+    const std::uint32_t rate = facts.empty() ? 0 : facts.front().info.tick_rate;
+    return rate == 0 ? 60 : static_cast<int>(std::min(rate, 100'000U));
+}
+
+DocumentPtr open_document(const Sources& sources, const formats::Progress& progress) {
+    std::vector<std::filesystem::path> files;
+    files.reserve(sources.files.size());
+    for (const QString& file : sources.files) files.push_back(to_path(file));
+    formats::OpenOptions options = sources.reading;
+    options.progress = progress;
+    DocumentBuilder builder(sources, formats::open_tracks(files, options));
+    builder.compare(progress);
+    return builder.finish();
+}
+
+DocumentPtr with_rules(const Document& document, const detail::DiffOptions& rules, const formats::Progress& progress) {
+    Sources sources = document.sources;
+    sources.rules = rules;
+    DocumentBuilder builder(sources, document.tracks_from_files());
+    builder.compare(progress);
+    for (std::size_t i = 0; i < document.facts.size(); ++i) {
+        const auto of = document.facts[i].replay_of;
+        if (!of) continue;
+        const formats::Tracks pair{document.tracks()[*of], document.tracks()[i]};
+        const auto comparison = analysis::compare(pair, {.diff = rules, .fallout_frames = 0, .progress = progress});
+        builder.add_replay(pair[1], DocumentBuilder::facts_of(pair[1], comparison, of));
+    }
+    return builder.finish();
+}
+
+DocumentPtr with_diagnosis(const Document& document, formats::Tracks recorded, analysis::Comparison comparison) {
+    DocumentBuilder builder(document, std::move(recorded));
+    builder.adopt(std::move(comparison), {});
+    builder.keep_replays(document);
+    return builder.finish();
+}
+
+DocumentPtr with_replay(const Document& document, std::size_t of, formats::Track replay,
+                        const analysis::Comparison& against_original) {
+    DocumentBuilder builder(document, document.recorded_tracks());
+    builder.adopt(document.comparison, document.refusal);
+    TrackFacts facts = DocumentBuilder::facts_of(replay, against_original, of);
+    builder.keep_replays(document, facts.name);
+    builder.add_replay(std::move(replay), std::move(facts));
+    return builder.finish();
+}
+
+const FrameRange* range_at(const std::vector<FrameRange>& ascending, Frame frame) {
+    const auto found = std::partition_point(ascending.begin(), ascending.end(),
+                                            [&](const FrameRange& range) { return range.last < frame; });
+    return found != ascending.end() && found->contains(frame) ? &*found : nullptr;
+}
+
+}  // namespace forkpoint::gui

@@ -1,0 +1,108 @@
+#include "inspector/gui/data/frame_view.hpp"
+
+#include <algorithm>
+
+#include "inspector/gui/data/text.hpp"
+
+namespace forkpoint::gui {
+namespace {
+
+Side read_side(const Document& document, std::size_t track, Frame frame) {
+    Side side{document.facts[track].name, track};
+    auto record = document.tracks()[track].read(frame, {.steps = false, .records = false});
+    if (!record) return side;
+    side.head = record->head;
+    side.compared = record->head.final && document.refusal.isEmpty();
+    side.state = hold_state(frame, document.facts[track].info.state_schema, std::move(record->state));
+    if (!record->head.final) side.title += " (not final)";
+    return side;
+}
+
+TickSide read_tick(const Document& document, std::size_t index, Frame tick) {
+    const formats::Track& track = document.tracks()[index];
+    TickSide side{document.facts[index].name, track.info().input_schema};
+    if (auto record = track.read(tick, {.state = false})) side.record = std::move(*record);
+    const auto is_pass = [](const detail::Step& step) { return step.kind == detail::StepKind::pass; };
+    if (std::count_if(side.record.steps.begin(), side.record.steps.end(), is_pass) < 2) return side;
+    side.rollbacks = track.rollbacks({tick - track.summary().longest_rollback, tick});
+    std::erase_if(side.rollbacks, [&](const formats::Rollback& rollback) { return rollback.from <= tick; });
+    std::stable_sort(side.rollbacks.begin(), side.rollbacks.end(), [](auto& a, auto& b) { return a.from < b.from; });
+    return side;
+}
+
+/// Puts the two passes that disagreed in place of their track.
+void split_conflict(const Document& document, std::vector<Side>& sides, std::vector<TickSide>& ticks) {
+    const detail::Conflict& conflict = *document.comparison.conflict;
+    const detail::TrackInfo& info = document.facts[0].info;
+    sides.erase(sides.begin());
+    ticks.erase(ticks.begin());
+    for (const int pass : {1, 0}) {
+        const QString title = shown(document.comparison.sides.at(pass));
+        const detail::Step& step = pass == 0 ? conflict.first_pass : conflict.second_pass;
+        const Bytes& state = pass == 0 ? conflict.first_state : conflict.second_state;
+        sides.insert(sides.begin(), {title, 0, detail::FrameHead{conflict.frame, true},
+                                     hold_state(conflict.frame, info.state_schema, state), true});
+        ticks.insert(ticks.begin(),
+                     {title, info.input_schema, {.inputs = step.inputs, .steps = {step}, .detailed = true}});
+    }
+}
+
+/// The last equal state before the diverged stretch that `frame` lies in.
+HeldStatePtr read_agreed(const Document& document, Frame frame, HeldStatePtr known) {
+    for (const TrackFacts& facts : document.facts) {
+        const FrameRange* range = range_at(facts.diverged, frame);
+        if (!range) continue;
+        const bool is_first = range->first == document.comparison.first_diverging_frame;
+        const Frame before = is_first ? document.comparison.last_equal_frame.value_or(-1) : range->first - 1;
+        if (known && known->frame == before) return known;
+        for (std::size_t track = 0; track < document.facts.size(); ++track) {
+            if (const Side side = read_side(document, track, before); side.compared && side.state) return side.state;
+        }
+        break;
+    }
+    return nullptr;
+}
+
+std::shared_ptr<const FrameStates> read_over_time(const Document& document, std::size_t track, Frame frame) {
+    std::vector<Side> sides;
+    for (const Frame at : {frame - 1, frame}) {
+        sides.push_back(read_side(document, track, at));
+        sides.back().title = document.facts[track].name + " at " + QString::number(at);
+        sides.back().compared = true;
+    }
+    return std::make_shared<FrameStates>(std::move(sides), document.sources.rules);
+}
+
+}  // namespace
+
+FrameViewPtr read_frame_view(const Document& document, const ViewRequest& request, HeldStatePtr agreed) {
+    const Frame frame = request.frame;
+    auto view = std::make_shared<FrameView>(FrameView{frame, request.over_time.has_value()});
+    // The earlier frames come first, because a track reads fastest in ascending order.
+    if (request.over_time) {
+        view->tree =
+            std::make_shared<StateTree>(read_over_time(document, *request.over_time, frame), nullptr, request.tree);
+    } else {
+        agreed = read_agreed(document, frame, std::move(agreed));
+    }
+    std::vector<Side> sides;
+    std::vector<TickSide> ticks;
+    for (std::size_t track = 0; track < document.facts.size(); ++track) {
+        ticks.push_back(read_tick(document, track, frame - 1));
+        sides.push_back(read_side(document, track, frame));
+    }
+    if (const auto& conflict = document.comparison.conflict; conflict && conflict->frame == frame) {
+        split_conflict(document, sides, ticks);
+    }
+    view->states = std::make_shared<FrameStates>(std::move(sides), document.sources.rules);
+    if (!view->tree) view->tree = std::make_shared<StateTree>(view->states, agreed, request.tree);
+    view->tick = describe_tick(frame - 1, ticks);
+
+    std::vector<const detail::Step*> passes;
+    passes.reserve(ticks.size());
+    for (const TickSide& tick : ticks) passes.push_back(tick.record.detailed ? tick.record.last_pass() : nullptr);
+    view->scene = find_entities(*view->states, passes, request.scene);
+    return view;
+}
+
+}  // namespace forkpoint::gui

@@ -1,0 +1,81 @@
+#include "inspector/gui/data/lane_marks.hpp"
+
+#include "inspector/gui/data/text.hpp"
+
+namespace forkpoint::gui {
+namespace {
+
+template <class Mark>
+void sort_by_frame(std::vector<Mark>& marks) {
+    std::stable_sort(marks.begin(), marks.end(), [](const Mark& a, const Mark& b) { return a.frame < b.frame; });
+}
+
+LaneMarks marks_of(const formats::Track& track, FrameRange extent) {
+    LaneMarks marks{.notes = track.notes()};
+    for (const auto& rollback : track.rollbacks(extent)) {
+        marks.rollbacks.push_back({rollback.from, rollback.from - rollback.to});
+    }
+    for (const auto& change : track.input_changes(extent)) marks.inputs.push_back({change.frame + 1, change.player});
+    std::map<std::string, QString> names;  // Equal names share their storage.
+    for (const auto& event : track.events(extent)) {
+        QString& name = names[event.record.name];
+        if (name.isEmpty()) name = shown(event.record.name);
+        marks.events.push_back({event.frame + 1, event.fate, name});
+    }
+    sort_by_frame(marks.rollbacks);
+    sort_by_frame(marks.inputs);
+    sort_by_frame(marks.events);
+    sort_by_frame(marks.notes);
+    return marks;
+}
+
+QString agreement_at(const TrackFacts& track, Frame frame) {
+    for (const formats::Gap& gap : track.gaps) {
+        if (gap.frames.contains(frame)) return (gap.states_only ? "states lost: " : "gap: ") + shown(gap.reason);
+    }
+    if (frame > track.summary.last_recorded) return track.ends_early ? "the recording ends early" : "not recorded";
+    const auto& final = track.summary.frames;
+    if (!final || frame > final->last) return "not final, so never compared";
+    if (frame < final->first) return "not recorded";
+    if (range_at(track.diverged, frame)) return "≠ diverged";
+    return range_at(track.compared, frame) ? "agrees" : "no other track has this frame";
+}
+
+/// A line for each mark, or only their number where there are many.
+template <class Mark, class Describe>
+void list_marks(QStringList& lines, std::span<const Mark> marks, const QString& noun, Describe describe) {
+    if (marks.size() > 4) {
+        lines << counted(std::ssize(marks), noun);
+        return;
+    }
+    for (const Mark& mark : marks) lines << QString::number(mark.frame) + ": " + describe(mark);
+}
+
+}  // namespace
+
+std::vector<LaneMarks> read_lane_marks(const Document& document, const formats::Progress& progress) {
+    std::vector<LaneMarks> lanes;
+    for (const formats::Track& track : document.tracks()) {
+        formats::report_progress(progress, "reading the timeline", 0);
+        lanes.push_back(marks_of(track, document.extent));
+    }
+    return lanes;
+}
+
+QString describe_lane(const TrackFacts& track, const LaneMarks& marks, Frame frame, FrameRange near) {
+    QStringList lines{track.name + ", frame " + QString::number(frame) + ": " + agreement_at(track, frame)};
+    list_marks(lines, marks_in(marks.notes, near), "note", [](const detail::Note& note) {
+        return shown(note.kind) + (note.player ? ", " + player_text(*note.player) : "") +
+               (note.text.empty() ? "" : ": " + shown(note.text));
+    });
+    list_marks(lines, marks_in(marks.rollbacks, near), "rollback",
+               [](const RollbackMark& mark) { return "rolled back " + counted(mark.depth, "frame"); });
+    list_marks(lines, marks_in(marks.inputs, near), "input change",
+               [](const InputMark& mark) { return "the input of " + player_text(mark.player) + " changed"; });
+    list_marks(lines, marks_in(marks.events, near), "event", [](const EventMark& mark) {
+        return "event " + mark.name + (mark.fate == formats::Fate::cancelled ? " (cancelled)" : "");
+    });
+    return lines.join('\n');
+}
+
+}  // namespace forkpoint::gui

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "inspector/gui/data/rows.hpp"
+
+namespace forkpoint::gui {
+
+/// The numbered lines around a site, with the site's own as the focus. Throws formats::Error if the file is missing,
+/// too short or, by `..`, an absolute path or a link, outside `folder`.
+Rows read_source_excerpt(const QString& folder, const detail::Site& site);
+
+}  // namespace forkpoint::gui

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "formats/track.hpp"
+#include "inspector/gui/data/rows.hpp"
+
+namespace forkpoint::gui {
+
+/// One tick as a track, or one pass of a conflict, saw it.
+struct TickSide {
+    QString title;
+    detail::SchemaPtr input_schema;
+    /// Empty if the track has nothing for the tick.
+    detail::FrameRecord record;
+    /// Those that ran the tick again, in the order in which they happened.
+    std::vector<formats::Rollback> rollbacks;
+};
+
+struct TickRows {
+    /// A sentence on how the sides compare.
+    QString summary;
+    /// A column for each side: the confirmed inputs, then the aligned records of the final passes.
+    Rows records;
+    /// Side after side: each pass with its guesses and the rollback that caused it, and the events' fates.
+    Rows passes;
+    /// The line of the first record at which the sides part, or null.
+    detail::SitePtr mismatch_site;
+};
+
+TickRows describe_tick(Frame tick, const std::vector<TickSide>& sides);
+
+}  // namespace forkpoint::gui

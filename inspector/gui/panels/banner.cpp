@@ -1,0 +1,98 @@
+#include "inspector/gui/panels/banner.hpp"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QEvent>
+#include <QLabel>
+#include <QPainter>
+#include <QPushButton>
+
+#include "inspector/gui/data/text.hpp"
+#include "inspector/gui/data/workspace.hpp"
+#include "inspector/gui/models/theme.hpp"
+#include "inspector/gui/panels/widgets.hpp"
+
+namespace forkpoint::gui {
+namespace {
+
+std::pair<QString, QColor> look_of(Standing standing) {
+    switch (standing) {
+        case Standing::diverged: return {"≠ Diverged", colours().diverged};
+        case Standing::identical: return {"✓ Identical", colours().agrees};
+        case Standing::ends_early: return {"◐ Recording ends early", colours().info};
+        case Standing::not_comparable: break;
+    }
+    return {"? Cannot be compared", colours().warning};
+}
+
+QString sentence_of(const Document& document) {
+    if (!document.refusal.isEmpty()) return document.refusal;
+    QString text = shown(document.comparison.headline);
+    for (const TrackFacts& track : document.facts) {
+        if (!track.ends_early || document.comparison.diverged) continue;
+        text += " " + track.name + (track.summary.complete ? " stops at frame " : " was cut off at frame ") +
+                QString::number(track.summary.last_recorded) + ".";
+    }
+    // What is hidden by a rule must never pass for agreement.
+    const std::vector<std::string>& ignored = document.sources.rules.ignore;
+    if (ignored.size() == 1) return text + " Ignoring " + shown(ignored[0]) + ".";
+    return ignored.empty() ? text : text + " Ignoring " + counted(std::ssize(ignored), "pattern") + ".";
+}
+
+}  // namespace
+
+Banner::Banner(Workspace& workspace, QAction* show_evidence, QAction* diagnose)
+    : workspace_(workspace), standing_(plain_label("standing")), sentence_(plain_label("verdict")) {
+    QFont larger = font();
+    larger.setPointSizeF(larger.pointSizeF() * 1.12);
+    sentence_->setFont(larger);
+    larger.setBold(true);
+    standing_->setFont(larger);
+    standing_->setWordWrap(false);
+    standing_->setMinimumWidth(0);
+
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(14, 6, 8, 6);
+    layout->addWidget(standing_);
+    layout->addSpacing(8);
+    layout->addWidget(sentence_, 1);
+    for (QAction* action : {diagnose, show_evidence}) {
+        auto* button = new QPushButton(action->iconText());
+        button->setObjectName(action->objectName() + "_button");
+        button->setFocusPolicy(Qt::TabFocus);
+        connect(button, &QPushButton::clicked, action, &QAction::trigger);
+        layout->addWidget(button);
+        if (action == diagnose) diagnose_ = button;
+    }
+    connect(&workspace, &Workspace::document_changed, this, &Banner::show_verdict);
+}
+
+bool Banner::event(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange && workspace_.document()) recolour();
+    return QFrame::event(event);
+}
+
+void Banner::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.fillRect(rect(), tint(colour_, 0.13));
+    painter.fillRect(0, 0, 5, height(), colour_);
+}
+
+void Banner::show_verdict() {
+    const Document& document = *workspace_.document();
+    standing_->setText(look_of(document.standing()).first);
+    sentence_->setText(sentence_of(document));
+    diagnose_->setVisible(document.comparison.diverged &&
+                          document.comparison.verdict.cause == analysis::Cause::undetermined);
+    recolour();
+}
+
+void Banner::recolour() {
+    colour_ = look_of(workspace_.document()->standing()).second;
+    QPalette coloured;
+    coloured.setColor(QPalette::WindowText, colour_);
+    standing_->setPalette(coloured);
+    update();
+}
+
+}  // namespace forkpoint::gui

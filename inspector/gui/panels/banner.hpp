@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QFrame>
+
+class QAction;
+class QLabel;
+
+namespace forkpoint::gui {
+
+class Workspace;
+
+/// The verdict in one sentence, coloured by what kind of answer it is.
+class Banner : public QFrame {
+public:
+    /// The actions become its buttons.
+    Banner(Workspace& workspace, QAction* show_evidence, QAction* diagnose);
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void show_verdict();
+    void recolour();
+
+    Workspace& workspace_;
+    QLabel* standing_;
+    QLabel* sentence_;
+    QWidget* diagnose_ = nullptr;
+    QColor colour_;
+};
+
+}  // namespace forkpoint::gui

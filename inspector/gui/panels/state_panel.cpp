@@ -1,0 +1,193 @@
+#include "inspector/gui/panels/state_panel.hpp"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QClipboard>
+#include <QComboBox>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QRegularExpression>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+
+#include "inspector/gui/data/text.hpp"
+#include "inspector/gui/data/workspace.hpp"
+#include "inspector/gui/models/state_model.hpp"
+#include "inspector/gui/panels/rules_dialog.hpp"
+#include "inspector/gui/panels/widgets.hpp"
+
+namespace forkpoint::gui {
+namespace {
+
+QString where_states_are(const Document& document, Frame frame) {
+    std::optional<Frame> nearest;
+    for (const TrackFacts& track : document.facts) {
+        for (const FrameRange& range : track.states) {
+            const Frame candidate = std::clamp(frame, range.first, range.last);
+            if (!nearest || std::abs(candidate - frame) < std::abs(*nearest - frame)) nearest = candidate;
+        }
+    }
+    if (!nearest) return "These tracks hold no states, so there are no fields to show.";
+    const bool light = std::any_of(document.facts.begin(), document.facts.end(), [](auto& t) { return t.info.light; });
+    return QString("No state was kept for this frame; the nearest is %1.").arg(*nearest) +
+           (light ? " Replay or Diagnose fills in a light recording." : "");
+}
+
+QString state_summary(const Document& document, const FrameView& view) {
+    const FrameStates& states = view.tree->states();
+    const auto& sides = states.sides();
+    if (std::none_of(sides.begin(), sides.end(), [](const Side& side) { return side.state != nullptr; })) {
+        return where_states_are(document, view.frame);
+    }
+    if (view.tree->search_truncated()) return QString("Showing the first %1 matches.").arg(StateTree::most_matches);
+    if (states.compared_count() < 2) {
+        if (view.over_time) return "One of the two frames has no state.";
+        if (!document.refusal.isEmpty()) return "Side by side, and not compared.";
+        return sides.size() == 1 ? "One track, so nothing to compare." : "Not compared: fewer than two final states.";
+    }
+    const detail::StateDiff& diff = states.diff();
+    if (diff.fields.empty()) return view.over_time ? "Nothing changed." : "✓ The states agree.";
+    const QString count = (diff.truncated ? "Over " : "") + counted(std::ssize(diff.fields), "field");
+    if (view.over_time) return count + " changed.";
+    return count + (diff.fields.size() == 1 ? " differs." : " differ.");
+}
+
+}  // namespace
+
+StatePanel::StatePanel(Workspace& workspace)
+    : workspace_(workspace),
+      model_(new StateModel(this)),
+      tree_(new PanelView("state")),
+      search_(new QLineEdit),
+      differences_only_(new QCheckBox("Differences only")),
+      against_(new QComboBox),
+      summary_(plain_label("state_summary")) {
+    tree_->setModel(model_);
+    tree_->setIndentation(14);
+    tree_->header()->setStretchLastSection(false);
+    tree_->header()->setMinimumSectionSize(70);
+    tree_->header()->setSectionResizeMode(QHeaderView::Stretch);
+    add_toolbar();
+    add_row_actions();
+
+    const auto remember = [this](const QModelIndex& index, bool open) {
+        if (!updating_) workspace_.set_row_open(StateModel::node_at(index).field.path, open);
+    };
+    connect(tree_, &QTreeView::expanded, this, [=](const QModelIndex& index) { remember(index, true); });
+    connect(tree_, &QTreeView::collapsed, this, [=](const QModelIndex& index) { remember(index, false); });
+    connect(tree_->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
+        if (!updating_ && index.isValid()) workspace_.select(StateModel::node_at(index).field.path);
+    });
+    connect(&workspace, &Workspace::document_changed, this, &StatePanel::show_document);
+    connect(&workspace, &Workspace::view_changed, this, &StatePanel::show_view);
+    connect(&workspace, &Workspace::revealing, this, [this] {
+        const QSignalBlocker quiet(search_);
+        search_->clear();
+        scroll_to_selection_ = true;
+    });
+}
+
+void StatePanel::start_search() {
+    search_->setFocus();
+    search_->selectAll();
+}
+
+void StatePanel::add_toolbar() {
+    search_->setObjectName("search");
+    search_->setPlaceholderText("Search paths and values");
+    search_->setClearButtonEnabled(true);
+    connect(search_, &QLineEdit::textChanged, &workspace_, &Workspace::set_search);
+    differences_only_->setObjectName("differences_only");
+    connect(differences_only_, &QCheckBox::clicked, &workspace_, &Workspace::set_differences_only);
+
+    against_->setObjectName("against");
+    against_->setToolTip("What to compare");
+    against_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    against_->setMinimumContentsLength(12);
+    connect(against_, &QComboBox::activated, this, [this](int index) {
+        workspace_.set_over_time(index == 0 ? std::nullopt : std::optional<std::size_t>(index - 1));
+    });
+    auto* format = new QComboBox;
+    format->setObjectName("format");
+    format->addItems({"Decimal", "Hex", "Bits"});
+    connect(format, &QComboBox::activated, this, [this](int i) { model_->set_format(static_cast<NumberFormat>(i)); });
+
+    QBoxLayout* layout = panel_layout(this);
+    add_controls(layout, {search_, differences_only_}, search_);
+    layout->addWidget(tree_, 1);
+    add_controls(layout, {summary_, against_, format}, summary_);
+}
+
+void StatePanel::add_row_actions() {
+    const auto add = [this](const QString& name, const QString& text, const std::function<void()>& act) {
+        QAction* action = tree_->addAction(text, this, act);
+        action->setObjectName(name);
+        action->setShortcutContext(Qt::WidgetShortcut);
+        return action;
+    };
+    const QList<QAction*> for_fields{
+        add("copy_path", "Copy &Path",
+            [this] { QGuiApplication::clipboard()->setText(QString::fromStdString(workspace_.selected())); }),
+        add("copy_value", "Copy &Value",
+            [this] { QGuiApplication::clipboard()->setText(tree_->currentIndex().data().toString()); }),
+        add("ignore_field", "&Ignore This Field", [this] { ignore_field(false); }),
+        add("ignore_everywhere", "Ignore It in &Every Element", [this] { ignore_field(true); }),
+    };
+    for_fields[0]->setShortcut(QKeySequence::Copy);
+    add("row_rules", "Comparison &Rules…", [this] { edit_rules(workspace_, this); });
+    tree_->setContextMenuPolicy(Qt::ActionsContextMenu);
+    connect(&workspace_, &Workspace::selection_changed, this, [this, for_fields] {
+        const std::string& path = workspace_.selected();
+        for (QAction* action : {for_fields[0], for_fields[2]}) action->setEnabled(!path.empty());
+        for_fields[3]->setEnabled(path.find('[') != std::string::npos);
+    });
+}
+
+void StatePanel::ignore_field(bool in_every_element) {
+    // An index or a key, but not a quoted name.
+    static const QRegularExpression element(R"(\[(?!")(?:[^\]"]|"(?:[^"\\]|\\.)*")*\])");
+    QString path = QString::fromStdString(workspace_.selected());
+    if (in_every_element) path.replace(element, "[*]");
+    detail::DiffOptions rules = workspace_.document()->sources.rules;
+    rules.ignore.push_back(path.toStdString());
+    workspace_.set_rules(rules);
+}
+
+void StatePanel::show_document() {
+    const ViewRequest& request = workspace_.request();
+    const QSignalBlocker quiet(search_);
+    search_->setText(request.tree.search);
+    differences_only_->setChecked(request.tree.differences_only);
+    against_->clear();
+    against_->addItem("Between tracks");
+    for (const TrackFacts& track : workspace_.document()->facts) against_->addItem(track.name + ": frame before");
+    against_->setCurrentIndex(request.over_time ? static_cast<int>(*request.over_time) + 1 : 0);
+}
+
+void StatePanel::show_view() {
+    const QScopedValueRollback guard(updating_, true);
+    const FrameViewPtr view = workspace_.view();
+    const int scrolled = tree_->verticalScrollBar()->value();
+    const int column = std::max(0, tree_->currentIndex().column());
+    model_->set_view(view);
+    summary_->setText(view ? state_summary(*workspace_.document(), *view) : "");
+    tree_->set_placeholder(!view || search_->text().isEmpty() ? summary_->text()
+                           : differences_only_->isChecked()   ? "No differing field matches the search."
+                                                              : "Nothing matches the search.");
+    if (!view) return;
+    for (const StateNode* node : view->tree->open_nodes()) tree_->expand(model_->index_of(*node));
+
+    // Stepping must leave the tree where the user scrolled it.
+    const QModelIndex selected = model_->find(workspace_.selected());
+    tree_->setAutoScroll(false);
+    tree_->setCurrentIndex(selected.siblingAtColumn(std::min(column, model_->columnCount() - 1)));
+    tree_->setAutoScroll(true);
+    tree_->doItemsLayout();
+    tree_->verticalScrollBar()->setValue(scrolled);
+    if (std::exchange(scroll_to_selection_, false)) tree_->scrollTo(selected, QAbstractItemView::PositionAtCenter);
+}
+
+}  // namespace forkpoint::gui

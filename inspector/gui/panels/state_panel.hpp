@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QWidget>
+
+class QCheckBox;
+class QComboBox;
+class QLabel;
+class QLineEdit;
+
+namespace forkpoint::gui {
+
+class PanelView;
+class StateModel;
+class Workspace;
+
+/// The tracks' states side by side.
+class StatePanel : public QWidget {
+public:
+    explicit StatePanel(Workspace& workspace);
+    void start_search();
+
+private:
+    void add_toolbar();
+    void add_row_actions();
+    void ignore_field(bool in_every_element);
+    void show_document();
+    void show_view();
+
+    Workspace& workspace_;
+    StateModel* model_;
+    PanelView* tree_;
+    QLineEdit* search_;
+    QCheckBox* differences_only_;
+    QComboBox* against_;
+    QLabel* summary_;
+    /// True while the tree is changed by the program, and not by the user.
+    bool updating_ = false;
+    bool scroll_to_selection_ = false;
+};
+
+}  // namespace forkpoint::gui

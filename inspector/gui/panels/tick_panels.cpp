@@ -1,0 +1,117 @@
+#include "inspector/gui/panels/tick_panels.hpp"
+
+#include <QBoxLayout>
+#include <QFileDialog>
+#include <QHeaderView>
+#include <QLabel>
+#include <QSettings>
+#include <QToolButton>
+
+#include "inspector/gui/data/source_excerpt.hpp"
+#include "inspector/gui/data/text.hpp"
+#include "inspector/gui/data/workspace.hpp"
+#include "inspector/gui/models/theme.hpp"
+#include "inspector/gui/panels/widgets.hpp"
+
+namespace forkpoint::gui {
+namespace {
+
+RowsView* add_tick_table(QBoxLayout* layout, Workspace& workspace, const QString& name, int fitted,
+                         Rows TickRows::*rows) {
+    auto* table = new RowsView(name, fitted);
+    layout->addWidget(table, 1);
+    table->on_site_chosen([&workspace](const detail::Site& site) { Q_EMIT workspace.site_chosen(site); });
+    QObject::connect(&workspace, &Workspace::view_changed, table,
+                     [=, &workspace] { table->set_rows(workspace.view() ? workspace.view()->tick.*rows : Rows()); });
+    return table;
+}
+
+}  // namespace
+
+QWidget* make_records_panel(Workspace& workspace) {
+    auto* panel = new QWidget;
+    QBoxLayout* layout = panel_layout(panel);
+    QLabel* summary = plain_label("tick_summary");
+    // A fixed height, so that the table does not jump as the sentence changes from frame to frame.
+    summary->setFixedHeight(2 * summary->fontMetrics().lineSpacing());
+    layout->addWidget(summary);
+    add_tick_table(layout, workspace, "records", 1, &TickRows::records)->set_placeholder("Nothing recorded.");
+    QObject::connect(&workspace, &Workspace::view_changed, summary,
+                     [=, &workspace] { summary->setText(workspace.view() ? workspace.view()->tick.summary : ""); });
+    return panel;
+}
+
+QWidget* make_passes_panel(Workspace& workspace) {
+    auto* panel = new QWidget;
+    RowsView* table = add_tick_table(panel_layout(panel), workspace, "passes", 3, &TickRows::passes);
+    table->header()->setStretchLastSection(true);
+    table->set_placeholder("No tick made this frame.");
+    return panel;
+}
+
+SourcePanel::SourcePanel(Workspace& workspace)
+    : title_(plain_label("source_title")),
+      lines_(new RowsView("source", 2)),
+      folder_(QSettings().value("source_folder").toString()) {
+    auto* choose = new QToolButton;
+    choose->setText("Folder…");
+    choose->setToolTip("Choose the root of the game's source");
+    connect(choose, &QToolButton::clicked, this, &SourcePanel::choose_folder);
+    title_->setWordWrap(false);
+    lines_->setFont(code_font());
+    lines_->setHeaderHidden(true);
+    lines_->header()->setStretchLastSection(true);
+    lines_->header()->setResizeContentsPrecision(-1);
+    QBoxLayout* layout = panel_layout(this);
+    add_controls(layout, {title_, choose}, title_);
+    layout->addWidget(lines_, 1);
+
+    connect(&reader_, &Worker::failed, this, &SourcePanel::show_message);
+    connect(&workspace, &Workspace::site_chosen, this, [this](const detail::Site& site) { show_site(site); });
+    connect(&workspace, &Workspace::document_changed, this, [this, &workspace] {
+        site_ = workspace.document()->comparison.verdict.location;
+        read();
+    });
+    connect(&workspace, &Workspace::view_changed, this, [this, &workspace] {
+        const FrameViewPtr& view = workspace.view();
+        if (view && view->tick.mismatch_site) show_site(*view->tick.mismatch_site);
+    });
+}
+
+void SourcePanel::set_folder(const QString& folder) {
+    folder_ = folder;
+    read();
+}
+
+void SourcePanel::choose_folder() {
+    auto* dialog = new QFileDialog(this, "Root of the Game's Source", folder_);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->setOption(QFileDialog::ShowDirsOnly);
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& folder) {
+        QSettings().setValue("source_folder", folder);
+        set_folder(folder);
+    });
+    dialog->open();
+}
+
+void SourcePanel::show_site(const std::optional<detail::Site>& site) {
+    if (std::exchange(site_, site) != site) read();
+}
+
+void SourcePanel::read() {
+    reader_.cancel();
+    title_->setText(site_ ? site_text(*site_, true) : "");
+    if (!site_) return show_message("Select a query, draw, checkpoint or event to see its source line.");
+    if (folder_.isEmpty()) return show_message("Choose the folder of the game's source to see this line.");
+    reader_.submit([this, folder = folder_, site = *site_](const formats::Progress&) {
+        return [this, excerpt = read_source_excerpt(folder, site)] { lines_->set_rows(excerpt); };
+    });
+}
+
+void SourcePanel::show_message(const QString& text) {
+    lines_->set_rows({});
+    lines_->set_placeholder(text);
+}
+
+}  // namespace forkpoint::gui

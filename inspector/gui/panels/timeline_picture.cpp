@@ -1,0 +1,227 @@
+#include "inspector/gui/panels/timeline_picture.hpp"
+
+#include <QGuiApplication>
+#include <QPainter>
+#include <QPalette>
+#include <algorithm>
+
+#include "inspector/gui/data/text.hpp"
+#include "inspector/gui/models/theme.hpp"
+
+namespace forkpoint::gui {
+namespace {
+
+/// Draws one track: a band of agreement, and below it rollbacks, input changes and events.
+class LanePainter {
+public:
+    LanePainter(QPainter& painter, const TimelineGeometry& geometry, const LaneLayout& layout, std::size_t lane)
+        : painter_(painter), geometry_(geometry), colour_(track_colour(lane)) {
+        const double band_height = painter.fontMetrics().height() + 2;
+        band_ = {geometry.left, layout.top_of(lane) + 2.0, geometry.width, band_height};
+        const double rest = layout.lane_height - band_height - 5;
+        rollbacks_ = {geometry.left, band_.bottom() + 1, geometry.width, rest * 0.4};
+        inputs_ = {geometry.left, rollbacks_.bottom(), geometry.width, rest * 0.3};
+        events_ = inputs_.translated(0, inputs_.height());
+    }
+
+    void captions(const QString& name) {
+        const QFont usual = painter_.font();
+        QFont font = usual;
+        font.setBold(true);
+        painter_.setFont(font);
+        painter_.fillRect(QRectF(0, band_.top(), 3, events_.bottom() - band_.top()), colour_);
+        painter_.setPen(colour_);
+        const QRectF gutter(8, band_.top(), geometry_.left - 14, band_.height());
+        painter_.drawText(gutter, Qt::AlignVCenter,
+                          painter_.fontMetrics().elidedText(name, Qt::ElideMiddle, qRound(gutter.width())));
+        font.setBold(false);
+        font.setPixelSize(9);
+        painter_.setFont(font);
+        painter_.setPen(colours().muted);
+        for (const auto& [strip, caption] :
+             {std::pair{rollbacks_, "rollbacks"}, {inputs_, "inputs"}, {events_, "events"}}) {
+            if (inputs_.height() < 8) break;
+            painter_.drawText(QRectF(0, strip.top(), gutter.right(), strip.height()),
+                              Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip, caption);
+        }
+        painter_.setFont(usual);
+    }
+
+    void agreement(const TrackFacts& track, bool in_majority) {
+        const Colours& colour = colours();
+        const FrameRange final = track.summary.frames.value_or(FrameRange{0, -1});
+        const auto within_track = [&](FrameRange range) {
+            return FrameRange{std::max(range.first, final.first), std::min(range.last, final.last)};
+        };
+        stretch({final.last + 1, track.summary.last_recorded}, QBrush(tint(colour.muted, 0.5), Qt::Dense6Pattern),
+                "not final", colour.muted, 0);
+        stretch(final, tint(colour.muted, 0.22), track.compared.empty() ? "not compared" : "", colour.muted, 0);
+        for (const FrameRange& range : track.compared)
+            stretch(within_track(range), tint(colour.agrees, 0.4), {}, {}, 1);
+        if (track.ends_early) end_marker(track.summary.last_recorded);
+        for (const formats::Gap& gap : track.gaps) {
+            if (!gap.states_only) stretch(gap.frames, tint(colour.warning, 0.2), {}, {});
+            stretch(gap.frames, QBrush(colour.warning, Qt::BDiagPattern), {}, {});
+            stretch(gap.frames, Qt::NoBrush, gap.states_only ? "no states" : "gap",
+                    QGuiApplication::palette().text().color());
+        }
+        for (const FrameRange& range : track.diverged) {
+            const QString label = in_majority ? "≠ diverged, with the majority" : "≠ diverged";
+            if (!stretch(within_track(range), tint(colour.diverged, in_majority ? 0.55 : 0.9), label,
+                         in_majority ? QGuiApplication::palette().text().color() : tint(colour.diverged, 0))) {
+                symbol_beside(within_track(range));
+            }
+        }
+    }
+
+    void rollbacks(const std::vector<RollbackMark>& marks, Frame deepest) {
+        in_columns(marks, [&](std::span<const RollbackMark> column, TimelineGeometry::Pixels at) {
+            Frame depth = 0;
+            for (const RollbackMark& mark : column) depth = std::max(depth, mark.depth);
+            const double share = static_cast<double>(depth) / static_cast<double>(std::max({deepest, depth, Frame{1}}));
+            const double height = std::max(2.0, share * (rollbacks_.height() - 1));
+            painter_.fillRect(QRectF(at.left, rollbacks_.bottom() - height, at.width, height), colour_);
+        });
+    }
+
+    void inputs(const std::vector<InputMark>& marks) {
+        const QColor colour = tint(colours().muted, 0.8);
+        in_columns(marks, [&](std::span<const InputMark>, TimelineGeometry::Pixels at) {
+            painter_.fillRect(QRectF(at.left, inputs_.center().y() - 1, at.width, 3), colour);
+        });
+    }
+
+    void events(const std::vector<EventMark>& marks) {
+        painter_.setRenderHint(QPainter::Antialiasing);
+        const double radius = std::min(3.0, events_.height() / 2);
+        for (const bool cancelled : {false, true}) {
+            painter_.setPen(cancelled ? QPen(colours().warning, 1.6) : QPen(Qt::NoPen));
+            painter_.setBrush(colours().muted);
+            in_columns(marks, [&](std::span<const EventMark> column, TimelineGeometry::Pixels at) {
+                const auto is_drawn = [&](const EventMark& m) {
+                    return (m.fate == formats::Fate::cancelled) == cancelled;
+                };
+                if (std::none_of(column.begin(), column.end(), is_drawn)) return;
+                const QPointF centre(at.left + at.width / 2, events_.center().y());
+                if (!cancelled) return painter_.drawEllipse(centre, radius - 0.7, radius - 0.7);
+                painter_.drawLine(centre - QPointF(radius, radius), centre + QPointF(radius, radius));
+                painter_.drawLine(centre - QPointF(radius, -radius), centre + QPointF(radius, -radius));
+            });
+        }
+        painter_.setRenderHint(QPainter::Antialiasing, false);
+    }
+
+    void notes(const std::vector<detail::Note>& marks) {
+        static const std::map<std::string, QString> symbols{
+            {"alarm", "!"}, {"join", "+"}, {"leave", "−"}, {"resync", "↻"}};
+        for (const detail::Note& note : marks_in(marks, geometry_.visible())) {
+            const double x = geometry_.centre_of(note.frame);
+            const auto symbol = symbols.find(note.kind);
+            if (symbol == symbols.end()) {
+                painter_.fillRect(QRectF(x - 1, band_.bottom() - 4, 2, 4), colours().muted);
+                continue;
+            }
+            const QRectF badge(x - 6, band_.top(), 12, band_.height());
+            painter_.fillRect(badge, note.kind == "alarm" ? colours().warning : colours().info);
+            painter_.setPen(tint(colour_, 0));
+            painter_.drawText(badge, Qt::AlignCenter, symbol->second);
+        }
+    }
+
+private:
+    /// Fills part of the band. Returns false if it is in view and too narrow for any of its label.
+    bool stretch(FrameRange range, const QBrush& brush, const QString& label, const QColor& ink, double at_least = 3) {
+        const auto pixels = geometry_.pixels_of(range, at_least);
+        if (!pixels) return true;
+        const QRectF area(pixels->left, band_.top(), pixels->width, band_.height());
+        painter_.fillRect(area, brush);
+        for (const QString& text : {label, label.startsWith("≠") ? label.left(1) : QString()}) {
+            if (text.isEmpty() || painter_.fontMetrics().horizontalAdvance(text) + 4 > area.width()) continue;
+            painter_.setPen(ink);
+            painter_.drawText(area, Qt::AlignCenter, text);
+            return true;
+        }
+        return false;
+    }
+
+    void symbol_beside(FrameRange range) {
+        const double x = geometry_.pixels_of(range)->left;
+        if (x - last_symbol_ < 24) return;
+        last_symbol_ = x;
+        painter_.setPen(colours().diverged);
+        painter_.drawText(QRectF(x - 14, band_.top(), 13, band_.height()), Qt::AlignCenter, "≠");
+    }
+
+    void end_marker(Frame last) {
+        stretch({last + 1, geometry_.extent.last}, tint(colours().info, 0.1), "recording ends early", colours().info,
+                0);
+        if (!geometry_.visible().contains(last)) return;
+        const double x = geometry_.x_of(static_cast<double>(last) + 1);
+        painter_.fillRect(QRectF(x - 3, band_.top(), 3, band_.height()), colours().info);
+    }
+
+    /// Calls `draw` once for each frame with marks; when zoomed out, once for the marks that share a few pixels.
+    template <class Mark, class Draw>
+    void in_columns(const std::vector<Mark>& marks, Draw draw) {
+        for (std::span<const Mark> rest = marks_in(marks, geometry_.visible()); !rest.empty();) {
+            const Frame frame = rest.front().frame;
+            const double x = geometry_.centre_of(frame);
+            const double width = std::clamp(geometry_.width / geometry_.span - 2, 2.0, 14.0);
+            const auto end = std::partition_point(
+                rest.begin(), rest.end(), [&](const Mark& mark) { return geometry_.centre_of(mark.frame) < x + 2; });
+            draw(std::span(rest.begin(), end), {x - width / 2, width});
+            rest = {end, rest.end()};
+        }
+    }
+
+    QPainter& painter_;
+    const TimelineGeometry& geometry_;
+    QColor colour_;
+    QRectF band_;
+    QRectF rollbacks_;
+    QRectF inputs_;
+    QRectF events_;
+    double last_symbol_ = -100;
+};
+
+void paint_ruler(QPainter& painter, const TimelineGeometry& geometry, int bottom) {
+    const int spacing = painter.fontMetrics().horizontalAdvance(QString::number(geometry.extent.last)) + 40;
+    const Colours& colour = colours();
+    for (const Frame frame : geometry.ruler(spacing)) {
+        const double x = geometry.centre_of(frame);
+        painter.fillRect(QRectF(x, LaneLayout::ruler_height - 4, 1, bottom - LaneLayout::ruler_height + 4),
+                         colour.grid);
+        painter.setPen(colour.muted);
+        painter.drawText(QRectF(x - 100, 0, 200, LaneLayout::ruler_height - 2), Qt::AlignCenter,
+                         QString::number(frame));
+    }
+}
+
+bool is_in_majority(const analysis::Comparison& comparison, std::size_t track) {
+    const auto& groups = comparison.groups;
+    if (groups.size() < 2 || groups[0].size() == groups[1].size() || comparison.verdict.outliers.empty()) return false;
+    return std::find(groups[0].begin(), groups[0].end(), track) != groups[0].end();
+}
+
+}  // namespace
+
+void paint_timeline(QPainter& painter, const Document& document, const std::vector<LaneMarks>& marks,
+                    const TimelineGeometry& geometry, const LaneLayout& layout) {
+    paint_ruler(painter, geometry, layout.top_of(document.facts.size()));
+    Frame deepest = 1;
+    for (const TrackFacts& track : document.facts) deepest = std::max(deepest, track.summary.longest_rollback);
+    for (std::size_t lane = 0; lane < document.facts.size(); ++lane) {
+        LanePainter draw(painter, geometry, layout, lane);
+        draw.captions(document.facts[lane].name);
+        // The groups are known for the first divergence only.
+        const bool one_range = document.comparison.diverged_ranges.size() == 1;
+        draw.agreement(document.facts[lane], one_range && is_in_majority(document.comparison, lane));
+        if (lane >= marks.size()) continue;
+        draw.rollbacks(marks[lane].rollbacks, deepest);
+        draw.inputs(marks[lane].inputs);
+        draw.events(marks[lane].events);
+        draw.notes(marks[lane].notes);
+    }
+}
+
+}  // namespace forkpoint::gui

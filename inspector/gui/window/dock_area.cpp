@@ -1,0 +1,127 @@
+#include "inspector/gui/window/dock_area.hpp"
+
+#include <QDockWidget>
+#include <QMenu>
+#include <QScrollArea>
+#include <QSettings>
+
+#include "inspector/gui/data/workspace.hpp"
+#include "inspector/gui/panels/evidence_panel.hpp"
+#include "inspector/gui/panels/history_panel.hpp"
+#include "inspector/gui/panels/replay_panel.hpp"
+#include "inspector/gui/panels/scene_view.hpp"
+#include "inspector/gui/panels/state_panel.hpp"
+#include "inspector/gui/panels/tick_panels.hpp"
+#include "inspector/gui/panels/timeline.hpp"
+
+namespace forkpoint::gui {
+namespace {
+
+/// Raise it when docks are added or renamed, so that an older saved layout is dropped.
+constexpr int layout_version = 1;
+
+QWidget* scrolling(QWidget* panel) {
+    auto* area = new QScrollArea;
+    area->setWidget(panel);
+    area->setWidgetResizable(true);
+    area->setFrameShape(QFrame::NoFrame);
+    return area;
+}
+
+}  // namespace
+
+DockArea::DockArea(Workspace& workspace)
+    : timeline(new Timeline(workspace)),
+      state(new StatePanel(workspace)),
+      evidence(new EvidencePanel(workspace)),
+      source(new SourcePanel(workspace)),
+      history(new HistoryPanel(workspace)),
+      replay(new ReplayPanel(workspace)),
+      workspace_(workspace) {
+    setWindowFlags(Qt::Widget);
+    setDockOptions(AllowNestedDocks | AllowTabbedDocks);
+    add_dock("Timeline", scrolling(timeline));
+    add_dock("State", state);
+    add_dock("Evidence", evidence);
+    add_dock("Replay", scrolling(replay));
+    add_dock("Inside the Tick", make_records_panel(workspace));
+    add_dock("Passes", make_passes_panel(workspace));
+    add_dock("Source", source);
+    add_dock("Scene", new SceneView(workspace));
+    add_dock("Field History", history);
+    connect(&workspace, &Workspace::revealing, this, [this] { dock("State")->raise(); });
+    connect(&workspace, &Workspace::site_chosen, this, [this] { bring_up(source); });
+    connect(&workspace, &Workspace::document_changed, this, [this] {
+        const std::size_t lanes = workspace_.document()->facts.size();
+        if (std::exchange(lanes_, lanes) != lanes && laid_out_) fit_timeline();
+    });
+}
+
+void DockArea::bring_up(QWidget* panel) {
+    while (!qobject_cast<QDockWidget*>(panel)) panel = panel->parentWidget();
+    panel->show();
+    panel->raise();
+}
+
+void DockArea::fill_menu(QMenu* menu) const {
+    for (QDockWidget* each : docks_) menu->addAction(each->toggleViewAction());
+}
+
+void DockArea::reset_layout() {
+    for (QDockWidget* each : docks_) {
+        each->setFloating(false);
+        removeDockWidget(each);
+    }
+    const auto split = [this](const QString& first, const QString& second, Qt::Orientation direction) {
+        splitDockWidget(dock(first), dock(second), direction);
+    };
+    addDockWidget(Qt::LeftDockWidgetArea, dock("Timeline"));
+    for (QDockWidget* each : docks_) each->show();
+    split("Timeline", "State", Qt::Vertical);
+    split("State", "Inside the Tick", Qt::Horizontal);
+    split("Inside the Tick", "Scene", Qt::Horizontal);
+    split("Inside the Tick", "Source", Qt::Vertical);
+    split("Scene", "Field History", Qt::Vertical);
+    tabifyDockWidget(dock("State"), dock("Evidence"));
+    tabifyDockWidget(dock("State"), dock("Replay"));
+    // A tall window has room to show the passes beside the records.
+    if (height() > 800) {
+        split("Inside the Tick", "Passes", Qt::Vertical);
+    } else {
+        tabifyDockWidget(dock("Inside the Tick"), dock("Passes"));
+    }
+    dock("State")->raise();
+    dock("Inside the Tick")->raise();
+    fit_timeline();
+    const auto share = [this](int percent) { return width() * percent / 100; };
+    resizeDocks({dock("State"), dock("Source"), dock("Scene")}, {share(43), share(33), share(24)}, Qt::Horizontal);
+}
+
+void DockArea::save_layout() const {
+    if (laid_out_) QSettings().setValue("layout", saveState(layout_version));
+}
+
+void DockArea::showEvent(QShowEvent* /*event*/) {
+    if (std::exchange(laid_out_, true)) return;
+    reset_layout();
+    restoreState(QSettings().value("layout").toByteArray(), layout_version);
+}
+
+void DockArea::add_dock(const QString& title, QWidget* panel) {
+    auto* made = new QDockWidget(title, this);
+    made->setObjectName(title);
+    made->setWidget(panel);
+    docks_.push_back(made);
+}
+
+QDockWidget* DockArea::dock(const QString& title) const {
+    return findChild<QDockWidget*>(title, Qt::FindDirectChildrenOnly);
+}
+
+void DockArea::fit_timeline() {
+    constexpr int title_bar = 22;
+    const int wanted = std::min(LaneLayout().top_of(lanes_) + title_bar, height() * 35 / 100);
+    resizeDocks({dock("Timeline"), dock("State")}, {wanted, height() - wanted}, Qt::Vertical);
+}
+
+}  // namespace forkpoint::gui

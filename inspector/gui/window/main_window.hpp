@@ -1,0 +1,54 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "inspector/gui/data/workspace.hpp"
+
+class QStackedWidget;
+
+namespace forkpoint::gui {
+
+class DockArea;
+
+/// The inspector's window: menus, the verdict and the panels, or the start page while nothing is open.
+class MainWindow : public QMainWindow {
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    Workspace& workspace() { return workspace_; }
+    void set_source_folder(const QString& folder);
+    void set_game(const QString& command);
+    /// Whether any work is still under way in the background.
+    bool busy() const;
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    QAction* add_command(QMenu* menu, const QString& name, const QString& text, const QString& keys,
+                         const std::function<void()>& act);
+    void add_file_menu();
+    void add_go_menu();
+    void add_analyse_menu();
+    void add_view_menu();
+    void add_help_menu();
+    /// Shows a worker's progress in the status bar, with a button to cancel it.
+    void watch(Worker& worker, const QString& name);
+    void choose_files(bool add_to_open);
+    void export_file(bool cut_down);
+    void show_document();
+    void show_failure(const QString& message);
+
+    Workspace workspace_;
+    Worker exporter_;
+    QStackedWidget* pages_;
+    DockArea* docks_;
+    QToolBar* transport_ = nullptr;
+    /// What makes no sense on the start page.
+    QList<QAction*> needing_document_;
+};
+
+}  // namespace forkpoint::gui

@@ -1,0 +1,124 @@
+#include <QActionGroup>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QSettings>
+
+#include "inspector/gui/data/text.hpp"
+#include "inspector/gui/models/theme.hpp"
+#include "inspector/gui/panels/history_panel.hpp"
+#include "inspector/gui/panels/replay_panel.hpp"
+#include "inspector/gui/panels/rules_dialog.hpp"
+#include "inspector/gui/panels/state_panel.hpp"
+#include "inspector/gui/panels/tick_panels.hpp"
+#include "inspector/gui/panels/timeline.hpp"
+#include "inspector/gui/window/dock_area.hpp"
+#include "inspector/gui/window/main_window.hpp"
+#include "inspector/gui/window/recent.hpp"
+#include "inspector/gui/window/transport.hpp"
+
+namespace forkpoint::gui {
+
+QAction* MainWindow::add_command(QMenu* menu, const QString& name, const QString& text, const QString& keys,
+                                 const std::function<void()>& act) {
+    QAction* action = menu->addAction(text, QKeySequence(keys), this, act);
+    action->setObjectName(name);
+    needing_document_ << action;
+    return action;
+}
+
+void MainWindow::add_file_menu() {
+    QMenu* menu = menuBar()->addMenu("&File");
+    menu->addAction("&Open…", QKeySequence::Open, this, [this] { choose_files(false); })->setObjectName("open");
+    QMenu* recent = menu->addMenu("Open &Recent");
+    recent->setObjectName("recent_menu");
+    connect(recent, &QMenu::aboutToShow, this, [=, this] {
+        recent->clear();
+        for (const Sources& sources : recent_comparisons()) {
+            recent->addAction(menu_text(comparison_name(sources)), this, [=, this] { workspace_.open(sources); });
+        }
+        if (recent->isEmpty()) recent->addAction("None yet")->setEnabled(false);
+    });
+    add_command(menu, "add_files", "&Add to Comparison…", "Ctrl+Shift+O", [this] { choose_files(true); });
+    add_command(menu, "reload", "Re&load", "F5", [this] { workspace_.reload(); });
+    menu->addSeparator();
+    add_command(menu, "export_report", "&Export Report…", "Ctrl+E", [this] { export_file(false); });
+    add_command(menu, "export_cut", "Export &Cut-Down File…", "Ctrl+Shift+E", [this] { export_file(true); });
+    menu->addSeparator();
+    menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
+}
+
+void MainWindow::add_go_menu() {
+    QMenu* menu = menuBar()->addMenu("&Go");
+    transport_ = new Transport(workspace_, menu);
+    addToolBar(transport_);
+    needing_document_ << menu->actions();
+    menu->addSeparator();
+    add_command(menu, "find", "F&ind Field", "Ctrl+F", [this] {
+        DockArea::bring_up(docks_->state);
+        docks_->state->start_search();
+    });
+    add_command(menu, "previous_change", "Field's Previous &Change", "Alt+Left",
+                [this] { docks_->history->go_to_previous_change(); });
+    add_command(menu, "field_divergence", "Field's Fir&st Divergence", "Alt+Shift+Home",
+                [this] { docks_->history->go_to_first_divergence(); });
+}
+
+void MainWindow::add_analyse_menu() {
+    QMenu* menu = menuBar()->addMenu("&Analyse");
+    add_command(menu, "show_evidence", "&Evidence", "Ctrl+I", [this] { DockArea::bring_up(docks_->evidence); });
+    add_command(menu, "diagnose", "&Diagnose", "Ctrl+D", [this] {
+        DockArea::bring_up(docks_->replay);
+        docks_->replay->diagnose();
+    });
+    add_command(menu, "replay", "&Replay…", "Ctrl+R", [this] { DockArea::bring_up(docks_->replay); });
+    menu->addSeparator();
+    add_command(menu, "rules", "Comparison R&ules…", {}, [this] { edit_rules(workspace_, this); });
+    add_command(menu, "source_folder", "&Source Folder…", {}, [this] { docks_->source->choose_folder(); });
+}
+
+void MainWindow::add_view_menu() {
+    QMenu* menu = menuBar()->addMenu("&View");
+    add_command(menu, "zoom_in", "Zoom &In", {}, [this] {
+        docks_->timeline->zoom(2);
+    })->setShortcuts({QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")});
+    add_command(menu, "zoom_out", "Zoom &Out", "Ctrl+-", [this] { docks_->timeline->zoom(0.5); });
+    add_command(menu, "zoom_fit", "Show &All Frames", "Ctrl+0", [this] { docks_->timeline->fit(); });
+    menu->addSeparator();
+    QMenu* panels = menu->addMenu("&Panels");
+    docks_->fill_menu(panels);
+    needing_document_ << panels->menuAction();
+    add_command(menu, "reset_layout", "&Reset Layout", {}, [this] { docks_->reset_layout(); });
+    menu->addSeparator();
+    auto* themes = new QActionGroup(this);
+    for (const Theme theme : {Theme::light, Theme::dark}) {
+        const QString name = theme == Theme::dark ? "dark" : "light";
+        QAction* action = menu->addAction(theme == Theme::dark ? "&Dark" : "&Light", this, [=] {
+            QSettings().setValue("theme", name);
+            apply_theme(theme);
+        });
+        action->setObjectName(name);
+        action->setCheckable(true);
+        action->setChecked(theme == current_theme());
+        themes->addAction(action);
+    }
+}
+
+void MainWindow::add_help_menu() {
+    QMenu* menu = menuBar()->addMenu("&Help");
+    menu->addAction("&Mouse and Symbols", QKeySequence::HelpContents, this, [this] {
+        QMessageBox::information(
+            this, "Mouse and Symbols",
+            "In the timeline and the scene, the wheel zooms at the pointer and a right-drag pans. A click or drag in "
+            "the timeline or the plot moves the current frame. Right-click a field to copy or ignore it.\n\n"
+            "A lane's band is green where the tracks agree, red with ≠ where they have diverged, hatched in a gap, "
+            "dotted where frames are not final, and grey where no other track has them. On it, ! is an alarm, + a "
+            "join, − a leave and ↻ a resync.\n\n"
+            "Below the band, bars are rollbacks by depth, dashes are input changes, dots are events, and × is a "
+            "cancelled event.");
+    });
+    menu->addAction("&About", this, [this] {
+        QMessageBox::about(this, "About", "Forkpoint Inspector " + shown(version()) + "\nMIT licence. Built with Qt.");
+    });
+}
+
+}  // namespace forkpoint::gui

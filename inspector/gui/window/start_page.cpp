@@ -1,0 +1,74 @@
+#include "inspector/gui/window/start_page.hpp"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QListWidget>
+#include <QPushButton>
+
+#include "inspector/gui/data/workspace.hpp"
+#include "inspector/gui/models/theme.hpp"
+#include "inspector/gui/panels/widgets.hpp"
+#include "inspector/gui/window/icons.hpp"
+#include "inspector/gui/window/recent.hpp"
+
+namespace forkpoint::gui {
+namespace {
+
+void add_recent_list(QBoxLayout* column, Workspace& workspace) {
+    const std::vector<Sources> recent = recent_comparisons();
+    if (recent.empty()) return;
+    auto* list = new QListWidget;
+    list->setObjectName("recent");
+    list->setTextElideMode(Qt::ElideMiddle);
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list->setSpacing(2);
+    for (const Sources& sources : recent) list->addItem(comparison_name(sources));
+    list->setFixedHeight((list->sizeHintForRow(0) + 4) * list->count() + 6);
+    for (const auto chosen : {&QListWidget::clicked, &QListWidget::activated}) {
+        QObject::connect(list, chosen, &workspace,
+                         [=, &workspace](const QModelIndex& at) { workspace.open(recent[at.row()]); });
+    }
+    column->addWidget(plain_label({}, "Recent comparisons"));
+    column->addWidget(list);
+}
+
+}  // namespace
+
+QWidget* make_start_page(Workspace& workspace, QAction* open) {
+    auto* content = new QWidget;
+    content->setFixedWidth(560);
+    auto* column = new QVBoxLayout(content);
+    column->setSpacing(12);
+
+    auto* logo = new QLabel;
+    logo->setPixmap(application_icon().pixmap(56));
+    QLabel* title = plain_label({}, "Forkpoint Inspector");
+    QFont large = title->font();
+    large.setPointSizeF(large.pointSizeF() * 2);
+    title->setFont(large);
+    add_controls(column, {logo, title}, title);
+    column->addWidget(plain_label({},
+                                  "Open or drop the recordings of one match, a file from each peer. The inspector goes "
+                                  "straight to the first frame at which they differ.\n\nIt reads .fprec recordings, "
+                                  "JSON Lines logs and JSON state dumps. One file is enough if it holds a desync alarm "
+                                  "or a failed sync test."));
+    auto* button = new QPushButton("Open Recordings…");
+    QObject::connect(button, &QPushButton::clicked, open, &QAction::trigger);
+    add_controls(column, {button});
+    add_recent_list(column, workspace);
+    column->addWidget(plain_label({}, "No recording yet? A sample game makes a pair with a desync:"));
+    QLabel* command = plain_label({}, "coin-chase --stray-draw 40 --out demo");
+    command->setFont(code_font());
+    column->addWidget(command);
+
+    auto* page = new QWidget;
+    page->setObjectName("start_page");
+    auto* centred = new QVBoxLayout(page);
+    centred->addStretch(2);
+    centred->addWidget(content, 0, Qt::AlignHCenter);
+    centred->addStretch(3);
+    return page;
+}
+
+}  // namespace forkpoint::gui
