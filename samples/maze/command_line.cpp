@@ -1,6 +1,6 @@
 #include "samples/maze/command_line.hpp"
 
-#include <CLI/CLI.hpp>
+#include "samples/common/command_line.hpp"
 
 namespace maze {
 namespace {
@@ -18,6 +18,7 @@ CLI::Option* add_milliseconds(CLI::App& app, const std::string& name, std::chron
                               int most, const std::string& help) {
     const auto store = [&value](int count) { value = std::chrono::milliseconds(count); };
     return app.add_option_function<int>(name, store, help + " (default " + std::to_string(value.count()) + ")")
+        ->transform(samples::decimal_or_hex())
         ->check(CLI::Range(least, most))
         ->option_text("MS");
 }
@@ -25,9 +26,11 @@ CLI::Option* add_milliseconds(CLI::App& app, const std::string& name, std::chron
 void add_game_options(CLI::App& app, Settings& settings) {
     app.option_defaults()->group("Game");
     app.add_option("--players", settings.players, "1 to 4; on the network, how many to wait for, up to 8 (default 2)")
+        ->transform(samples::decimal_or_hex())
         ->check(CLI::Range(1, max_players))
         ->option_text("N");
     auto* humans = app.add_option("--humans", settings.humans, "How many are at this keyboard (default 1)")
+                       ->transform(samples::decimal_or_hex())
                        ->check(CLI::Range(0, max_local_players))
                        ->option_text("N");
     const auto store_bot = [&settings](const std::string& name) {
@@ -36,9 +39,13 @@ void add_game_options(CLI::App& app, Settings& settings) {
     app.add_option_function<std::string>("--bot", store_bot, "How the others play: early (default) or random")
         ->check(CLI::IsMember({"early", "random"}))
         ->option_text("KIND");
-    app.add_option("--seed", settings.seed, "For ghosts, bots and the simulated link (default 1)")->option_text("S");
-    auto* headless = app.add_flag("--headless", settings.headless, "Bots only, with no window")->excludes(humans);
-    app.add_option("--frames", settings.frames, "Stop at state N (default 3600; on the network, at Ctrl+C)")
+    app.add_option("--seed", settings.seed, "For ghosts, bots and the simulated link (default 1)")
+        ->transform(samples::decimal_or_hex())
+        ->option_text("S");
+    auto* headless =
+        app.add_flag("--headless", settings.headless, "Bots only, with no window")->excludes(humans)->option_text(" ");
+    app.add_option("--frames", settings.frames, "Headless, stop at state N (default 3600; on the network, at Ctrl+C)")
+        ->transform(samples::decimal_or_hex())
         ->check(CLI::Range(forkpoint::Frame{1}, most_frames))
         ->option_text("N")
         ->needs(headless);
@@ -47,14 +54,16 @@ void add_game_options(CLI::App& app, Settings& settings) {
 void add_debugging_options(CLI::App& app, Settings& settings) {
     app.option_defaults()->group("Debugging");
     auto* record = app.add_option("--record", settings.record, "Write DIR/A.fprec, DIR/B.fprec...")->option_text("DIR");
-    app.add_flag("--light", settings.light, "Record detail only around a desync")->needs(record);
-    app.add_flag("--force", settings.force, "Replace existing recordings")->needs(record);
+    app.add_flag("--light", settings.light, "Record detail only around a desync")->needs(record)->option_text(" ");
+    app.add_flag("--force", settings.force, "Replace existing recordings")->needs(record)->option_text(" ");
     app.add_flag("--raw-input", settings.rules.raw_input, "Read whole inputs instead of asking queries");
     app.add_option("--stray-draw", settings.rules.stray_draw, "Plant a desync on B; on the network, on this peer")
+        ->transform(samples::decimal_or_hex())
         ->check(CLI::Range(forkpoint::Frame{0}, most_frames))
         ->option_text("TICK");
     app.add_flag("--sync-test", settings.sync_test, "One peer that rolls back after every tick; exits 1 on a fault")
-        ->excludes("--stray-draw");
+        ->excludes("--stray-draw")
+        ->option_text(" ");
 }
 
 void add_link_options(CLI::App& app, forkpoint::LinkOptions& link) {
@@ -63,6 +72,7 @@ void add_link_options(CLI::App& app, forkpoint::LinkOptions& link) {
     add_milliseconds(app, "--jitter", link.jitter, 0, worst_jitter_ms, "Up to this much more");
     const auto store_loss = [&link](int percent) { link.loss = percent / 100.0; };
     app.add_option_function<int>("--loss", store_loss, "Messages that have to be sent again (default 0)")
+        ->transform(samples::decimal_or_hex())
         ->check(CLI::Range(0, worst_loss_percent))
         ->option_text("PERCENT");
 }
@@ -85,17 +95,15 @@ std::variant<Settings, int> parse_command_line(int argc, char** argv) {
     Settings settings{.humans = 1};
     CLI::App app("Fireflies, dew and ghosts: a small game on Forkpoint's rollback session.", "maze");
     app.footer(examples);
-    app.set_version_flag("--version", "maze " + std::string(forkpoint::version()));
     add_game_options(app, settings);
     add_debugging_options(app, settings);
     add_link_options(app, settings.link);
-    try {
-        app.parse(argc, argv);
+    app.option_defaults()->group("Options");
+    app.final_callback([&] {
         if (settings.headless) settings.humans = 0;
         check_together(app, settings);
-    } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? 0 : 2;
-    }
+    });
+    if (const std::optional<int> code = samples::parse_arguments(app, argc, argv)) return *code;
     settings.link.seed = forkpoint::hash(settings.seed);
     return settings;
 }

@@ -2,9 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <csignal>
-#include <cstdio>
-#include <thread>
+#include "samples/maze/match/terminal.hpp"
 
 namespace maze {
 namespace {
@@ -15,11 +13,6 @@ void say_result(const std::string& name, const Session& session, forkpoint::Fram
 }
 
 }  // namespace
-
-void say(const std::string& line) {
-    std::puts(line.c_str());
-    std::fflush(stdout);
-}
 
 forkpoint::Status run_headless(LocalMatch& match, const Settings& settings) {
     const forkpoint::Frame last = settings.frames.value_or(60 * tick_rate);

@@ -4,9 +4,6 @@
 
 namespace maze {
 
-/// Prints a line at once, also into a pipe.
-void say(const std::string& line);
-
 /// Plays as fast as it can, then prints how each peer ended.
 forkpoint::Status run_headless(LocalMatch& match, const Settings& settings);
 

@@ -4,6 +4,7 @@
 
 #include "samples/maze/command_line.hpp"
 #include "samples/maze/headless.hpp"
+#include "samples/maze/match/terminal.hpp"
 #include "samples/maze/window/run_window.hpp"
 
 namespace {

@@ -123,9 +123,9 @@ void LocalMatch::set_link(const forkpoint::LinkOptions& options) {
     link_.set_options(options);
 }
 
-std::string LocalMatch::status_line() const {
+Health LocalMatch::health() const {
     const auto round_trip = 2 * link_options_.latency + link_options_.jitter;
-    return describe({peers_.size() > 1 ? round_trip : std::chrono::milliseconds(0), verified_, desync_});
+    return {{}, peers_.size() > 1 ? round_trip : std::chrono::milliseconds(0), verified_, desync_};
 }
 
 }  // namespace maze

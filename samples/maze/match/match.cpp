@@ -2,15 +2,30 @@
 
 #include <fmt/core.h>
 
+#include "samples/maze/match/terminal.hpp"
+
 namespace maze {
 
-std::string Match::describe(const Health& health) const {
+std::string Match::status_line() const {
+    const Health now = health();
+    if (!now.waiting.empty()) return now.waiting;
+
+    std::string sync = now.verified < 0 ? "sync not yet checked" : fmt::format("in sync to frame {}", now.verified);
+    if (now.out_of_sync()) {
+        sync = fmt::format("DESYNC at frame {}", *now.desync);
+    } else if (now.desync) {
+        sync += fmt::format(", after a desync at frame {}", *now.desync);
+    }
     const Session& session = peers_.front()->session();
-    std::string sync = "sync not yet checked";
-    if (health.verified >= 0) sync = fmt::format("in sync to frame {}", health.verified);
-    if (health.desync) sync = fmt::format("DESYNC at frame {}", *health.desync);
-    return fmt::format("frame {} | ping {} ms | rollbacks {} | avoided {} | {}", session.frame(), health.ping.count(),
+    return fmt::format("frame {} | ping {} ms | rollbacks {} | avoided {} | {}", session.frame(), now.ping.count(),
                        session.stats().rollbacks, session.stats().rollbacks_avoided, sync);
+}
+
+void Match::announce(std::string line) {
+    constexpr std::size_t kept = 6;
+    say(line);
+    news_.push_back(std::move(line));
+    if (news_.size() > kept) news_.pop_front();
 }
 
 forkpoint::Status unless_stalled(const forkpoint::Status& status) {

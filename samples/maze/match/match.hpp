@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <span>
 
 #include "samples/maze/match/peer.hpp"
@@ -7,6 +8,20 @@
 namespace maze {
 
 using Seconds = std::chrono::duration<double>;
+
+/// How the first peer stands with the others.
+struct Health {
+    /// What it is waiting for, while it does not play yet.
+    std::string waiting;
+    /// The longest round trip.
+    std::chrono::milliseconds ping{0};
+    /// The last frame on which all are known to agree, or -1.
+    forkpoint::Frame verified = -1;
+    /// The first frame of the latest desync.
+    std::optional<forkpoint::Frame> desync;
+
+    bool out_of_sync() const { return desync && *desync > verified; }
+};
 
 /// What a window or a terminal needs of a match, wherever its other peers are.
 class Match {
@@ -17,24 +32,25 @@ public:
     virtual forkpoint::Status update(Seconds elapsed) = 0;
     /// The simulated time at which to draw a peer.
     virtual double time_of(std::size_t peer) const = 0;
-    /// Ping, rollbacks, rollbacks avoided and sync, as the first peer sees them.
-    virtual std::string status_line() const = 0;
+    virtual Health health() const = 0;
     /// Says goodbye to whoever is left.
     virtual void leave() {}
 
     /// The peers in this process. The keyboard belongs to the first.
     std::span<const std::unique_ptr<Peer>> peers() const { return peers_; }
+    /// Ping, rollbacks, rollbacks avoided and sync, as the first peer sees them.
+    std::string status_line() const;
+    /// The latest comings, goings and alarms, oldest first.
+    const std::deque<std::string>& news() const { return news_; }
 
 protected:
-    /// What the status line is made from.
-    struct Health {
-        std::chrono::milliseconds ping{0};
-        forkpoint::Frame verified = -1;
-        std::optional<forkpoint::Frame> desync;
-    };
-    std::string describe(const Health& health) const;
+    /// Prints a line, and keeps it as news.
+    void announce(std::string line);
 
     std::vector<std::unique_ptr<Peer>> peers_;
+
+private:
+    std::deque<std::string> news_;
 };
 
 /// Success if all that happened is that the session has to wait for remote input.

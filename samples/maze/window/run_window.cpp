@@ -5,6 +5,7 @@
 #include <QScreen>
 #include <QTimer>
 
+#include "samples/maze/match/terminal.hpp"
 #include "samples/maze/window/window.hpp"
 
 namespace maze {
@@ -29,6 +30,7 @@ forkpoint::Status run_window(Match& match, const Settings& settings) {
 
     Window window(match, settings);
     window.show();
+    catch_interrupts();
 
     // The render loop. Its rate has nothing to do with the tick rate.
     QElapsedTimer clock;
@@ -39,6 +41,7 @@ forkpoint::Status run_window(Match& match, const Settings& settings) {
     QObject::connect(&timer, &QTimer::timeout, [&] {
         const std::chrono::nanoseconds now(clock.nsecsElapsed());
         window.play(now - std::exchange(updated, now));
+        if (interrupted()) window.close();
     });
     timer.start(static_cast<int>(1000 / std::max(window.screen()->refreshRate(), 30.0)));
     QApplication::exec();

@@ -87,6 +87,9 @@ Window::Window(Match& match, const Settings& settings) : match_(match), humans_(
     status_ = add_label(*left, "status", Qt::PlainText);
     status_->setMargin(6);
     status_->setWordWrap(true);
+    QPalette alarm = palette();
+    alarm.setColor(QPalette::Window, QColor(0x9c, 0x1f, 0x2a));
+    status_->setPalette(alarm);
 
     auto* whole = new QHBoxLayout(this);
     whole->setContentsMargins(0, 0, 0, 0);
@@ -105,7 +108,11 @@ QWidget* Window::make_panel() {
     events_ = add_label(*layout, "events", Qt::RichText);
     events_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     layout->setStretchFactor(events_, 1);
-    if (auto* local = dynamic_cast<LocalMatch*>(&match_); local && local->peers().size() > 1) {
+    if (auto* local = dynamic_cast<LocalMatch*>(&match_); !local) {
+        add_heading(*layout, "THE NETWORK");
+        news_ = add_label(*layout, "news", Qt::PlainText);
+        news_->setWordWrap(true);
+    } else if (local->peers().size() > 1) {
         add_opponent(*layout, *local);
     }
     return panel;
@@ -136,11 +143,15 @@ void Window::add_opponent(QBoxLayout& panel, LocalMatch& match) {
 }
 
 void Window::play(Seconds elapsed) {
-    if (failure_.ok()) failure_ = match_.update(elapsed);
+    if (failure_.ok()) {
+        failure_ = match_.update(elapsed);
+        if (!failure_) match_.leave();  // The others should not have to wait until this window is closed.
+    }
     for (Board* board : boards_) board->update();
     scores_->setText(scores_text());
     events_->setText(events_text());
-    status_->setText(status_text());
+    if (news_) news_->setText(news_text());
+    show_status();
 }
 
 void Window::keyPressEvent(QKeyEvent* event) {
@@ -184,14 +195,21 @@ QString Window::events_text() const {
     return lines.join("<br>");
 }
 
-QString Window::status_text() const {
-    if (!failure_) return QString::fromStdString("Stopped: " + failure_.message());
-    std::string text = match_.status_line();
-    if (const forkpoint::Recorder* recorder = match_.peers().front()->recorder()) {
+QString Window::news_text() const {
+    QStringList lines;
+    for (const std::string& line : match_.news()) lines << QString::fromStdString(line);
+    return lines.join('\n');
+}
+
+void Window::show_status() {
+    std::string text = failure_ ? match_.status_line() : "Stopped: " + failure_.message();
+    if (const forkpoint::Recorder* recorder = match_.peers().front()->recorder(); recorder && failure_) {
         const forkpoint::Status recording = recorder->status();
         text += " | " + (recording ? "recording" : recording.message());
     }
-    return QString::fromStdString(text);
+    const bool alarming = !failure_ || match_.health().out_of_sync();
+    status_->setAutoFillBackground(alarming);
+    status_->setText(QString::fromStdString(alarming ? "⚠ " + text : text));
 }
 
 }  // namespace maze

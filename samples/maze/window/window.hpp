@@ -13,7 +13,7 @@ class Board;
 class LocalMatch;
 
 /// The board, the scores, the latest events and the status line. For a match in one process, also the link's
-/// sliders and the opponent's view.
+/// sliders and the opponent's view; for one on the network, who came and went.
 class Window : public QWidget {
 public:
     /// The match must outlive the window.
@@ -33,7 +33,8 @@ private:
     QString name_of(forkpoint::Player player) const;
     QString scores_text() const;
     QString events_text() const;
-    QString status_text() const;
+    QString news_text() const;
+    void show_status();
 
     Match& match_;
     int humans_;
@@ -41,6 +42,7 @@ private:
     std::vector<Board*> boards_;
     QLabel* scores_ = nullptr;
     QLabel* events_ = nullptr;
+    QLabel* news_ = nullptr;
     QLabel* status_ = nullptr;
 };
 
