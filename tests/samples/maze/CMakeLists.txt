@@ -1,0 +1,5 @@
+forkpoint_test(maze_tests LINK maze_game Qt6::Core nlohmann_json::nlohmann_json RUNS maze forkpoint)
+
+if(FORKPOINT_GUI)
+    add_subdirectory(window)
+endif()
