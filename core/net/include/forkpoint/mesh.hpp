@@ -15,7 +15,8 @@ struct MeshOptions {
     std::string room_key;
     /// How many players sit at this peer: 1 or more.
     std::uint32_t local_players = 1;
-    /// Frame 0 waits for this many peers, this one included. Later ones join in progress.
+    /// Frame 0 waits for this many peers, this one included. Later ones join in progress. The oldest peer's value
+    /// counts, as it does for `max_peers` and `resync`.
     std::uint32_t start_peers = 2;
     std::uint32_t max_peers = 8;
     /// After a desync, whether the others take over the state of the majority (on a tie, of the oldest peer).
@@ -32,6 +33,8 @@ struct MeshOptions {
     std::size_t evidence_bytes = std::size_t{32} << 20;
     /// The largest state or evidence that is taken from a peer.
     std::size_t max_transfer_bytes = std::size_t{64} << 20;
+    /// Source lines in the evidence are sent relative to this folder. Give it what the recorder has.
+    std::string source_root;
 };
 
 enum class MeshState : std::uint8_t {
@@ -69,6 +72,8 @@ struct PeerEvent {
     std::vector<Player> players;
     /// The first frame with its players, or the first without them. The same on every peer.
     Frame frame = 0;
+    /// One sentence for a log.
+    std::string message;
 };
 
 /// Later versions add members at the end.
@@ -112,6 +117,8 @@ struct MeshStats {
 ///         for (Player p : mesh.local_players()) (void)session.queue_input(p, read_pad(p));
 ///         if (!session.advance()) break;                 // stalled
 ///     }
+///
+/// A game that has stopped ticking calls session.settle() after poll(), so that its last frames become final.
 class Mesh {
 public:
     /// The session must have no players and must not have started: the mesh gives it its players, its peer name and
@@ -142,12 +149,17 @@ public:
     const Status& status() const;
     /// This peer's name. Empty until it plays.
     const std::string& name() const;
-    /// The players whose input this peer has to queue. Empty until it plays, and while a late joiner catches up.
+    /// The players whose input this peer has to queue. Empty unless it is playing.
     std::vector<Player> local_players() const;
     /// The other peers, oldest first.
     std::vector<PeerInfo> peers() const;
+    /// The last frame on which all peers were known to agree, or -1. It never goes back, and outlasts the match.
+    Frame verified_frame() const;
     const MeshStats& stats() const;
 
+    /// Called from poll() just before the session starts, once name() is known: the time to create a Recorder that
+    /// is named after the peer.
+    void on_start(std::function<void()> callback);
     /// Called from poll() when another peer's joining in progress, or its leaving, has been agreed.
     void on_peer(std::function<void(const PeerEvent&)> callback);
     /// Called from poll() once for each desync, when the evidence has been exchanged and before any repair.

@@ -47,7 +47,7 @@ public:
 
     /// The address at which a third peer can connect() to the other end of the link.
     virtual std::string address_of(LinkId link) const = 0;
-    /// How many bytes of reliable messages on the link are not yet known to have arrived.
+    /// How many bytes of reliable messages on the link are not yet known to have arrived. 0 once it is closed.
     virtual std::size_t backlog(LinkId link) const = 0;
     /// The mesh's only clock. It never goes back.
     virtual std::chrono::microseconds now() const {
