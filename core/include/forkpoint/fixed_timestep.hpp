@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <forkpoint/session.hpp>
+#include <utility>
 
 namespace forkpoint {
 
@@ -15,7 +17,7 @@ public:
     /// After a pause, no more than this many ticks run in one update. The rest of the time is let go.
     static constexpr int max_ticks_per_update = 8;
 
-    /// `sample` gives a local player's input, just before each tick. The session must outlive the driver.
+    /// `sample` gives a local player's input, once before each tick. The session must outlive the driver.
     FixedTimestep(Session<World, Input>& session, std::function<Input(Player)> sample)
         : session_(session), sample_(std::move(sample)) {}
 
@@ -52,9 +54,14 @@ public:
 
     /// One step of the clock, whatever the time: for a game that runs headless or is stepped by hand.
     Status step() {
-        for (int ticks = pace_ ? pace_() : 1; ticks > 0; --ticks) {
+        // After a stall this is still the same step of the clock, so neither pace nor input is asked for again.
+        const bool retry = !sampled_.empty() && sampled_frame_ == session_.frame();
+        for (int ticks = pace_ && !retry ? pace_() : 1; ticks > 0; --ticks) {
+            if (std::exchange(sampled_frame_, session_.frame()) != session_.frame()) sampled_.clear();
             for (const Player player : session_.local_players()) {
+                if (std::ranges::count(sampled_, player) != 0) continue;
                 if (Status status = session_.queue_input(player, sample_(player)); !status) return status;
+                sampled_.push_back(player);
             }
             if (Status status = session_.advance(); !status) return status;
         }
@@ -65,6 +72,9 @@ private:
     Session<World, Input>& session_;
     std::function<Input(Player)> sample_;
     std::function<int()> pace_;
+    /// The players who have given their input at `sampled_frame_`.
+    std::vector<Player> sampled_;
+    Frame sampled_frame_ = 0;
     double due_ = 0;
     double speed_ = 1;
 };

@@ -330,5 +330,20 @@ TEST(FixedTimestep, TicksAtItsOwnRateWhateverTheDisplays) {
     }
 }
 
+TEST(FixedTimestep, AStallLosesNoSampledInput) {
+    Adder game({.players = {0, 1}, .local_players = {1}, .prediction_window = 0});
+    int presses = 0;
+    int paces = 0;
+    FixedTimestep<int, int> driver(game.session, [&](Player) { return ++presses; });
+    driver.set_pace([&] { return ++paces > 0 ? 1 : 0; });
+    for (Frame frame = 0; frame < 3; ++frame) {
+        for (int retry = 0; retry < 4; ++retry) EXPECT_EQ(driver.step().code(), Code::stalled);
+        ASSERT_TRUE(game.session.confirm_input(0, frame, 0));
+        ASSERT_TRUE(driver.step());
+    }
+    EXPECT_EQ(game.sum, 1 + 2 + 3);
+    EXPECT_EQ(paces, 3);
+}
+
 }  // namespace
 }  // namespace forkpoint::toy
