@@ -83,7 +83,7 @@ void append_abridged(std::string& out, const Value& value) {
 }
 
 std::string json_string(std::string_view text) {
-    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    return nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
 }
 
 void append_json(std::string& out, const Value& value) {

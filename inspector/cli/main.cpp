@@ -146,7 +146,8 @@ private:
 
         add_command("recover", recover_command, "Salvage what is sound in a damaged recording",
                     "A.fprec -o saved.fprec");
-        current_->add_option("FILE", arguments_.files, "The damaged recording")->required()->expected(1)->type_name("");
+        CLI::Option* file = current_->add_option("FILE", arguments_.files, "The damaged recording");
+        file->required()->expected(1)->allow_extra_args(false)->type_name("");
         add_output("The recording to write")->required();
     }
 
