@@ -1,0 +1,62 @@
+#include "tests/fuzz/targets/targets.hpp"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace forkpoint::test {
+namespace {
+
+/// The seeds must be accepted, and seeded mutations of them must do no harm and must sometimes be refused.
+void exercise(const FuzzTarget& target, std::size_t rounds = 1000) {
+    const std::vector<Bytes> seeds = target.seeds();
+    ASSERT_FALSE(seeds.empty());
+    for (const Bytes& seed : seeds) EXPECT_TRUE(target.run(seed));
+
+    std::mt19937_64 random(1);
+    int refused = 0;
+    for (std::size_t round = 0; round < rounds; ++round) {
+        Bytes input = seeds[round % seeds.size()];
+        for (std::size_t edits = 1 + round % 3; edits > 0; --edits) {
+            input[random() % input.size()] = static_cast<std::byte>(random() % 2 ? random() : random() % 4);
+        }
+        if (round % 5 == 0) input.resize(random() % input.size());
+        refused += target.run(input) ? 0 : 1;
+    }
+    EXPECT_GT(refused, 10);
+}
+
+TEST(FuzzTargets, Blocks) {
+    exercise(blocks_target);
+}
+
+TEST(FuzzTargets, Pages) {
+    exercise(pages_target);
+}
+
+TEST(FuzzTargets, Schema) {
+    exercise(schema_target);
+}
+
+TEST(FuzzTargets, State) {
+    exercise(state_target);
+}
+
+TEST(FuzzTargets, Rows) {
+    exercise(rows_target, 100);
+}
+
+TEST(FuzzTargets, Lines) {
+    exercise(lines_target, 100);
+}
+
+TEST(FuzzTargets, Job) {
+    exercise(job_target);
+}
+
+TEST(FuzzTargets, Network) {
+    exercise(network_target);
+}
+
+}  // namespace
+}  // namespace forkpoint::test
