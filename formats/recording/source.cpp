@@ -13,6 +13,8 @@ namespace {
 /// No row is smaller, so the file's size bounds how many it can hold.
 constexpr std::int64_t smallest_row_bytes = 8;
 
+constexpr const char* damage_note = "damage";
+
 std::int64_t id_of(Row& row) {
     return Cells(row).integer();
 }
@@ -94,15 +96,24 @@ void Source::load_tracks() {
 }
 
 void Source::load_remarks() {
-    const auto load = [&](Table table, const std::function<void(StoredTrack&, Row&)>& add) {
+    const auto load = [&](Table table, const char* risk, const std::function<void(StoredTrack&, Row&)>& add) {
         const bool whole = scan_all(table, [&](Row& row) {
             if (StoredTrack* track = find_track(track_of(row))) add(*track, row);
         });
-        if (!whole && !refusal_) refusal_ = damage_error(name(), damage_.back().sentence());
+        if (whole) return;
+        if (!refusal_) refusal_ = damage_error(name(), damage_.back().sentence());
+        // As a note, the loss outlives `recover` and every later copy.
+        const std::string text = fmt::format("damage has cost the recording some of its {}, {}", name_of(table), risk);
+        for (StoredTrack& track : tracks_) {
+            track.notes.push_back({track.spans.empty() ? 0 : track.spans.front().frames.first, damage_note, {}, text});
+        }
     };
-    load(Table::gaps, [](StoredTrack& track, Row& row) { track.gaps.push_back(gap_from(row)); });
-    load(Table::notes, [](StoredTrack& track, Row& row) { track.notes.push_back(note_from(row)); });
-    load(Table::conflicts, [](StoredTrack& track, Row& row) { track.conflicts.push_back(conflict_from(row)); });
+    load(Table::gaps, "so frames that were only guesses may pass for a desync",
+         [](StoredTrack& track, Row& row) { track.gaps.push_back(gap_from(row)); });
+    load(Table::notes, "so a peer that played on alone may pass for a desync",
+         [](StoredTrack& track, Row& row) { track.notes.push_back(note_from(row)); });
+    load(Table::conflicts, "so passes that disagreed may go unseen",
+         [](StoredTrack& track, Row& row) { track.conflicts.push_back(conflict_from(row)); });
 }
 
 void Source::load_spans() {
@@ -183,6 +194,9 @@ std::vector<std::string> Source::remarks(const StoredTrack& track) const {
     }
     if (file_.journal_recovered()) {
         remarks.emplace_back("the game stopped in the middle of a write, which its journal undid on a temporary copy");
+    }
+    for (const detail::Note& note : track.notes) {
+        if (note.kind == damage_note) remarks.push_back(note.text);
     }
     return remarks;
 }

@@ -179,6 +179,15 @@ TEST_F(Damaged, ALostSettingOrNoteIsRefusedSinceItCouldPassForADesync) {
     }
 }
 
+TEST_F(Damaged, ARecoveredFileThatLostANoteWarnsOfItForGood) {
+    test::Sql{path_}("DELETE FROM notes WHERE id = 1");
+    recover_recording(path_, scratch_ / "out");
+    pack(open_recording(scratch_ / "out"), scratch_ / "packed");
+    const std::vector<std::string> warnings = only_track(scratch_ / "packed").warnings();
+    ASSERT_EQ(warnings.size(), 1U);
+    EXPECT_TRUE(mentions(warnings[0], "some of its notes, so a peer that played on alone may pass for a desync"));
+}
+
 TEST_F(Damaged, ALostSpanIsAGapAndRecoverBringsItBack) {
     test::Sql{path_}("DELETE FROM spans WHERE first_frame = 256");
     const std::vector<Gap> gaps = only_track(path_).gaps();
