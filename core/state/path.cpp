@@ -140,6 +140,14 @@ void append_label(std::string& path, std::string_view label, Shape container) {
     path += label;
 }
 
+std::vector<std::string_view> paths_above(std::string_view path) {
+    std::vector<std::string_view> paths;
+    for (std::string_view rest = path; !rest.empty(); take_label(rest)) {
+        if (rest.size() < path.size()) paths.push_back(path.substr(0, path.size() - rest.size()));
+    }
+    return paths;
+}
+
 bool matches_exactly(std::span<const std::string> patterns, std::string_view path) {
     return std::any_of(patterns.begin(), patterns.end(),
                        [&](const std::string& pattern) { return glob_matches(pattern, path, false); });

@@ -14,6 +14,9 @@ std::string key_label(std::string_view key, const Value& value, std::size_t occu
 /// Extends the path of a container to that of its child.
 void append_label(std::string& path, std::string_view label, Shape container);
 
+/// The paths of the containers that hold a field, from the outermost on, without the root.
+std::vector<std::string_view> paths_above(std::string_view path);
+
 /// The path itself; for the root, its name.
 inline std::string_view shown_path(std::string_view path) {
     return path.empty() ? root_name : path;

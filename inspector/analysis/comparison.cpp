@@ -44,12 +44,6 @@ void require_one_match(const Tracks& tracks) {
                 "the tracks share no final frame with a state or a checksum to compare: " + listed(holdings));
 }
 
-std::vector<detail::Value> all_states(FinalStates& states, std::size_t tracks) {
-    std::vector<detail::Value> values;
-    for (std::size_t track = 0; track < tracks; ++track) values.push_back(states.state(track));
-    return values;
-}
-
 /// Compares two or more tracks.
 class Comparer {
 public:
@@ -74,7 +68,7 @@ public:
         } else if (!examine_divergence(scan_.diverged.front().first)) {
             return std::nullopt;
         }
-        give_verdict(result_, tracks_, scan_, pairs_);
+        give_verdict(result_, judge_, scan_, pairs_);
         if (result_.by_checksum) list_later_fields();
         follow_fallout(result_, tracks_, pairs_, options_);
         result_.headline = headline_of(result_);
@@ -84,6 +78,13 @@ public:
     }
 
 private:
+    std::vector<detail::Value> all_states(FinalStates& states) const {
+        std::vector<detail::Value> values;
+        for (std::size_t track = 0; track < tracks_.size(); ++track)
+            values.push_back(judge_.trusts(track, states.frame()) ? states.state(track) : detail::Value());
+        return values;
+    }
+
     void examine_agreement() {
         if (scan_.compared.empty()) fail_for_lack_of_frames(tracks_, scan_);
         result_.last_equal_frame = last_agreement(judge_, scan_, judge_.pairs(), scan_.compared.back().last, true);
@@ -93,7 +94,7 @@ private:
         // Lists may be empty at either end of a match, and their elements' fields then go unseen.
         for (const Frame frame : {scan_.compared.front().first, *result_.last_equal_frame}) {
             FinalStates states(tracks_, frame);
-            const std::vector<detail::Value> values = all_states(states, tracks_.size());
+            const std::vector<detail::Value> values = all_states(states);
             auto only = diff_known(values, options_.diff).schema_only;
             if (only.size() > result_.schema_only.size()) result_.schema_only = std::move(only);
             if (!result_.diverged) require_shared_field(values);
@@ -140,7 +141,7 @@ private:
         // Reading in ascending order is much cheaper, so the agreed state comes first.
         const detail::Value agreed = agreed_state();
         FinalStates states(tracks_, frame);
-        list_fields(result_, frame, all_states(states, tracks_.size()), agreed, options_.diff);
+        list_fields(result_, frame, all_states(states), agreed, options_.diff);
         return !result_.fields.empty() || std::none_of(pairs_.begin(), pairs_.end(), [&](TrackPair pair) {
             return result_.fields_known[pair.a] && result_.fields_known[pair.b];
         });
@@ -208,19 +209,20 @@ private:
         const auto frame = next_stored_frame(tracks_, pairs_.front(), result_.diverged_ranges);
         if (!frame) return;
         FinalStates states(tracks_, *frame);
-        list_fields(result_, *frame, all_states(states, tracks_.size()), agreed_state(), options_.diff);
+        list_fields(result_, *frame, all_states(states), agreed_state(), options_.diff);
     }
 
     void list_wanted_fields(Frame frame) {
         const detail::Value agreed = result_.last_equal_frame < frame ? agreed_state() : detail::Value();
         FinalStates states(tracks_, frame);
         std::size_t holders = 0;
-        for (std::size_t track = 0; track < tracks_.size(); ++track) holders += states.head(track) ? 1 : 0;
+        for (std::size_t track = 0; track < tracks_.size(); ++track)
+            holders += judge_.trusts(track, frame) && states.head(track) ? 1 : 0;
         if (holders < 2) {
             throw Error(Code::not_found, fmt::format("frame {} is not final on two tracks; they share {}", frame,
                                                      describe_frames(result_.compared)));
         }
-        list_fields(result_, frame, all_states(states, tracks_.size()), agreed, options_.diff);
+        list_fields(result_, frame, all_states(states), agreed, options_.diff);
         if (std::count(result_.fields_known.begin(), result_.fields_known.end(), true) < 2) {
             result_.warnings.push_back(
                 fmt::format("The states of frame {} are not stored, so its fields cannot be listed.", frame));

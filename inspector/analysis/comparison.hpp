@@ -92,6 +92,8 @@ Kinship kinship_of(const Tracks& tracks);
 TickAlignment align_passes(Frame tick, std::span<const detail::Step* const> passes, Kinship kinship = {});
 /// One line for people, without the site: "draw below(9) = 4".
 std::string describe(const detail::TickRecord& record);
+/// The same for each side of a row, empty where it has no record. Records that differ are worded so that it shows.
+std::vector<std::string> describe_sides(const AlignedRecord& row);
 
 struct FieldFinding {
     FieldDiff diff;
@@ -103,6 +105,8 @@ struct FieldFinding {
 struct Fallout {
     Frame frame = 0;
     std::string path;
+    /// The path is that of a container in which so much differs that it was not looked into again.
+    bool widespread = false;
 };
 
 enum class SetupPart : std::uint8_t { must_match, option, environment };

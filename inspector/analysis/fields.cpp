@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <set>
 
 #include "inspector/analysis/findings.hpp"
 
@@ -9,12 +8,6 @@ namespace {
 /// Looking up a path can mean walking the whole state. These bound how often that is done.
 constexpr std::size_t lookup_bytes = std::size_t{64} << 20;
 constexpr std::size_t fewest_lookups = 8;
-
-// Fallout spreads until everything differs, and by then it says nothing more.
-constexpr std::size_t fallout_entries = 100;
-constexpr std::size_t fallout_entries_alike = 3;
-constexpr std::size_t fallout_differences = 20000;
-constexpr std::size_t fallout_bytes = std::size_t{256} << 20;
 
 std::optional<std::string> agreed_text(const detail::Value& agreed, const FieldDiff& field) {
     if (field.change == Change::order) return std::nullopt;
@@ -33,21 +26,6 @@ std::optional<std::string> agreed_text(const detail::Value& agreed, const FieldD
     return value.text();
 }
 
-/// Collects paths when they are first seen, but only a few of the elements of one list.
-class FalloutList {
-public:
-    bool admit(const std::string& path) {
-        std::size_t& alike = alike_[detail::general_path(path)];
-        if (alike >= fallout_entries_alike || !seen_.insert(path).second) return false;
-        ++alike;
-        return true;
-    }
-
-private:
-    std::set<std::string> seen_;
-    std::map<std::string, std::size_t> alike_;
-};
-
 }  // namespace
 
 void list_fields(Comparison& comparison, Frame frame, std::span<const detail::Value> states,
@@ -63,42 +41,6 @@ void list_fields(Comparison& comparison, Frame frame, std::span<const detail::Va
     for (FieldDiff& field : diff.fields) {
         auto last_agreed = agreed && comparison.fields.size() < lookups ? agreed_text(agreed, field) : std::nullopt;
         comparison.fields.push_back({std::move(field), std::move(last_agreed)});
-    }
-}
-
-void follow_fallout(Comparison& comparison, const Tracks& tracks, std::span<const TrackPair> pairs,
-                    const CompareOptions& options) {
-    if (comparison.fields.empty()) return;
-    FalloutList list;
-    for (const FieldFinding& field : comparison.fields) list.admit(field.diff.path);
-    std::set<std::size_t> sides;
-    for (const TrackPair pair : pairs) sides.insert({pair.a, pair.b});
-
-    const Frame start = *comparison.fields_frame;
-    std::size_t differences = 0;
-    std::size_t bytes = 0;
-    for (const FrameRange range : comparison.diverged_ranges) {
-        for (Frame frame = std::max(range.first, start + 1); frame <= range.last; ++frame) {
-            if (frame - start > options.fallout_frames || differences > fallout_differences || bytes > fallout_bytes)
-                return;
-            formats::report_progress(options.progress, "Following the fallout",
-                                     static_cast<double>(frame - start) / static_cast<double>(options.fallout_frames));
-            FinalStates states(tracks, frame);
-            std::vector<detail::Value> values;
-            for (const std::size_t side : sides) {
-                if (states.head(side) && states.head(side)->adoption != detail::Adoption::none) return;
-                if (states.state(side)) values.push_back(states.state(side));
-            }
-            if (values.size() < 2) continue;
-            bytes += values[0].bytes().size();
-            comparison.fallout_until = frame;
-            for (FieldDiff& field : detail::diff_states(values, options.diff).fields) {
-                ++differences;
-                if (!list.admit(field.path)) continue;
-                comparison.fallout.push_back({frame, std::move(field.path)});
-                if (comparison.fallout.size() == fallout_entries) return;
-            }
-        }
     }
 }
 

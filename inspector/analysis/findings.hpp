@@ -21,11 +21,16 @@ void follow_fallout(Comparison& comparison, const Tracks& tracks, std::span<cons
 /// Compares the passes of a single track.
 void compare_passes(Comparison& comparison, const Track& track, const CompareOptions& options);
 
+/// Whether the cause lies outside the tick, so that what the tick then did is only a consequence.
+inline bool comes_from_outside(Cause cause) {
+    return cause == Cause::setup_differs || cause == Cause::input_differs || cause == Cause::write_outside_tick;
+}
+
 /// Symptom, location and the evidence from inside the tick; from the fields and the guilty tick.
 void state_symptom(Comparison& comparison);
 
 /// Cause, outliers, suspects, evidence and next step. `pairs` are those that differ in the first diverging frame.
-void give_verdict(Comparison& comparison, const Tracks& tracks, const Scan& scan, std::span<const TrackPair> pairs);
+void give_verdict(Comparison& comparison, const Judge& judge, const Scan& scan, std::span<const TrackPair> pairs);
 
 /// What happened at the alignment's parting, as a clause with the line: "B made an extra random draw at game.cpp:57".
 std::string describe_parting(const TickAlignment& alignment, std::span<const std::string> sides);

@@ -6,15 +6,20 @@
 namespace forkpoint::analysis {
 namespace {
 
+constexpr std::size_t longest_field_list = 48;
+
 /// ", in rng, coin.x and 3 more fields".
 std::string in_fields(const Comparison& comparison) {
     if (comparison.fields.empty() || comparison.fields_frame != comparison.first_diverging_frame) return {};
     const std::size_t total = comparison.fields.size();
-    const std::size_t shown = total <= 3 ? total : 2;
     std::vector<std::string> paths;
-    for (std::size_t i = 0; i < shown; ++i) paths.push_back(comparison.fields[i].diff.path);
-    if (shown < total)
-        paths.push_back(fmt::format("{}{} more fields", comparison.fields_truncated ? "over " : "", total - shown));
+    std::size_t length = 0;
+    for (const FieldFinding& field : std::span(comparison.fields).first(total <= 3 ? total : 2)) {
+        length += field.diff.path.size();
+        if (paths.empty() || length <= longest_field_list) paths.push_back(field.diff.path);
+    }
+    if (const auto more = static_cast<std::int64_t>(total - paths.size()); more > 0)
+        paths.push_back((comparison.fields_truncated ? "over " : "") + counted(more, "more field"));
     return ", in " + listed(paths);
 }
 
@@ -66,9 +71,9 @@ std::string headline_of(const Comparison& comparison) {
     if (!comparison.diverged) return agreement_headline(comparison);
     const Verdict& verdict = comparison.verdict;
     std::vector<std::string> clauses;
-    // Where inputs or the start differ, what the tick then did is a consequence and would only distract.
-    const bool tick_matters = verdict.cause != Cause::input_differs && verdict.cause != Cause::setup_differs &&
-                              verdict.cause != Cause::write_outside_tick;
+    // Beside a cause, only a stray draw says enough to be worth the words.
+    const bool tick_matters = verdict.cause == Cause::undetermined ||
+                              (verdict.symptom == Symptom::random_draw && !comes_from_outside(verdict.cause));
     if (tick_matters && comparison.guilty_tick && comparison.guilty_tick->parting) {
         std::vector<std::string> sides = comparison.sides;
         for (std::string& side : sides) side.insert(0, comparison.conflict ? "the " : "");

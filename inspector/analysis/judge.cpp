@@ -4,6 +4,19 @@
 #include <limits>
 
 namespace forkpoint::analysis {
+namespace {
+
+std::vector<FrameRange> stated_gaps(const Track& track) {
+    std::vector<FrameRange> ranges;
+    for (const formats::Gap& gap : track.gaps()) {
+        if (gap.states_only) continue;
+        if (ranges.empty() || gap.frames.first > ranges.back().last) ranges.push_back(gap.frames);
+        ranges.back().last = std::max(ranges.back().last, gap.frames.last);
+    }
+    return ranges;
+}
+
+}  // namespace
 
 Judge::Judge(const Tracks& tracks, const detail::DiffOptions& options, bool distrust_hashes)
     : tracks_(tracks),
@@ -12,6 +25,7 @@ Judge::Judge(const Tracks& tracks, const detail::DiffOptions& options, bool dist
       together_until_(tracks.size() * tracks.size(), std::numeric_limits<Frame>::max()) {
     options_.limit = 1;
     for (std::size_t a = 0; a < tracks.size(); ++a) {
+        gaps_.push_back(stated_gaps(tracks[a]));
         for (std::size_t b = 0; b < tracks.size(); ++b) {
             share_schema_.push_back(share_schema(tracks[a], tracks[b]));
             if (a < b) pairs_.push_back({a, b});
@@ -27,6 +41,12 @@ Judge::Judge(const Tracks& tracks, const detail::DiffOptions& options, bool dist
             }
         }
     }
+}
+
+bool Judge::trusts(std::size_t track, Frame frame) const {
+    const std::vector<FrameRange>& gaps = gaps_[track];
+    const auto gap = std::partition_point(gaps.begin(), gaps.end(), [&](FrameRange each) { return each.last < frame; });
+    return gap == gaps.end() || !gap->contains(frame);
 }
 
 Relation Judge::relate(TrackPair pair, Heads heads) {
@@ -53,9 +73,9 @@ Relation Judge::relate_fields(TrackPair pair, Frame frame) {
 
 void Judge::for_each_frame(FrameRange range, const std::function<void(Frame, Heads)>& visit) const {
     std::vector<std::vector<detail::FrameHead>> stored;
-    for (const Track& track : tracks_) {
-        std::erase_if(stored.emplace_back(track.heads(range)),
-                      [](const detail::FrameHead& head) { return !head.final; });
+    for (std::size_t i = 0; i < tracks_.size(); ++i) {
+        std::erase_if(stored.emplace_back(tracks_[i].heads(range)),
+                      [&](const detail::FrameHead& head) { return !head.final || !trusts(i, head.frame); });
     }
     std::vector<std::size_t> next(tracks_.size());
     std::vector<const detail::FrameHead*> heads(tracks_.size());

@@ -41,9 +41,11 @@ public:
     const std::vector<TrackPair>& pairs() const { return pairs_; }
     /// The last frame at which the two still played the same match.
     Frame together_until(TrackPair pair) const { return together_until_[pair.a * tracks_.size() + pair.b]; }
+    /// False where the track states a gap. What it stores there was taken for final, and then turned out not to be.
+    bool trusts(std::size_t track, Frame frame) const;
     Relation relate(TrackPair pair, Heads heads);
 
-    /// Calls `visit(frame, heads)` for the frames of the range that any track holds as final, ascending.
+    /// Calls `visit(frame, heads)` for the frames of the range that any track holds as final and trusts, ascending.
     void for_each_frame(FrameRange range, const std::function<void(Frame, Heads)>& visit) const;
 
 private:
@@ -55,6 +57,8 @@ private:
     std::vector<TrackPair> pairs_;
     std::vector<Frame> together_until_;
     std::vector<bool> share_schema_;
+    /// For each track, ascending and apart.
+    std::vector<std::vector<FrameRange>> gaps_;
     std::optional<FinalStates> states_;
 };
 

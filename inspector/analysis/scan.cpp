@@ -252,7 +252,10 @@ private:
                 if (tick >= judge_.together_until(pair) ||
                     std::equal(a.begin(), a.end(), b.begin(), b.end(), same_event))
                     continue;
-                if (unmatched_events(tracks_, pair, tick).empty()) continue;
+                const auto settled = [&](std::size_t i) {
+                    return judge_.trusts(i, tick) && judge_.trusts(i, tick + 1);
+                };
+                if (!settled(pair.a) || !settled(pair.b) || unmatched_events(tracks_, pair, tick).empty()) continue;
                 result_.event = {tick, pair};
                 return;
             }
@@ -308,7 +311,9 @@ std::vector<std::pair<std::size_t, detail::TickRecord>> unmatched_events(const T
     const std::size_t sides[] = {pair.a, pair.b};
     for (std::size_t i = 0; i < 2; ++i) {
         const auto record = tracks[sides[i]].read(tick, all_but_state);
-        if (!record || !record->head.final || !record->detailed || !record->inputs || !record->last_pass()) return {};
+        if (!record || !record->head.final || !record->inputs || !record->last_pass()) return {};
+        // The recorder keeps the events where it drops the other records. A log may have none at all.
+        if (!record->detailed && tracks[sides[i]].info().origin != detail::Origin::own) return {};
         for (const detail::TickRecord& each : record->last_pass()->records) {
             if (each.kind == detail::RecordKind::event) events[i].push_back(each);
         }

@@ -31,19 +31,26 @@ Symptom symptom_of(const Comparison& comparison) {
     return rounding ? Symptom::float_rounding : Symptom::value;
 }
 
-/// "draw below(9) = 4 on B, nothing on A and C".
+/// "nothing on A and C; draw below(9) = 4 on B", or "query of player 0 = true on A; false on B".
 std::string row_by_side(const TickAlignment& alignment, const AlignedRecord& row, std::span<const std::string> sides) {
     std::vector<std::pair<std::string, std::vector<std::string>>> texts;
+    const std::vector<std::string> described = describe_sides(row);
     for (std::size_t side = 0; side < sides.size(); ++side) {
         if (!alignment.known[side]) continue;
-        const std::string text = row.sides[side] ? describe(*row.sides[side]) : "nothing";
+        const std::string text = row.sides[side] ? described[side] : "nothing";
         auto entry = std::find_if(texts.begin(), texts.end(), [&](const auto& each) { return each.first == text; });
         if (entry == texts.end()) entry = texts.insert(texts.end(), {text, {}});
         entry->second.push_back(sides[side]);
     }
     std::string result;
-    for (const auto& [text, names] : texts)
-        result += fmt::format("{}{} on {}", result.empty() ? "" : "; ", text, listed(names));
+    const std::size_t equals = texts[0].first.find(" = ");
+    const std::string subject = texts[0].first.substr(0, equals == std::string::npos ? 0 : equals + 3);
+    const bool shared =
+        std::all_of(texts.begin(), texts.end(), [&](const auto& each) { return each.first.starts_with(subject); });
+    for (const auto& [text, names] : texts) {
+        result += result.empty() ? text : "; " + text.substr(shared ? subject.size() : 0);
+        result += " on " + listed(names);
+    }
     return result;
 }
 
@@ -88,10 +95,15 @@ std::string describe_parting(const TickAlignment& alignment, std::span<const std
             if (with.size() > without.size()) return fmt::format("{} left out the random draw{}", listed(without), at);
             return fmt::format("{} made an extra random draw{}", listed(with), at);
         case detail::RecordKind::query:
-            if (without.empty()) return fmt::format("the query{} had different arguments or answers", at);
+            if (without.empty()) {
+                const bool asked_alike = std::all_of(row.sides.begin(), row.sides.end(), [&](const auto& side) {
+                    return !side || side->value == record.value;
+                });
+                return fmt::format("the query{} got different {}", at, asked_alike ? "answers" : "arguments");
+            }
             return fmt::format("only {} asked the query{}", listed(with), at);
         case detail::RecordKind::checkpoint:
-            if (without.empty()) return fmt::format("checkpoint {}{} is the first that differs", name, at);
+            if (without.empty()) return fmt::format("it happened before checkpoint {}{}", name, at);
             return fmt::format("only {} reached checkpoint {}{}", listed(with), name, at);
         default:
             if (without.empty()) return fmt::format("event {}{} carried different data", name, at);
@@ -105,7 +117,7 @@ void state_symptom(Comparison& comparison) {
     if (!comparison.guilty_tick) return;
     const TickAlignment& tick = *comparison.guilty_tick;
     if (!tick.parting) {
-        if (tick.rows.empty()) return;
+        if (tick.rows.empty() || verdict.cause != Cause::undetermined) return;
         verdict.evidence.push_back(
             fmt::format("Every query, draw, checkpoint and event of tick {} agrees. More trace() checkpoints would "
                         "narrow down the line.",
@@ -121,7 +133,10 @@ void state_symptom(Comparison& comparison) {
     if (tick.first_mismatch != tick.parting) tell("Just before, they differ", *tick.first_mismatch);
     if (*tick.first_mismatch > 0) {
         const detail::TickRecord& agreed = any_record(tick.rows[*tick.first_mismatch - 1]);
-        verdict.evidence.push_back(fmt::format("They last agree{}: {}.", at_site(agreed.site), describe(agreed)));
+        const bool checkpoint = agreed.kind == detail::RecordKind::checkpoint;
+        verdict.evidence.push_back(
+            fmt::format("They last agree{}: {}.", at_site(agreed.site),
+                        checkpoint ? "checkpoint " + detail::quoted_text(agreed.name) : describe(agreed)));
     }
     if (has_lookalike(tick)) {
         verdict.evidence.emplace_back(

@@ -33,8 +33,13 @@ struct InputMismatch {
 
 class VerdictBuilder {
 public:
-    VerdictBuilder(Comparison& comparison, const Tracks& tracks, const Scan& scan, std::span<const TrackPair> pairs)
-        : comparison_(comparison), verdict_(comparison.verdict), tracks_(tracks), scan_(scan), pairs_(pairs) {}
+    VerdictBuilder(Comparison& comparison, const Judge& judge, const Scan& scan, std::span<const TrackPair> pairs)
+        : comparison_(comparison),
+          verdict_(comparison.verdict),
+          judge_(judge),
+          tracks_(judge.tracks()),
+          scan_(scan),
+          pairs_(pairs) {}
 
     void run() {
         check_setup();
@@ -91,7 +96,6 @@ private:
     }
 
     void explain_divergence(Frame frame) {
-        state_symptom(comparison_);
         verdict_.next_step = replay_advice();
         if (comparison_.adopter) {
             say(fmt::format("{} adopted state {} from another peer, so no tick of its own made it.",
@@ -113,6 +117,7 @@ private:
                                   frame));
             verdict_.next_step = "Record every frame on both peers, from the start. " + verdict_.next_step;
         }
+        state_symptom(comparison_);
         if (verdict_.cause == Cause::undetermined && frame > 0) look_for_earlier_input_mismatch(frame - 1);
         find_outliers(frame);
         if (comparison_.by_checksum) {
@@ -140,8 +145,7 @@ private:
     std::string replay_advice() const {
         if (replayable()) return "Add --game COMMAND, so that replays in the game's own program can name the cause.";
         return "Look at the code that writes the first field. A log cannot be replayed; with a recording made through "
-               "the "
-               "C or C++ API, --game COMMAND names the cause.";
+               "the C or C++ API, --game COMMAND names the cause.";
     }
 
     std::string advice_for_fields(Frame frame) const {
@@ -175,6 +179,8 @@ private:
     }
 
     std::optional<Inputs> confirmed_inputs(std::size_t track, Frame tick) const {
+        // The inputs of a tick that led into a gap were only taken for confirmed.
+        if (!judge_.trusts(track, tick + 1)) return {};
         auto record = tracks_[track].read(tick, steps_only);
         // A log need not have inputs at all.
         if (!record || !record->inputs || (record->inputs->empty() && info(track).origin == Origin::imported))
@@ -211,10 +217,12 @@ private:
     }
 
     void check_inputs(Frame tick) {
+        std::set<Player> told;
         for (const TrackPair pair : pairs_) {
             for (const InputMismatch& mismatch : input_mismatches(pair, tick)) {
                 conclude(Cause::input_differs);
-                say(fmt::format("The confirmed inputs of tick {} differ for {}.", tick, mismatch.text));
+                if (told.insert(mismatch.player).second)
+                    say(fmt::format("The confirmed inputs of tick {} differ for {}.", tick, mismatch.text));
                 // Only the peer at which a player sits knows what that player pressed.
                 const bool a_owns = owns(pair.a, mismatch.player);
                 if (verdict_.cause != Cause::input_differs || !mismatch.on_both ||
@@ -271,7 +279,12 @@ private:
 
     void find_outliers(Frame frame) {
         const auto votes = [&](std::size_t track) {
-            return info(track).origin == Origin::own || info(track).origin == Origin::imported;
+            const auto is_same_peer = [&](const Track& other) {
+                return other.info().id == info(track).id && other.info().origin == info(track).origin;
+            };
+            // A peer whose track came in two files has one vote.
+            return (info(track).origin == Origin::own || info(track).origin == Origin::imported) &&
+                   std::ranges::none_of(std::span(tracks_).first(track), is_same_peer);
         };
         std::vector<std::ptrdiff_t> counts;
         for (const auto& group : comparison_.groups) counts.push_back(std::count_if(group.begin(), group.end(), votes));
@@ -313,6 +326,8 @@ private:
 
     void explain_events(const Mismatch& mismatch) {
         const auto events = unmatched_events(tracks_, mismatch.pair, mismatch.frame);
+        if (!comparison_.first_diverging_frame && !events.empty() && events[0].second.site)
+            verdict_.location = *events[0].second.site;
         for (const auto& [track, event] : std::span(events).first(std::min<std::size_t>(events.size(), 2))) {
             say(fmt::format("In tick {}, while the states agree, {} has {} and {} does not.", mismatch.frame,
                             name(track), describe(event),
@@ -325,6 +340,7 @@ private:
 
     Comparison& comparison_;
     Verdict& verdict_;
+    const Judge& judge_;
     const Tracks& tracks_;
     const Scan& scan_;
     std::span<const TrackPair> pairs_;
@@ -332,8 +348,8 @@ private:
 
 }  // namespace
 
-void give_verdict(Comparison& comparison, const Tracks& tracks, const Scan& scan, std::span<const TrackPair> pairs) {
-    VerdictBuilder(comparison, tracks, scan, pairs).run();
+void give_verdict(Comparison& comparison, const Judge& judge, const Scan& scan, std::span<const TrackPair> pairs) {
+    VerdictBuilder(comparison, judge, scan, pairs).run();
 }
 
 }  // namespace forkpoint::analysis

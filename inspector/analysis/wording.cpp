@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <bit>
-
 #include "formats/export/names.hpp"
 #include "inspector/analysis/comparison.hpp"
 
@@ -73,27 +71,6 @@ std::string describe(const formats::Gap& gap) {
     const std::string reason = gap.reason.empty() ? "" : fmt::format(" ({})", gap.reason);
     if (gap.states_only) return fmt::format("the states or in-tick records of {} are missing{}", frames, reason);
     return fmt::format("{} {} missing{}", frames, gap.frames.first == gap.frames.last ? "is" : "are", reason);
-}
-
-std::string describe(const detail::TickRecord& record) {
-    const auto data = [&] { return detail::describe(record.schema, record.data); };
-    switch (record.kind) {
-        case detail::RecordKind::draw:
-            if (record.bound == 0) return fmt::format("draw next() = {}", record.value);
-            return fmt::format("draw below({}) = {}", record.bound, record.value % record.bound);
-        case detail::RecordKind::query:
-            return fmt::format(
-                "{} of {}{} = {}", record.name.empty() ? "query" : record.name, describe_player(record.player),
-                record.value == 0 ? "" : fmt::format(" (arguments #{:04x})", record.value >> 48), data());
-        case detail::RecordKind::checkpoint:
-            return fmt::format("checkpoint {} = {}", detail::quoted_text(record.name),
-                               record.data.empty() ? "hash " + hex_digits(record.value) : data());
-        case detail::RecordKind::event:
-            return fmt::format("event {}{}", detail::quoted_text(record.name), record.data.empty() ? "" : " " + data());
-        case detail::RecordKind::hint: break;
-    }
-    return fmt::format("hint {} at {:.3f} s = {}", detail::quoted_text(record.name),
-                       std::bit_cast<double>(record.value), data());
 }
 
 std::string_view name_of(formats::Fate fate) {

@@ -6,13 +6,14 @@
 #include <set>
 
 #include "formats/path_text.hpp"
-#include "inspector/analysis/states.hpp"
+#include "inspector/analysis/findings.hpp"
 #include "inspector/analysis/wording.hpp"
 
 namespace forkpoint::analysis::report {
 namespace {
 
-constexpr std::size_t most_report_rows = 100;
+constexpr std::size_t most_tick_rows = 21;
+constexpr std::size_t longest_fallout_row = 600;
 /// How many ticks before and after the guilty one a report shows.
 constexpr Frame ticks_around = 2;
 /// How far from it a rollback may begin.
@@ -39,8 +40,17 @@ std::vector<std::string> names_of(const Tracks& tracks) {
 
 void cut_to(Table& table, std::size_t most_rows) {
     if (table.rows.size() <= most_rows) return;
-    table.note = fmt::format("... and {} more.", table.rows.size() - most_rows);
+    table.note =
+        fmt::format("... and {} more.{}{}", table.rows.size() - most_rows, table.note.empty() ? "" : " ", table.note);
     table.rows.resize(most_rows);
+}
+
+/// Where all sides say the same, it is said once, so that the rows that differ stand out.
+void fold_if_alike(Row& row, std::size_t first_side) {
+    const auto sides = std::span(row.cells).subspan(first_side);
+    const auto alike = [&](const Cell& cell) { return cell.text == sides[0].text && cell.aside == sides[0].aside; };
+    if (!row.differs && std::all_of(sides.begin(), sides.end(), alike))
+        std::fill(sides.begin() + 1, sides.end(), faint_cell("same"));
 }
 
 std::string change_remark(const FieldDiff& diff) {
@@ -82,6 +92,7 @@ Table inputs_table(const Tracks& tracks, Frame tick) {
                 texts.insert(confirmed);
             }
             row.differs = texts.size() > 1;
+            fold_if_alike(row, 2);
             table.rows.push_back(std::move(row));
         }
     }
@@ -165,6 +176,15 @@ Table setup_table(const Tracks& tracks, const Comparison& comparison) {
 
 }  // namespace
 
+bool Table::has_signs() const {
+    return std::any_of(rows.begin(), rows.end(), [](const Row& row) { return row.differs || row.pivotal; });
+}
+
+Finding finding_of(const Comparison& comparison) {
+    if (comparison.diverged) return Finding::diverged;
+    return comparison.sides.size() == 1 || comparison.unchecked_frames > 0 ? Finding::inconclusive : Finding::identical;
+}
+
 std::vector<Fact> facts_of(const Comparison& comparison) {
     const Verdict& verdict = comparison.verdict;
     std::vector<Fact> facts;
@@ -174,13 +194,17 @@ std::vector<Fact> facts_of(const Comparison& comparison) {
     }
     if (!verdict.suspects.empty()) facts.push_back({"Suspects", listed(verdict.suspects)});
     if (!verdict.outliers.empty()) facts.push_back({"Outliers", listed(verdict.outliers)});
-    if (verdict.location) facts.push_back({"Location", describe(*verdict.location), Tone::code});
+    if (verdict.location)
+        facts.push_back({comes_from_outside(verdict.cause) ? "First seen at" : "Location", describe(*verdict.location),
+                         Tone::code});
     if (comparison.first_diverging_frame && comparison.last_equal_frame) {
         facts.push_back({"Last equal", fmt::format("frame {}", *comparison.last_equal_frame)});
     }
     if (!comparison.diverged_ranges.empty()) facts.push_back({"Diverged", describe_frames(comparison.diverged_ranges)});
-    if (comparison.first_event_mismatch)
-        facts.push_back({"Events differ", fmt::format("first in tick {}", *comparison.first_event_mismatch)});
+    // Events that differ after the states do are only fallout.
+    if (const auto tick = comparison.first_event_mismatch;
+        tick && *tick < comparison.first_diverging_frame.value_or(*tick + 1))
+        facts.push_back({"Events differ", fmt::format("first in tick {}", *tick)});
     if (!comparison.compared.empty()) facts.push_back({"Compared", describe_frames(comparison.compared)});
     return facts;
 }
@@ -202,6 +226,7 @@ std::string checksum_remark(const Tracks& tracks, const Comparison& comparison) 
 
 std::optional<Frame> tick_of_interest(const Comparison& comparison) {
     if (comparison.guilty_tick) return comparison.guilty_tick->tick;
+    if (!comparison.first_diverging_frame && comparison.first_event_mismatch) return comparison.first_event_mismatch;
     const auto frame =
         comparison.first_diverging_frame ? comparison.first_diverging_frame : comparison.first_checksum_mismatch;
     return frame && *frame > 0 ? std::optional(*frame - 1) : std::nullopt;
@@ -264,34 +289,46 @@ Table tick_table(const Comparison& comparison, std::size_t most_rows) {
     const std::size_t begin = end - std::min(end, most_rows);
     for (std::size_t i = begin; i < end; ++i) {
         Row row{{faint_cell(std::to_string(i + 1))}, !tick.rows[i].agrees, i == tick.parting};
+        const std::vector<std::string> texts = describe_sides(tick.rows[i]);
         for (std::size_t side = 0; side < tick.known.size(); ++side) {
             const auto& record = tick.rows[i].sides[side];
             if (tick.known[side])
-                row.cells.push_back(record ? code_cell(describe(*record), describe(record->site))
-                                           : faint_cell("nothing"));
+                row.cells.push_back(record ? code_cell(texts[side], describe(record->site)) : faint_cell("nothing"));
         }
+        fold_if_alike(row, 1);
         table.rows.push_back(std::move(row));
     }
+    if (std::count(tick.known.begin(), tick.known.end(), true) < 2) return {};
     if (tick.rows.empty()) table.note = "No query, draw, checkpoint or event was recorded in this tick.";
     if (end - begin < tick.rows.size())
         table.note = fmt::format("Steps {} to {} of {}.", begin + 1, end, tick.rows.size());
     return table;
 }
 
-Table fallout_table(const Comparison& comparison, std::size_t most_rows) {
+Table fallout_table(const Comparison& comparison, std::size_t most_rows, std::size_t most_characters) {
     Table table{"Fallout: the fields that diverged next", {"Frame", "Fields"}};
-    const auto& fallout = comparison.fallout;
-    for (std::size_t i = 0; i < fallout.size(); ++i) {
-        if (i > 0 && fallout[i].frame == fallout[i - 1].frame) {
-            table.rows.back().cells[1].text += ", " + fallout[i].path;
+    std::map<Frame, std::pair<std::string, std::size_t>> frames;
+    for (const Fallout& fallout : comparison.fallout) {
+        if (fallout.widespread) {
+            table.note +=
+                fmt::format("From frame {} on, too much differs in {} to list. ", fallout.frame, fallout.path);
+            continue;
+        }
+        auto& [text, left_out] = frames[fallout.frame];
+        if (text.empty() || (left_out == 0 && text.size() + fallout.path.size() <= most_characters)) {
+            text += (text.empty() ? "" : ", ") + fallout.path;
         } else {
-            table.rows.push_back({{{std::to_string(fallout[i].frame)}, code_cell(fallout[i].path)}});
+            ++left_out;
         }
     }
+    for (const auto& [frame, entry] : frames) {
+        table.rows.push_back({{{std::to_string(frame)},
+                               code_cell(entry.first, entry.second ? fmt::format("and {} more", entry.second) : "")}});
+    }
     if (comparison.fallout_until) {
-        table.note = fmt::format(
-            fmt::runtime(fallout.empty() ? "No other field differs up to frame {}." : "Followed up to frame {}."),
-            *comparison.fallout_until);
+        table.note +=
+            fmt::format("{} up to frame {}.", comparison.fallout.empty() ? "No other field differs" : "Followed",
+                        *comparison.fallout_until);
     }
     cut_to(table, most_rows);
     return table;
@@ -305,9 +342,9 @@ Table experiments_table(const Comparison& comparison) {
     return table;
 }
 
-std::vector<Table> all_tables(const Tracks& tracks, const Comparison& comparison) {
-    std::vector<Table> tables{fields_table(comparison, most_report_rows), tick_table(comparison, most_report_rows / 2),
-                              experiments_table(comparison), fallout_table(comparison, most_report_rows),
+std::vector<Table> detail_tables(const Tracks& tracks, const Comparison& comparison) {
+    std::vector<Table> tables{tick_table(comparison, most_tick_rows), experiments_table(comparison),
+                              fallout_table(comparison, most_report_rows, longest_fallout_row),
                               schema_table(comparison, most_report_rows)};
     if (const auto tick = tick_of_interest(comparison)) {
         tables.push_back(inputs_table(tracks, *tick));

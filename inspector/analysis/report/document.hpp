@@ -30,6 +30,8 @@ struct Table {
     std::string note;
 
     bool empty() const { return rows.empty() && note.empty(); }
+    /// Whether any row is marked as differing or pivotal.
+    bool has_signs() const;
 };
 
 struct Fact {
@@ -37,6 +39,10 @@ struct Fact {
     std::string text;
     Tone tone = Tone::plain;
 };
+
+/// "Identical" would claim too much where there is one track only, or where frames could not be checked.
+enum class Finding : std::uint8_t { diverged, inconclusive, identical };
+Finding finding_of(const Comparison& comparison);
 
 /// Frames, symptom, cause, suspects and location, as far as there are any.
 std::vector<Fact> facts_of(const Comparison& comparison);
@@ -48,11 +54,13 @@ std::optional<Frame> tick_of_interest(const Comparison& comparison);
 Table fields_table(const Comparison& comparison, std::size_t most_rows);
 Table schema_table(const Comparison& comparison, std::size_t most_rows);
 Table tick_table(const Comparison& comparison, std::size_t most_rows);
-Table fallout_table(const Comparison& comparison, std::size_t most_rows);
+/// A row's list of paths is cut at about `most_characters`.
+Table fallout_table(const Comparison& comparison, std::size_t most_rows, std::size_t most_characters);
 Table experiments_table(const Comparison& comparison);
 
-/// The tables of a full report, in their order, without the empty ones.
-std::vector<Table> all_tables(const Tracks& tracks, const Comparison& comparison);
+inline constexpr std::size_t most_report_rows = 100;
+/// The tables that follow the fields and the verdict in a full report, without the empty ones.
+std::vector<Table> detail_tables(const Tracks& tracks, const Comparison& comparison);
 
 std::string render_text(const Tracks& tracks, const Comparison& comparison, bool coloured);
 std::string render_markdown(const Tracks& tracks, const Comparison& comparison);

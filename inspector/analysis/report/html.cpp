@@ -15,6 +15,8 @@ namespace {
 
 using Data = kainjow::mustache::data;
 
+constexpr std::size_t most_leading_fields = 10;
+
 Data texts(std::initializer_list<std::pair<const char*, std::string>> members) {
     Data data;
     for (const auto& [name, text] : members) data.set(name, text);
@@ -67,8 +69,7 @@ Data table_data(const Table& table) {
     set_list(data, "header", table.header, plain_data);
     set_list(data, "rows", table.rows, row_data);
     set_optional(data, "note", table.note);
-    data.set("has_signs", std::any_of(table.rows.begin(), table.rows.end(),
-                                      [](const Row& row) { return row.differs || row.pivotal; }));
+    data.set("has_signs", table.has_signs());
     return data;
 }
 
@@ -132,15 +133,13 @@ std::string page_title(const Tracks& tracks) {
 
 std::string render_html(const Tracks& tracks, const Comparison& comparison) {
     const Verdict& verdict = comparison.verdict;
-    const bool open = !comparison.diverged && (comparison.sides.size() == 1 || comparison.unchecked_frames > 0);
+    constexpr const char* moods[] = {"diverged", "open", "identical"};
+    constexpr const char* statuses[] = {"≠ Diverged", "? No difference found", "= Identical"};
+    const auto finding = static_cast<std::size_t>(finding_of(comparison));
     Data page = texts({{"title", page_title(tracks)},
                        {"headline", comparison.headline},
-                       {"mood", comparison.diverged ? "diverged"
-                                : open              ? "open"
-                                                    : "identical"},
-                       {"status", comparison.diverged ? "≠ Diverged"
-                                  : open              ? "? No difference found"
-                                                      : "= Identical"},
+                       {"mood", moods[finding]},
+                       {"status", statuses[finding]},
                        {"version", std::string(version())}});
     set_optional(page, "remark", checksum_remark(tracks, comparison));
     set_list(page, "facts", facts_of(comparison), fact_data);
@@ -151,7 +150,15 @@ std::string render_html(const Tracks& tracks, const Comparison& comparison) {
     page.set("has_verdict", !advice.empty() || !verdict.evidence.empty());
     set_list(page, "warnings", comparison.warnings, plain_data);
     set_timeline(page, timeline_pictures(tracks, comparison));
-    set_list(page, "tables", all_tables(tracks, comparison), table_data);
+    // A long list of fields would push the verdict off the first screen.
+    const Table fields = fields_table(comparison, most_report_rows);
+    std::vector<Table> leading;
+    std::vector<Table> details = detail_tables(tracks, comparison);
+    std::vector<Table>& home = fields.rows.size() <= most_leading_fields ? leading : details;
+    if (!fields.empty()) home.insert(home.begin(), fields);
+    set_list(page, "leading_tables", leading, table_data);
+    set_list(page, "tables", details, table_data);
+    page.set("table", kainjow::mustache::partial([] { return std::string(html_table_template); }));
 
     kainjow::mustache::mustache layout(html_template);
     layout.set_custom_escape([](const std::string& text) { return kainjow::mustache::html_escape(printable(text)); });

@@ -29,13 +29,13 @@ header { border-top: 5px solid var(--status); }
 .open-status { --status: var(--warn); }
 .status { margin: 0; color: var(--faint); font-size: 13px; }
 .status b { color: var(--status); text-transform: uppercase; letter-spacing: .05em; margin-right: 10px; }
-h1 { font-size: 22px; line-height: 1.35; margin: 8px 0; font-weight: 600; }
+h1 { font-size: 21px; line-height: 1.35; margin: 8px 0; font-weight: 600; }
 h2 { font-size: 16px; margin: 0 0 8px; }
 h3 { font-size: 13px; margin: 12px 0 0; color: var(--faint); font-weight: 500; }
 section > * + h2 { margin-top: 16px; }
 h1, p, li, dd { overflow-wrap: anywhere; }
 p, ul { margin: 0; } ul { padding-left: 20px; } li + li { margin-top: 4px; }
-dl { display: flex; flex-wrap: wrap; gap: 10px 32px; margin: 14px 0 0; padding-top: 14px;
+dl { display: flex; flex-wrap: wrap; gap: 10px 28px; margin: 14px 0 0; padding-top: 14px;
   border-top: 1px solid var(--rule); }
 dt, th, small, .note, .legend, footer { color: var(--faint); font-size: 12.5px; }
 dd { margin: 0; font-weight: 600; }
@@ -79,6 +79,7 @@ footer { text-align: center; }
 {{#has_remark}}<p>{{remark}}</p>{{/has_remark}}
 <dl>{{#facts}}<div><dt>{{label}}</dt><dd class="{{tone}}">{{text}}</dd></div>{{/facts}}</dl>
 </header>
+{{#leading_tables}}{{>table}}{{/leading_tables}}
 {{#has_verdict}}<section>
 {{#has_evidence}}<h2>Evidence</h2><ul>{{#evidence}}<li>{{.}}</li>{{/evidence}}</ul>{{/has_evidence}}
 {{#advice}}<h2>{{label}}</h2><p>{{text}}</p>{{/advice}}
@@ -100,7 +101,14 @@ footer { text-align: center; }
 {{/pictures}}
 <div class="legend">{{#legend}}<span><svg><rect class="{{kind}}" width="14" height="10"/></svg>{{label}}</span>{{/legend}}</div>
 </section>{{/has_pictures}}
-{{#tables}}<section><h2>{{caption}}</h2>
+{{#tables}}{{>table}}{{/tables}}
+<footer>Forkpoint {{version}}. State N is the world before tick N, so tick N makes state N + 1.</footer>
+</main>
+</body>
+</html>
+)html";
+
+inline constexpr const char* html_table_template = R"html(<section><h2>{{caption}}</h2>
 {{#has_rows}}<div class="scroll"><table>
 <thead><tr>{{#has_signs}}<th class="sign"></th>{{/has_signs}}{{#header}}<th>{{.}}</th>{{/header}}</tr></thead>
 <tbody>
@@ -109,11 +117,6 @@ footer { text-align: center; }
 </tbody></table></div>{{/has_rows}}
 {{#has_note}}<p class="note">{{note}}</p>{{/has_note}}
 </section>
-{{/tables}}
-<footer>Forkpoint {{version}}. State N is the world before tick N, so tick N makes state N + 1.</footer>
-</main>
-</body>
-</html>
 )html";
 
 }  // namespace forkpoint::analysis::report

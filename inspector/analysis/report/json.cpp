@@ -74,13 +74,17 @@ Json verdict_json(const Verdict& verdict) {
 }
 
 Json tick_json(const TickAlignment& tick) {
-    const auto record = [](const std::optional<detail::TickRecord>& side) {
-        if (!side) return Json();
-        return Json{
-            {"kind", name_of(side->kind)}, {"text", describe(*side)}, {"location", site_json(side->site.get())}};
-    };
-    const auto row = [&](const AlignedRecord& aligned) {
-        return Json{{"agrees", aligned.agrees}, {"records", array_of(aligned.sides, record)}};
+    const auto row = [](const AlignedRecord& aligned) {
+        const std::vector<std::string> texts = describe_sides(aligned);
+        Json records = Json::array();
+        for (std::size_t i = 0; i < texts.size(); ++i) {
+            const auto& side = aligned.sides[i];
+            records.push_back(
+                side
+                    ? Json{{"kind", name_of(side->kind)}, {"text", texts[i]}, {"location", site_json(side->site.get())}}
+                    : Json());
+        }
+        return Json{{"agrees", aligned.agrees}, {"records", records}};
     };
     return {{"tick", tick.tick},
             {"known", tick.known},
@@ -122,7 +126,7 @@ std::string render_json(const Tracks& tracks, const Comparison& comparison) {
     report["schema_only"] = array_of(comparison.schema_only, diff_json);
     report["verdict"] = verdict_json(comparison.verdict);
     report["fallout"] = array_of(comparison.fallout, [](const Fallout& each) {
-        return Json{{"frame", each.frame}, {"path", each.path}};
+        return Json{{"frame", each.frame}, {"path", each.path}, {"widespread", each.widespread}};
     });
     report["fallout_until"] = or_null(comparison.fallout_until);
     report["guilty_tick"] = comparison.guilty_tick ? tick_json(*comparison.guilty_tick) : Json();

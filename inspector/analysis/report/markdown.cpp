@@ -6,6 +6,10 @@
 namespace forkpoint::analysis::report {
 namespace {
 
+bool is_alphanumeric(char c) {
+    return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
 /// Text that no Markdown dialect takes for markup, HTML or a link.
 std::string markdown_text(std::string_view raw) {
     const std::string text = printable(raw);
@@ -22,7 +26,8 @@ std::string markdown_text(std::string_view raw) {
         } else if (c == '|' || c == '@' || begins_link || begins_block) {
             out += fmt::format("&#{};", static_cast<int>(c));
         } else {
-            if (std::string_view("\\`*_[]~#!$").find(c) != std::string_view::npos) out += '\\';
+            const bool inside_word = c == '_' && i > 0 && is_alphanumeric(text[i - 1]) && is_alphanumeric(text[i + 1]);
+            if (std::string_view("\\`*_[]~#!$").find(c) != std::string_view::npos && !inside_word) out += '\\';
             out += c;
         }
     }
@@ -36,16 +41,18 @@ std::string markdown_toned(std::string_view text, Tone tone) {
 }
 
 void append_table(std::string& out, const Table& table) {
+    if (table.empty()) return;
     out += fmt::format("\n## {}\n", markdown_text(table.title));
+    const bool signs = table.has_signs();
     if (!table.rows.empty()) {
-        out += "\n| |";
+        out += signs ? "\n| |" : "\n|";
         for (const std::string& title : table.header) out += fmt::format(" {} |", markdown_text(title));
-        out += "\n|---|";
+        out += signs ? "\n|---|" : "\n|";
         for (std::size_t i = 0; i < table.header.size(); ++i) out += "---|";
         out += '\n';
     }
     for (const Row& row : table.rows) {
-        out += fmt::format("| {}{} |", row.pivotal ? "▶" : "", row.differs ? "≠" : "");
+        out += signs ? fmt::format("| {}{} |", row.pivotal ? "▶" : "", row.differs ? "≠" : "") : "|";
         for (const Cell& cell : row.cells) {
             out += fmt::format(" {}{} |", markdown_toned(cell.text, cell.tone),
                                cell.aside.empty() ? "" : " (" + markdown_text(cell.aside) + ")");
@@ -64,18 +71,21 @@ void append_list(std::string& out, std::string_view title, const std::vector<std
 
 std::string render_markdown(const Tracks& tracks, const Comparison& comparison) {
     const Verdict& verdict = comparison.verdict;
-    std::string out = fmt::format("# Forkpoint report: {}\n\n**{}**\n", comparison.diverged ? "diverged" : "identical",
-                                  markdown_text(comparison.headline));
+    constexpr std::string_view findings[] = {"diverged", "no difference found", "identical"};
+    std::string out =
+        fmt::format("# Forkpoint report: {}\n\n**{}**\n", findings[static_cast<std::size_t>(finding_of(comparison))],
+                    markdown_text(comparison.headline));
     if (const std::string remark = checksum_remark(tracks, comparison); !remark.empty()) out += '\n' + remark + '\n';
     out += '\n';
     for (const Fact& fact : facts_of(comparison))
         out += fmt::format("- **{}:** {}\n", fact.label, markdown_toned(fact.text, fact.tone));
+    append_table(out, fields_table(comparison, most_report_rows));
     append_list(out, "Evidence", verdict.evidence);
     if (const std::string_view fix = usual_fix(verdict.cause); !fix.empty())
         out += fmt::format("\n## Usual fix\n\n{}\n", markdown_text(fix));
     if (!verdict.next_step.empty()) out += fmt::format("\n## Next step\n\n{}\n", markdown_text(verdict.next_step));
     append_list(out, "Warnings", comparison.warnings);
-    for (const Table& table : all_tables(tracks, comparison)) append_table(out, table);
+    for (const Table& table : detail_tables(tracks, comparison)) append_table(out, table);
     return out;
 }
 

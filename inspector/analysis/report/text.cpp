@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t terminal_fields = 10;
 constexpr std::size_t terminal_fallout = 4;
+constexpr std::size_t terminal_fallout_row = 88;
 /// A wider table is written with a line for each cell.
 constexpr std::size_t terminal_width = 118;
 
@@ -117,8 +118,8 @@ private:
 std::string render_text(const Tracks& tracks, const Comparison& comparison, bool coloured) {
     const Verdict& verdict = comparison.verdict;
     TextPage page(coloured);
-    const bool reassuring = comparison.sides.size() > 1 && comparison.unchecked_frames == 0;
-    page.line(comparison.headline, comparison.diverged ? bad_style : reassuring ? good_style : bold_style);
+    constexpr std::string_view styles[] = {bad_style, bold_style, good_style};
+    page.line(comparison.headline, styles[static_cast<std::size_t>(finding_of(comparison))]);
     if (const std::string remark = checksum_remark(tracks, comparison); !remark.empty()) page.line(remark);
     page.table(fields_table(comparison, terminal_fields));
     if (comparison.diverged) page.facts(facts_of(comparison));
@@ -129,7 +130,7 @@ std::string render_text(const Tracks& tracks, const Comparison& comparison, bool
         page.line(fmt::format("  - {}, {}: {}", run.track, run.name, run.outcome));
         if (!run.command.empty()) page.line("      " + run.command, faint_style);
     }
-    if (!comparison.fallout.empty()) page.table(fallout_table(comparison, terminal_fallout));
+    if (!comparison.fallout.empty()) page.table(fallout_table(comparison, terminal_fallout, terminal_fallout_row));
     page.table(schema_table(comparison, terminal_fields));
     for (const auto& [title, text] :
          {std::pair("Usual fix", usual_fix(verdict.cause)), {"Next step", verdict.next_step}}) {
