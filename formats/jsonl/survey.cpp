@@ -112,7 +112,7 @@ Survey survey_log(const std::filesystem::path& file, const MemberPath& frame_pat
         } catch (const SyntaxError& error) {
             if (!error.cut_off()) throw at_line(file, number, error);
             if (lines.next() || survey.last_frame < 0) {
-                const std::string hint = survey.last_line == 0 ? "; each object must be on one line" : "";
+                const std::string hint = survey.last_line == 0 ? "; write one object a line, with no array around" : "";
                 throw at_line(file, number, Error(error.code(), error.what() + hint));
             }
             survey.cut_off = true;

@@ -19,6 +19,16 @@ std::string cause_of(std::string_view message, std::string_view text, std::size_
     if (text.substr(offset).starts_with("NaN") || text.substr(offset).starts_with("Infinity")) {
         return "JSON has no NaN or Infinity; write them as strings";
     }
+    if (message.find("expected end of input") != std::string_view::npos) {
+        return "more text follows a whole value; end each object with a line feed, and put no comma between them";
+    }
+    for (const char* mark : {"#", "/", "`"}) {
+        if (text.substr(offset).starts_with(mark)) return "JSON has no comments or code fences; remove this one";
+    }
+    const std::string_view before = text.substr(0, text.substr(0, offset).find_last_not_of(" \t\r\n") + 1);
+    if (text.substr(offset).find_first_of("]}") == 0 && before.ends_with(',')) {
+        return "JSON allows no comma before a closing bracket";
+    }
     if (message.find("number overflow") != std::string_view::npos) return "a number is too large for a double";
     if (message.find("UTF-8") != std::string_view::npos) return "a string is not UTF-8; save the file as UTF-8";
     const std::size_t dash = message.find(" - ");
