@@ -1,7 +1,7 @@
 # The rules, the bots and the matches. No Qt.
 add_library(maze_game STATIC)
 forkpoint_sources(maze_game game match)
-target_link_libraries(maze_game PUBLIC Forkpoint::recorder PRIVATE fmt::fmt)
+target_link_libraries(maze_game PUBLIC Forkpoint::recorder Forkpoint::net PRIVATE fmt::fmt)
 
 add_library(maze_window STATIC)
 target_link_libraries(maze_window PUBLIC maze_game)

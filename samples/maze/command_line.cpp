@@ -36,7 +36,7 @@ void add_game_options(CLI::App& app, Settings& settings) {
     const auto store_bot = [&settings](const std::string& name) {
         settings.bot = name == "early" ? BotKind::early : BotKind::random;
     };
-    app.add_option_function<std::string>("--bot", store_bot, "How the others play: early (default) or random")
+    app.add_option_function<std::string>("--bot", store_bot, "How bots play: early (default) or random")
         ->check(CLI::IsMember({"early", "random"}))
         ->option_text("KIND");
     app.add_option("--seed", settings.seed, "For ghosts, bots and the simulated link (default 1)")
@@ -77,12 +77,36 @@ void add_link_options(CLI::App& app, forkpoint::LinkOptions& link) {
         ->option_text("PERCENT");
 }
 
+void add_network_options(CLI::App& app, NetworkSettings& network) {
+    app.option_defaults()->group("Network (UDP, not encrypted)");
+    const auto add_text = [&app](const char* name, std::string& value, const char* kind, const char* help) {
+        const auto not_empty = [](const std::string& text) { return text.empty() ? "must not be empty" : ""; };
+        return app.add_option(name, value, help)->check(not_empty)->option_text(kind);
+    };
+    add_text("--listen", network.listen, "HOST:PORT", "Open a match here; with --join or --room, only the own address");
+    auto* join = add_text("--join", network.join, "HOST:PORT", "Join the match of any of its players");
+    auto* room = add_text("--room", network.room, "NAME", "Join or open a match by name, through --tracker");
+    auto* tracker = add_text("--tracker", network.tracker, "HOST:PORT", "A BitTorrent UDP tracker that you may use");
+    room->excludes(join)->needs(tracker);
+    tracker->needs(room);
+    add_text("--key", network.key, "TEXT", "Refuse players who do not give the same");
+    app.add_flag("--resync", network.resync, "After a desync, take over the majority's state (the host decides)");
+    add_milliseconds(app, "--timeout", network.timeout, 100, 3'600'000, "Drop a peer that is silent for this long");
+}
+
+void refuse_options(const CLI::App& app, std::initializer_list<const char*> names, const char* why) {
+    for (const char* name : names) {
+        if (app.count(name) > 0) throw CLI::ValidationError(name, why);
+    }
+}
+
 /// What CLI11 cannot say about one option alone.
-void check_together(const CLI::App&, const Settings& settings) {
+void check_together(const CLI::App& app, const Settings& settings) {
     if (settings.network.wanted()) {
         if (settings.humans > 1) throw CLI::ValidationError("--humans", "on the network a process has one player");
-        return;
+        return refuse_options(app, {"--sync-test", "--latency", "--jitter", "--loss"}, "is not for the network");
     }
+    refuse_options(app, {"--key", "--resync", "--timeout"}, "needs --listen, --join or --room");
     if (settings.players > max_local_players) {
         throw CLI::ValidationError("--players", "more than 4 can play only on the network");
     }
@@ -98,6 +122,7 @@ std::variant<Settings, int> parse_command_line(int argc, char** argv) {
     add_game_options(app, settings);
     add_debugging_options(app, settings);
     add_link_options(app, settings.link);
+    add_network_options(app, settings.network);
     app.option_defaults()->group("Options");
     app.final_callback([&] {
         if (settings.headless) settings.humans = 0;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "samples/maze/match/terminal.hpp"
 
 namespace maze {
@@ -29,6 +31,30 @@ forkpoint::Status run_headless(LocalMatch& match, const Settings& settings) {
         say(fmt::format("DESYNC at frame {}", *match.desync()));
     } else if (match.peers().size() > 1) {
         say("in sync");
+    }
+    return {};
+}
+
+forkpoint::Status run_headless(NetworkMatch& match, const Settings& /*settings*/) {
+    using Clock = std::chrono::steady_clock;
+    catch_interrupts();
+    Clock::time_point updated = Clock::now();
+    Clock::time_point reported = updated;
+    std::string status;
+    const auto report = [&] {
+        if (const std::string line = match.status_line(); line != std::exchange(status, line)) say(line);
+    };
+    for (; !match.is_over() && !interrupted(); nap()) {
+        const Clock::time_point now = Clock::now();
+        if (auto played = match.update(now - std::exchange(updated, now)); !played) return played;
+        if (now - reported < std::chrono::seconds(1)) continue;
+        reported = now;
+        report();
+    }
+    if (!match.name().empty()) {
+        report();
+        const Session& session = match.peers().front()->session();
+        say_result(match.name(), session, session.final_frame());
     }
     return {};
 }

@@ -30,6 +30,7 @@ forkpoint::Status run(const maze::Settings& settings) {
     if (!settings.headless) {
         if (auto status = maze::can_open_window(); !status) return status;
     }
+    if (settings.network.wanted()) return play(maze::NetworkMatch::open(settings), settings);
     return play(maze::LocalMatch::open(settings), settings);
 }
 

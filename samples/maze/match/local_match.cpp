@@ -128,4 +128,13 @@ Health LocalMatch::health() const {
     return {{}, peers_.size() > 1 ? round_trip : std::chrono::milliseconds(0), verified_, desync_};
 }
 
+std::string LocalMatch::peer_of(forkpoint::Player player) const {
+    std::string name = "A";
+    for (const auto& peer : peers_) {
+        if (std::ranges::count(peer->session().local_players(), player) > 0) return name;
+        ++name[0];
+    }
+    return {};
+}
+
 }  // namespace maze

@@ -15,6 +15,7 @@ public:
     forkpoint::Status update(Seconds elapsed) override;
     double time_of(std::size_t peer) const override { return drivers_[peer].time(); }
     Health health() const override;
+    std::string peer_of(forkpoint::Player player) const override;
 
     /// Plays as fast as it can, on a simulated clock, until this state is final on every peer.
     forkpoint::Status play_to(forkpoint::Frame last);

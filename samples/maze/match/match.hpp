@@ -33,6 +33,8 @@ public:
     /// The simulated time at which to draw a peer.
     virtual double time_of(std::size_t peer) const = 0;
     virtual Health health() const = 0;
+    /// The name of the peer at which a player sits. Empty once it has gone.
+    virtual std::string peer_of(forkpoint::Player player) const = 0;
     /// Says goodbye to whoever is left.
     virtual void leave() {}
 

@@ -62,6 +62,12 @@ void Board::paintEvent(QPaintEvent* /*event*/) {
     draw_treats(painter, time);
     draw_figures(painter, time);
     draw_effects(painter, time);
+    if (const std::string waiting = match_.health().waiting; !waiting.empty()) {
+        painter.fillRect(QRectF(-1, -1, columns + 1, rows + 1), QColor(0, 0, 0, 140));
+        painter.translate((columns - 1) / 2.0, rows / 2.0);
+        painter.scale(1.8, 1.8);
+        art::draw_caption(painter, QString::fromStdString(waiting), Qt::white, false, 0);
+    }
 }
 
 void Board::draw_garden(QPainter& painter) {

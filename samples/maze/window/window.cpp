@@ -176,8 +176,11 @@ QString Window::scores_text() const {
     for (const Firefly& firefly : session.world().fireflies) {
         const auto place = std::ranges::find(local, firefly.id) - local.begin();
         const bool human = place < std::min<std::ptrdiff_t>(humans_, std::ssize(local));
+        QString where = QString::fromStdString(match_.peer_of(firefly.id));
+        if (!where.isEmpty()) where.prepend("on ");
+        if (human) where += QString(" (%1)").arg(key_sets[place].name);
         text += QString("<tr><td><b>%1</b> %2</td><td align='right'><b>%3</b></td></tr>")
-                    .arg(name_of(firefly.id), human ? QString("(%1)").arg(key_sets[place].name) : QString())
+                    .arg(name_of(firefly.id), where)
                     .arg(firefly.score);
     }
     return text + "</table>";

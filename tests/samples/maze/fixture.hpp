@@ -38,8 +38,8 @@ protected:
         EXPECT_GE(report.at("last_equal_frame"), to_frame);
     }
 
-    void expect_replays(const std::string& peer) const {
-        const Output output = run({program("forkpoint"), "replay", file(peer), "--game", game()});
+    void expect_replays(const std::string& peer, const Words& more = {}) const {
+        const Output output = run(joined({program("forkpoint"), "replay", "--game", game(), file(peer)}, more));
         EXPECT_EQ(output.exit_code, 0) << peer << ": " << output.out << output.err;
     }
 

@@ -58,6 +58,12 @@ TEST_F(MazeProgram, MistakesAreNamed) {
         {{"--players", "1", "--stray-draw", "3"}, "only one peer"},
         {{"--frames", "-1"}, "--frames"},
         {{"--seed", "-1"}, "--seed"},
+        {{"--resync"}, "needs --listen"},
+        {{"--room", "ours"}, "--tracker"},
+        {{"--listen", ""}, "must not be empty"},
+        {{"--listen", "127.0.0.1:99999"}, "127.0.0.1:99999"},
+        {{"--listen", "127.0.0.1:0", "--join", "127.0.0.1"}, "HOST:PORT"},
+        {{"--listen", "127.0.0.1:0", "--loss", "5"}, "not for the network"},
         {{"--bot", "late"}, "--bot"},
         {{"--record", (scratch_ / "plain").string()}, "cannot record into"},
     };
