@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
+
 #include "formats/path_text.hpp"
 #include "formats/recording/track_writer.hpp"
 
@@ -12,19 +14,25 @@ namespace {
 constexpr std::size_t most_pending_bytes = std::size_t{8} << 20;
 constexpr std::size_t most_idle_additions = 3;
 
-/// Returns `path`, with nothing there any more.
-const std::filesystem::path& vacated(const std::filesystem::path& path, bool overwrite) {
+void vacate(const std::filesystem::path& path, bool overwrite) {
     const std::string name = path_text(path);
     std::error_code error;
     if (path.empty()) throw Error(Code::invalid_argument, "the recording needs a file name");
-    if (!std::filesystem::exists(path, error)) return path;
+    if (!std::filesystem::exists(path, error)) return;
     if (!std::filesystem::is_regular_file(path, error)) {
         throw Error(Code::invalid_argument, name + ": this is not an ordinary file; choose another name");
     }
     if (!overwrite) throw Error(Code::already_exists, name + ": the file exists; choose another name, or remove it");
     std::filesystem::remove(path, error);
     if (error) throw Error(Code::io, fmt::format("{}: cannot replace the file: {}", name, error.message()));
-    return path;
+}
+
+/// Returns `path`, with an empty file there. SQLite could make it, but calls a folder that is read-only a missing one.
+const std::filesystem::path& emptied(const std::filesystem::path& path, bool overwrite) {
+    vacate(path, overwrite);
+    if (std::ofstream(path, std::ios::app)) return path;
+    const std::string cause = std::generic_category().message(errno);
+    throw Error(Code::io, fmt::format("{}: cannot write the file: {}", path_text(path), cause));
 }
 
 }  // namespace
@@ -32,7 +40,7 @@ const std::filesystem::path& vacated(const std::filesystem::path& path, bool ove
 class Writer::Impl {
 public:
     Impl(const std::filesystem::path& path, bool overwrite)
-        : database_(vacated(path, overwrite), path_text(path), recording::Database::Access::write) {
+        : database_(emptied(path, overwrite), path_text(path), recording::Database::Access::write) {
         try {
             recording::create_tables(database_);
         } catch (const Error&) {
