@@ -58,10 +58,12 @@ static int parse_arguments(int argc, char** argv, Arguments* arguments) {
     return arguments->out && *arguments->out ? GO_ON : fail("say where to record with --out DIR; see --help", "");
 }
 
-/** Each player turns round every 70 frames, and now and then holds the dash button for a while. */
+/** Each player turns round every 70 frames, and dashes in a rhythm of its own. The bug shows only when the rhythms
+ * meet, and one player's press rolls the other's dash back. */
 static Input scripted_input(int player, long frame) {
     const long time = frame + 31 * player;
-    return (Input)((time / 70 % 2 ? LEFT : RIGHT) | (time % 97 >= 60 && time % 97 < 79 ? DASH : 0));
+    const long beat = time % (97 - 16 * player);
+    return (Input)((time / 70 % 2 ? LEFT : RIGHT) | (beat >= 60 && beat < 79 ? DASH : 0));
 }
 
 static int start_peer(Peer* peer, uint32_t seat, const Arguments* arguments) {
@@ -96,8 +98,9 @@ static int play(Peer* peer, uint32_t seat, const Arguments* arguments) {
     }
     if (forkpoint_close(&peer->game.recorder) != FORKPOINT_OK) return fail(forkpoint_last_error(), "");
     const Runner* runners = peer->game.world.runners;
-    printf("%s/%c.fprec: %ld frames, %d rollbacks, scores %d and %d\n", arguments->out, "AB"[seat], arguments -> frames,
-           peer -> rollbacks, runners[0].score, runners[1].score);
+    const char name = seat == 0 ? 'A' : 'B';
+    printf("%s/%c.fprec: %ld frames, %d rollbacks, scores %d and %d\n", arguments->out, name, arguments->frames,
+           peer->rollbacks, runners[0].score, runners[1].score);
     return 0;
 }
 
