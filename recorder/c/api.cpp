@@ -81,9 +81,9 @@ template <class Add>
 forkpoint_result add_named(forkpoint_recorder* recorder, Add add, const char* name, const void* data, size_t size,
                            const char* file, uint32_t line) {
     return with_target(recorder, [&](HookTarget& target) {
-        if (!name) return Status{Code::invalid_argument, "the name is NULL"};
+        if (!name) return target.fail({Code::invalid_argument, "the name is NULL"});
         const Result<ByteView> bytes = read_bytes(data, size, "the value");
-        return bytes ? (target.*add)(name, nullptr, *bytes, recorder->site(file, line)) : bytes.status();
+        return bytes ? (target.*add)(name, nullptr, *bytes, recorder->site(file, line)) : target.fail(bytes.status());
     });
 }
 
@@ -148,7 +148,7 @@ forkpoint_result forkpoint_save(forkpoint_recorder* recorder, const void* token,
         const Result<ByteView> bytes = read_bytes(state, size, "the state");
         const Status saved =
             target.save(forkpoint::SaveToken(token).value, bytes && state ? std::optional(*bytes) : std::nullopt);
-        return saved ? bytes.status() : saved;
+        return saved && !bytes ? target.fail(bytes.status()) : saved;
     });
 }
 
@@ -168,7 +168,7 @@ forkpoint_result forkpoint_advance(forkpoint_recorder* recorder, const forkpoint
 forkpoint_result forkpoint_observe(forkpoint_recorder* recorder, const void* state, size_t size) {
     return with_target(recorder, [&](HookTarget& target) {
         const Result<ByteView> bytes = read_bytes(state, size, "the state");
-        return bytes ? target.observe(*bytes) : bytes.status();
+        return bytes ? target.observe(*bytes) : target.fail(bytes.status());
     });
 }
 

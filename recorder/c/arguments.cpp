@@ -13,19 +13,33 @@ constexpr std::size_t max_c_layout_fields = 100000;
 /// A negative count that was cast to size_t is far beyond this.
 constexpr std::size_t max_players = std::size_t{1} << 24;
 
-/// Copies a struct that the caller may have built with a later version of the header.
+/// Where each struct ended in the first release. Programs built then pass no more, so these never change.
+template <class Struct>
+constexpr std::size_t first_size = 0;
+template <>
+constexpr std::size_t first_size<forkpoint_options> = offsetof(forkpoint_options, source_root) + sizeof(const char*);
+template <>
+constexpr std::size_t first_size<forkpoint_field> = offsetof(forkpoint_field, key) + sizeof(const char*);
+template <>
+constexpr std::size_t first_size<forkpoint_tick> = offsetof(forkpoint_tick, context_size) + sizeof(std::size_t);
+static_assert(sizeof(void*) != 8 || (first_size<forkpoint_options> == 152 && first_size<forkpoint_field> == 96 &&
+                                     first_size<forkpoint_tick> == 72),
+              "a C struct may only grow at its end");
+
+/// Copies a struct that the caller may have built with another version of the header. `out` keeps what it lacks.
 template <class Struct>
 Status read_struct(const void* given, std::size_t size, std::string_view name, Struct& out) {
-    if (size < sizeof out || size > max_struct_size) {
+    if (size < first_size<Struct> || size > max_struct_size) {
         return {Code::invalid_argument,
                 fmt::format("the {0} has no valid size; start from forkpoint_make_{0}()", name)};
     }
     const ByteView bytes(static_cast<const std::byte*>(given), size);
-    if (std::ranges::any_of(bytes.subspan(sizeof out), [](std::byte byte) { return byte != std::byte{0}; })) {
+    const std::size_t known = std::min(size, sizeof out);
+    if (std::ranges::any_of(bytes.subspan(known), [](std::byte byte) { return byte != std::byte{0}; })) {
         return {Code::unsupported,
                 fmt::format("a member of the {} is newer than this library; update Forkpoint", name)};
     }
-    std::memcpy(&out, given, sizeof out);
+    std::memcpy(&out, given, known);
     return {};
 }
 

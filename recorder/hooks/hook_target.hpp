@@ -25,6 +25,8 @@ public:
     virtual Status flush(std::chrono::milliseconds /*timeout*/) { return status(); }
     virtual Status status() const = 0;
     virtual Status close() = 0;
+    /// Keeps a caller's mistake for status(), and returns it.
+    virtual Status fail(Status mistake) = 0;
     /// Gives up for a reason of the caller's, and returns it.
     virtual Status stop(Status reason) = 0;
 

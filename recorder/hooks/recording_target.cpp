@@ -210,7 +210,7 @@ Status RecordingTarget::outside_tick(std::string_view call) {
 }
 
 Status RecordingTarget::fail(Status fault) {
-    pipeline_->fault().set(fault);
+    if (pipeline_) pipeline_->fault().set(fault);
     return fault;
 }
 

@@ -25,11 +25,11 @@ public:
     Status flush(std::chrono::milliseconds timeout) override;
     Status status() const override;
     Status close() override;
+    Status fail(Status fault) override;
     Status stop(Status reason) override;
 
 private:
     Status outside_tick(std::string_view call) override;
-    Status fail(Status fault);
     void end_tick();
     void send_mark();
     Status follow_load(const SaveSlots::Slot* slot);

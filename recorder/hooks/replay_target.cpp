@@ -10,6 +10,11 @@ ReplayTarget::ReplayTarget(int argc, const char* const* argv) {
     if (const auto job = replay_job_argument(argc, argv)) plan_.emplace(*job);
 }
 
+ReplayTarget::~ReplayTarget() {
+    // A game may leave as soon as it sees a failure, and the tools must still learn the reason.
+    if (plan_ && !plan_->status()) (void)plan_->finish();
+}
+
 Status ReplayTarget::begin(const HookOptions& options, StateForm form, SchemaPtr input_schema) {
     if (form_) return stop({Code::out_of_order, "the game began the replay twice"});
     if (plan_) plan_->begin(form_.emplace(std::move(form)).track_info(options, std::move(input_schema)));

@@ -9,6 +9,7 @@ namespace forkpoint::detail {
 class ReplayTarget final : public HookTarget {
 public:
     ReplayTarget(int argc, const char* const* argv);
+    ~ReplayTarget() override;
 
     bool requested() const { return plan_.has_value(); }
     const TrackInfo& track() const { return plan_ ? plan_->track() : no_track_; }
@@ -23,10 +24,11 @@ public:
     Status checksum(std::uint64_t value) override;
     Status status() const override;
     Status close() override;
+    /// The recording has reported it, and the replay must not end because of it.
+    Status fail(Status mistake) override { return mistake; }
     Status stop(Status reason) override;
 
 private:
-    /// The recording has reported it, and the replay must not end because of it.
     Status outside_tick(std::string_view /*call*/) override { return {}; }
     void finish_step();
     Status start_step(const ReplayStep& planned, HookStep& step);

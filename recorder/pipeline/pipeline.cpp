@@ -103,7 +103,11 @@ void Pipeline::final(const FinalView& state) {
         payload.inputs = state.inputs->players;
         payload.arena = state.inputs->arena;
     }
-    if (send(rank_of_state(state.state, state.head.adoption != Adoption::none), frame, body, payload)) return;
+    if (state.state.size() > max_state_bytes) {
+        fault_.set({Code::limit, name_ + ": the state is larger than 128 MiB, so only its hash is recorded"});
+    } else if (send(rank_of_state(state.state, state.head.adoption != Adoption::none), frame, body, payload)) {
+        return;
+    }
     body.has_state = false;
     payload.state = {};
     send_outline({body.has_inputs ? frame - 1 : frame, frame}, body, payload);

@@ -4,7 +4,8 @@
  * - A recorder is for one thread. Strings are UTF-8. No pointer is kept after a call returns.
  * - A call that fails returns a code, and forkpoint_last_error() has a sentence. No call crashes on NULL or out of
  *   order, so a game whose recorder failed to open can go on calling.
- * - Structs grow at their end. Start each from its forkpoint_make_ function, which notes the size that you built with.
+ * - Options, ticks and fields grow at their end, and 0 in a new member means "as before". Start options and ticks from
+ *   their forkpoint_make_ function, which notes the sizes that you built with. A binding does what those functions do.
  */
 #ifndef FORKPOINT_FORKPOINT_H
 #define FORKPOINT_FORKPOINT_H
@@ -63,7 +64,7 @@ enum {
 /** One member of a struct. A list of them ends with {0}. */
 typedef struct forkpoint_field {
     const char* name;
-    int kind;
+    int kind;                             /**< FORKPOINT_BOOL and so on. */
     size_t offset;                        /**< From the start of the enclosing struct or union. */
     size_t size;                          /**< Of the field, or of one element if it is an array. */
     size_t count;                         /**< Makes the field an array of that many elements. */
@@ -72,7 +73,7 @@ typedef struct forkpoint_field {
     const struct forkpoint_field* fields; /**< The members of a struct, or the alternatives of a union. */
     const char* selector;                 /**< For a union: the integer or bool beside it that picks. */
     int64_t when;                         /**< For an alternative: the selector's value that picks it. */
-    uint32_t fraction_bits;
+    uint32_t fraction_bits;               /**< For FORKPOINT_FIXED. */
     const char* key; /**< For an array of structs: the member that elements are matched by, if not "id". */
 } forkpoint_field;
 
@@ -86,7 +87,7 @@ typedef struct forkpoint_field {
 
 /* Recording */
 
-/** A list of them ends with {0}. */
+/** A list of them ends with {0}. This struct never grows. */
 typedef struct forkpoint_pair {
     const char* name;
     const char* value;
@@ -95,7 +96,7 @@ typedef struct forkpoint_pair {
 /** Any string or list may be NULL. Never put a user name, host name or address here. */
 typedef struct forkpoint_options {
     size_t struct_size;
-    size_t field_size;
+    size_t field_size; /**< sizeof(forkpoint_field). */
 
     const char* game;              /**< Must match between peers. */
     const char* peer;              /**< Names the track. The default is the file's name. */
@@ -137,6 +138,7 @@ typedef struct forkpoint_tick {
     size_t context_size;
 } forkpoint_tick;
 
+/** The defaults. */
 static inline forkpoint_options forkpoint_make_options(void) {
     forkpoint_options options;
     memset(&options, 0, sizeof options);
@@ -147,6 +149,7 @@ static inline forkpoint_options forkpoint_make_options(void) {
     return options;
 }
 
+/** A tick with `players` inputs of `input_size` bytes each, and nothing else. */
 static inline forkpoint_tick forkpoint_make_tick(const void* inputs, size_t input_size, size_t players) {
     forkpoint_tick tick;
     memset(&tick, 0, sizeof tick);
@@ -165,7 +168,8 @@ FORKPOINT_API const char* forkpoint_last_error(void);
 /** Creates the file, and any missing folders. `options` may be NULL. After a failure `*recorder` is NULL. */
 FORKPOINT_API forkpoint_result forkpoint_open(const char* path, const forkpoint_options* options,
                                               forkpoint_recorder** recorder);
-/** Completes the recording or the replay, frees it, and sets `*recorder` to NULL. Returns the first fault. */
+/** Completes the recording or the replay, waits for the disk, frees it, and sets `*recorder` to NULL. Returns the
+ * first fault. */
 FORKPOINT_API forkpoint_result forkpoint_close(forkpoint_recorder** recorder);
 /** The first fault so far, such as a full disk or a call out of order. Cheap enough to call every frame. */
 FORKPOINT_API forkpoint_result forkpoint_status(const forkpoint_recorder* recorder);
@@ -212,7 +216,7 @@ FORKPOINT_API forkpoint_result forkpoint_draw(forkpoint_recorder* recorder, uint
 
 /* Replay. The game's hooks stay in place, and get the replay as their recorder. */
 
-/** What a step asks of the game. */
+/** What a step asks of the game. Numbers never change. Refuse an action that you do not know. */
 enum {
     FORKPOINT_STEP_SAVE = 1,    /**< Save the world into a buffer of your own for `slot`. */
     FORKPOINT_STEP_LOAD = 2,    /**< Load the world from that buffer. */
@@ -224,10 +228,11 @@ enum {
 /** Slots count from 0 and stay below this. */
 enum { FORKPOINT_MAX_SLOTS = 1024 };
 
+/** It belongs to the library, and may grow at its end. */
 typedef struct forkpoint_step {
     int action;
     uint32_t slot;
-    int64_t frame;
+    int64_t frame; /**< The tick to run, or the state to save, load, observe or adopt. */
     const forkpoint_tick* tick;
     const void* state;
     size_t state_size;

@@ -26,6 +26,7 @@ struct HookOptions {
     bool state_complete = false;
     /// Clear it if a state means nothing in another process, as when it needs its pointers.
     bool loadable = true;
+    /// Ignored in a replay.
     RecorderOptions recording;
 };
 
@@ -37,7 +38,7 @@ struct SaveToken {
     std::uint64_t value;
 };
 
-/// What a replay asks of the game. Numbers never change.
+/// What a replay asks of the game. Numbers never change. Refuse an action that you do not know.
 enum class HookAction : std::uint8_t {
     save = 1,     ///< Save the world into a buffer of your own for `slot`.
     load = 2,     ///< Load the world from that buffer.
@@ -52,8 +53,10 @@ inline constexpr std::uint32_t max_hook_slots = 1024;
 /// Later versions add members at the end.
 struct HookStep {
     HookAction action = HookAction::observe;
+    /// The tick to run, or the state to save, load, observe or adopt.
     Frame frame = 0;
     std::uint32_t slot = 0;
+    /// As given to advance(). Their sizes come from a file, so check them.
     ByteView shared;
     ByteView context;
     /// A described state's encoding, for decode(); or a raw state, with zeros in its local fields.

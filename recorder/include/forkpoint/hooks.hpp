@@ -15,8 +15,11 @@ namespace forkpoint {
 ///
 /// A call's result lasts until the next call. It may be ignored, because status() and close() repeat the first fault.
 template <class State, class Input = ByteView>
-class Hooks : public detail::HooksBase {
+class Hooks : protected detail::HooksBase {
 public:
+    /// `Frame frame()`: where the game stands. Ticks are counted from first_frame, and a load restores the count.
+    using HooksBase::frame;
+
     /// The game saved the state that it stands at into the buffer that `token` stands for.
     const Status& save(SaveToken token, const State& state) { return save_bytes(token, encoded(state_, state)); }
     /// The same, without showing the state.
@@ -46,6 +49,25 @@ public:
     const Status& event(std::string_view type, const Data& data = {}, const Where& where = Where::current()) {
         return event_bytes(type, schema<Data>(), encoded(value_, data), where);
     }
+    /// `draw(value, bound = 0)`, inside a tick: a generator of the game's own gave `value`, below `bound` if that is
+    /// not 0. An XorShift in a described state needs no call.
+    using HooksBase::draw;
+
+    /// `checksum(value)`: the game's own checksum of the state that it stands at.
+    using HooksBase::checksum;
+    /// `label(number)`: the game's own number for the frame that it stands at. It is only displayed.
+    using HooksBase::label;
+    /// `confirm(frame)`: states up to `frame` are final, although the prediction window has not passed them yet.
+    using HooksBase::confirm;
+    /// `alarm(frame)`: marks a desync that the game noticed. Keeps all detail around the frame, and commits at once.
+    using HooksBase::alarm;
+
+    /// `Status flush(std::chrono::milliseconds timeout)`: waits until everything final so far is on disk.
+    using HooksBase::flush;
+    /// `Status status()`: the first fault so far, such as a full disk or a call out of order.
+    using HooksBase::status;
+    /// `Status close()`: completes the recording or the replay, and waits for the disk. Returns the first fault.
+    using HooksBase::close;
 
 protected:
     using HooksBase::HooksBase;
@@ -80,6 +102,7 @@ private:
 template <class State, class Input = ByteView>
 class HookRecorder : public Hooks<State, Input> {
 public:
+    /// Creates the file and any missing folders; status() tells if that failed. Destroying the recorder closes it.
     HookRecorder(const std::filesystem::path& file, const HookOptions& options)
         : Hooks<State, Input>(file, options, HookRecorder::template schema<State>(),
                               HookRecorder::template schema<Input>()) {}
@@ -96,6 +119,7 @@ public:
         std::vector<Input> inputs;
     };
 
+    /// Takes the arguments of `main`. Without a request among them it does nothing.
     HookReplay(int argc, const char* const* argv) : Hooks<State, Input>(argc, argv) {}
 
     /// Whether `--forkpoint-replay` is among the arguments.

@@ -27,10 +27,10 @@ struct RecorderOptions {
 };
 
 /// Records a session into a file. The game thread only copies into a queue; a thread of the recorder's own writes.
-/// A fault in recording never stops the game: it shows in status().
+/// Calls are for the session's thread. A fault in recording never stops the game: it shows in status().
 class Recorder {
 public:
-    /// Create it before the session's first frame. Either of the two may be destroyed first.
+    /// Creates the file and any missing folders. Make it before the first frame. It may outlive the session.
     Recorder(SessionBase& session, const std::filesystem::path& file, const RecorderOptions& options = {});
     /// As close().
     ~Recorder();
@@ -43,7 +43,7 @@ public:
     void alarm(Frame frame);
     /// Waits until everything final so far is on disk.
     Status flush(std::chrono::milliseconds timeout);
-    /// Writes the rest, marks the recording as complete and stops recording.
+    /// Writes the rest, marks the recording as complete and waits for the disk. Returns the first fault.
     Status close();
 
 private:

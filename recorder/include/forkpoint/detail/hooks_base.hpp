@@ -8,35 +8,23 @@ namespace forkpoint::detail {
 class HookTarget;
 class ReplayTarget;
 
-/// The part of Hooks that does not depend on the game's types. Its public calls are Hooks' own.
+/// The part of Hooks that does not depend on the game's types. Its public calls are documented there.
 class HooksBase {
 public:
     using Where = std::source_location;
 
     HooksBase(const HooksBase&) = delete;
     HooksBase& operator=(const HooksBase&) = delete;
-    /// A recording is closed.
     virtual ~HooksBase();
 
-    /// The frame that the game stands at: ticks are counted from first_frame, and a load restores the count.
     Frame frame() const;
-    /// Inside a tick: a generator of the game's own gave `value`, below `bound` if that is not 0. An XorShift in the
-    /// state needs no call.
     const Status& draw(std::uint64_t value, std::uint64_t bound = 0, const Where& where = Where::current());
-    /// The game's own checksum of the state that it stands at.
     const Status& checksum(std::uint64_t value);
-    /// The game's own number for the frame that it stands at. It is only displayed.
     const Status& label(std::int64_t number);
-    /// States up to `frame` are final, although the prediction window has not passed them yet.
     const Status& confirm(Frame frame);
-
-    /// Marks a desync that the game noticed: keeps all detail around the frame, and commits at once.
     const Status& alarm(Frame frame);
-    /// Waits until everything final so far is on disk.
     Status flush(std::chrono::milliseconds timeout);
-    /// The first fault so far, such as a full disk or a call out of order.
     Status status() const;
-    /// Completes the recording or the replay.
     Status close();
 
 protected:
