@@ -2,6 +2,7 @@
 
 #include <forkpoint/detail/hash.hpp>
 #include <forkpoint/xorshift.hpp>
+#include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "formats/integrity.hpp"
@@ -91,6 +92,56 @@ TEST_F(CApi, KeepsAndCountsTheBytesOutsideALayout) {
     expect_error(record(0, {"short"}), FORKPOINT_INVALID_ARGUMENT, "5 bytes, but its layout describes 7");
 }
 
+TEST_F(CApi, NamesOneLiveElementOfAHalfMegabytePool) {
+    struct Slot {
+        std::uint32_t id;
+        std::uint8_t work[3580];
+    };
+    struct Pool {
+        std::uint32_t used;
+        Slot slots[128];
+    };
+    const forkpoint_field slot[] = {
+        {FORKPOINT_MEMBER(Slot, id, FORKPOINT_UINT)}, {FORKPOINT_ARRAY(Slot, work, FORKPOINT_UINT)}, {}};
+    const forkpoint_field fields[] = {
+        {FORKPOINT_MEMBER(Pool, used, FORKPOINT_UINT)},
+        {FORKPOINT_ARRAY(Pool, slots, FORKPOINT_STRUCT), .live_count = "used", .fields = slot},
+        {}};
+    options.layout = fields;
+    options.state_size = sizeof(Pool);
+    for (const Player seat : {0, 1}) {
+        ASSERT_EQ(open(seat), FORKPOINT_OK);
+        const auto pool = std::make_unique<Pool>();
+        for (std::uint32_t i = 0; i < 128; ++i) pool->slots[i].id = 1000 + i;
+        pool->slots[100].work[7] = static_cast<std::uint8_t>(seat);
+        for (pool->used = 98; pool->used < 103; ++pool->used) {
+            forkpoint_observe(recorder, pool.get(), sizeof(Pool));
+            forkpoint_advance(recorder, &no_inputs);
+        }
+        ASSERT_EQ(forkpoint_close(&recorder), FORKPOINT_OK);
+    }
+    EXPECT_EQ(compare().first_diverging_frame, 3);
+    EXPECT_THAT(paths(compare()), testing::ElementsAre(testing::StartsWith("slots[id=1100].work[7")));
+}
+
+// GGPO's sync test breaks into the debugger at its first mismatch, so the game never gets to close.
+TEST_F(CApi, AFlushSavesAConflictAndAnAlarmWithoutAClose) {
+    options.prediction_window = 8;
+    ASSERT_EQ(open(), FORKPOINT_OK);
+    const char buffers[2] = {};
+    forkpoint_save(recorder, &buffers[0], "start", 5);
+    for (const char* result : {"first", "other"}) {
+        forkpoint_load(recorder, &buffers[0]);
+        forkpoint_advance(recorder, &no_inputs);
+        forkpoint_save(recorder, &buffers[1], result, 5);
+    }
+    EXPECT_EQ(forkpoint_alarm(recorder, 1), FORKPOINT_OK);
+    ASSERT_EQ(forkpoint_flush(recorder, 600000), FORKPOINT_OK);
+    EXPECT_FALSE(track().summary().complete);
+    EXPECT_EQ(track().notes().at(0).kind, "alarm");
+    EXPECT_EQ(analysis::compare({track()}).first_diverging_frame, 1);
+}
+
 TEST_F(CApi, ComparesSharedDataLikeInputButNeverTheContext) {
     for (const Player seat : {0, 1}) {
         ASSERT_EQ(open(seat), FORKPOINT_OK);
@@ -147,7 +198,7 @@ TEST_F(CApi, RefusesBadArgumentsWithASentence) {
     expect_error(forkpoint_draw(recorder, 1, 0, FORKPOINT_HERE), FORKPOINT_OUT_OF_ORDER, "outside a tick");
     expect_error(forkpoint_replay_begin(recorder, nullptr), FORKPOINT_INVALID_ARGUMENT, "forkpoint_replay_open");
     expect_error(forkpoint_load(recorder, &options), FORKPOINT_OUT_OF_ORDER, "same token as save");
-    forkpoint_close(&recorder);
+    expect_error(forkpoint_close(&recorder), FORKPOINT_INVALID_ARGUMENT, "the state is NULL");
     expect_error(forkpoint_open(file(0).string().c_str(), nullptr, &recorder), FORKPOINT_ALREADY_EXISTS, "A.fprec");
 }
 
@@ -199,14 +250,32 @@ protected:
         arguments.insert(arguments.begin(), {test::program("plain-c"), "--out", scratch.path().string()});
         return test::run(arguments);
     }
+
+    static test::Output tool(std::vector<std::string> arguments) {
+        arguments.insert(arguments.begin(), test::program("forkpoint"));
+        arguments.insert(arguments.end(), {"--game", test::program("plain-c"), "--time-limit", "600"});
+        return test::run(arguments);
+    }
 };
 
 TEST_F(PlainC, IsDiagnosedAsAnIncompleteSnapshot) {
     ASSERT_EQ(play({}).exit_code, 0);
-    const analysis::Comparison comparison = diagnose(test::program("plain-c"));
-    EXPECT_EQ(comparison.verdict.cause, analysis::Cause::snapshot_incomplete) << comparison.verdict.next_step;
-    EXPECT_THAT(paths(comparison), testing::Contains(testing::MatchesRegex("runners\\[.\\]\\.x")));
-    EXPECT_EQ(comparison.verdict.location.value().file, "samples/plain_c/game.c");
+    const test::Output diff = tool({"diff", file(0).string(), file(1).string(), "--json"});
+    ASSERT_EQ(diff.exit_code, 1) << diff.out << diff.err;
+    const auto report = nlohmann::json::parse(diff.out);
+    EXPECT_EQ(report.at("verdict").at("cause"), "snapshot-incomplete") << diff.out;
+    EXPECT_EQ(report.at("verdict").at("location").at("file"), "samples/plain_c/game.c");
+    // Player 1 dashes in tick 353, just before it hears that player 0 did so in tick 351.
+    EXPECT_EQ(report.at("first_diverging_frame"), 354);
+    EXPECT_EQ(report.at("fields").at(0).at("path"), "runners[1].x");
+    EXPECT_THAT(report.at("verdict").at("suspects"), testing::Contains("B"));
+}
+
+TEST_F(PlainC, IsNeverGivenPointersFromAnotherProcess) {
+    ASSERT_EQ(play({"--frames", "20"}).exit_code, 0);
+    const test::Output cold = tool({"replay", file(0).string(), "--mode", "cold"});
+    EXPECT_EQ(cold.exit_code, 2);
+    EXPECT_THAT(cold.err, testing::HasSubstr("not loadable"));
 }
 
 TEST_F(PlainC, AgreesOnceTheVariableIsSaved) {

@@ -204,28 +204,20 @@ TEST_P(SyncTests, FindAnUnsavedVariable) {
 INSTANTIATE_TEST_SUITE_P(OwnNetcode, SyncTests, testing::Combine(testing::Values(ggpo_sync, stress), testing::Bool()),
                          case_name);
 
-class ToyReplay : public test::TwoFiles {};
-
-TEST_F(ToyReplay, ReproducesAHealthyTrackInEveryMode) {
-    {
-        HookRecorder<World, std::uint8_t> recorder(file(0), Game::options(0, Bug::none, run_ahead.window));
+class ToyReplay : public test::TwoFiles {
+protected:
+    void record(const CallOrder& order, Bug bug) const {
+        std::filesystem::remove(file(0));
+        HookRecorder<World, std::uint8_t> recorder(file(0), Game::options(0, bug, order.window));
         CppTaps taps(recorder);
-        Game game(taps, 0);
-        run_ahead.play(game);
+        Game game(taps, 0, bug);
+        order.play(game);
     }
-    EXPECT_EQ(track().read(20)->head.label, 19);
-    using analysis::ReplayMode;
-    for (const ReplayMode mode : {ReplayMode::straight, ReplayMode::guessed, ReplayMode::as_played}) {
-        const auto result = analysis::replay({track()}, 0, games(test::test_program("toy-replay")), {.mode = mode});
-        EXPECT_FALSE(result.comparison.diverged) << result.comparison.headline;
-        EXPECT_EQ(result.comparison.last_equal_frame, track().summary().frames->last);
-    }
-}
 
-TEST_F(ToyReplay, StartsALateJoinerFromTheStateThatItWasGiven) {
-    HookOptions options = Game::options(0, Bug::none, 0);
-    options.first_frame = 30;
-    {
+    void record_late_joiner(bool loadable) const {
+        HookOptions options = Game::options(0, Bug::none, 0);
+        options.first_frame = 30;
+        options.loadable = loadable;
         HookRecorder<World, std::uint8_t> recorder(file(0), options);
         CppTaps taps(recorder);
         Game game(taps, 0);
@@ -233,11 +225,43 @@ TEST_F(ToyReplay, StartsALateJoinerFromTheStateThatItWasGiven) {
         game.world.x = {41, 42};
         play_spectator(game, 20);
     }
+
+    void expect_reproduced(analysis::ReplayMode mode) const {
+        const auto result = analysis::replay({track()}, 0, games(test::test_program("toy-replay")), {.mode = mode});
+        EXPECT_FALSE(result.comparison.diverged) << result.comparison.headline;
+        EXPECT_EQ(result.comparison.last_equal_frame, track().summary().frames->last);
+    }
+};
+
+TEST_F(ToyReplay, ReproducesAHealthyTrackInEveryMode) {
+    record(run_ahead, Bug::none);
+    EXPECT_EQ(track().read(20)->head.label, 19);
+    using enum analysis::ReplayMode;
+    for (const analysis::ReplayMode mode : {straight, guessed, as_played, cold}) expect_reproduced(mode);
+}
+
+TEST_F(ToyReplay, GivesEachTickItsContextBack) {
+    record(spectator, Bug::unseen);
+    expect_reproduced(analysis::ReplayMode::straight);
+    const auto displayed = track().read(bug_tick + 1)->head.hash;
+    record(stress, Bug::unseen);
+    expect_reproduced(analysis::ReplayMode::straight);
+    EXPECT_NE(track().read(bug_tick + 1)->head.hash, displayed);
+}
+
+TEST_F(ToyReplay, StartsALateJoinerFromTheStateThatItWasGiven) {
+    record_late_joiner(true);
     EXPECT_EQ(track().read(30)->head.adoption, detail::Adoption::join);
-    const auto result =
-        analysis::replay({track()}, 0, games(test::test_program("toy-replay")), {.mode = analysis::ReplayMode::cold});
-    EXPECT_FALSE(result.comparison.diverged) << result.comparison.headline;
-    EXPECT_EQ(result.comparison.last_equal_frame, 50);
+    EXPECT_EQ(track().summary().frames->last, 50);
+    expect_reproduced(analysis::ReplayMode::cold);
+}
+
+TEST_F(ToyReplay, SaysThatItSkipsAStateThatIsNotLoadable) {
+    record_late_joiner(false);
+    formats::Tracks tracks{track()};
+    const analysis::Comparison comparison = analysis::diagnose(tracks, games(test::test_program("toy-replay")));
+    EXPECT_FALSE(comparison.diverged);
+    EXPECT_THAT(comparison.warnings, testing::Contains(testing::HasSubstr("not loadable")));
 }
 
 }  // namespace

@@ -81,6 +81,21 @@ TEST_F(Hooked, ALoadFarPastTheWindowEndsTheRecordingAndSaysWhatToSet) {
     EXPECT_EQ(track().notes().at(0).text, refused.message());
 }
 
+TEST_F(Hooked, GuessesThatWereTakenAsFinalAreNotCompared) {
+    for (const Player seat : {0, 1}) {
+        recorder.emplace(file(seat), HookOptions{.prediction_window = 4});
+        play_to(60);
+        while (seat == 0 && recorder->frame() < 100) tick(2, -1);
+        play_to(100);
+        EXPECT_EQ(recorder->load(seat == 0 ? 60 : 100).ok(), seat == 1);
+        recorder.reset();
+    }
+    const analysis::Comparison comparison = compare();
+    EXPECT_FALSE(comparison.diverged) << comparison.headline;
+    EXPECT_EQ(comparison.last_equal_frame, 60);
+    EXPECT_THAT(comparison.warnings, testing::Contains(HasSubstr("past its window")));
+}
+
 TEST_F(Hooked, ASaveThatARollbackUndidCannotBeLoaded) {
     open({.prediction_window = 8});
     play_to(10);

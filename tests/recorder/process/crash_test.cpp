@@ -1,8 +1,10 @@
 #include <fcntl.h>
 #include <gtest/gtest.h>
+#include <linux/capability.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -101,6 +103,7 @@ protected:
             void* shared = mmap(nullptr, sizeof(Diary), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
             victim.diary = new (shared) Diary;
             victim.pid = fork();
+            if (victim.pid < 0) throw std::system_error(errno, std::generic_category(), "fork");
             if (victim.pid == 0) play_until_killed(victim.file, *victim.diary, flushes);
         }
         const auto deadline = Clock::now() + std::chrono::minutes(10);
@@ -108,7 +111,7 @@ protected:
             for (Victim& victim : victims) {
                 const bool due =
                     victim.diary->final >= 0 && Clock::now() - victim.diary->became_final[0] >= victim.lifetime;
-                if (victim.killed || victim.pid < 0 || !(due || Clock::now() > deadline)) continue;
+                if (victim.killed || !(due || Clock::now() > deadline)) continue;
                 victim.killed = Clock::now();
                 kill(victim.pid, SIGKILL);
                 --alive;
@@ -227,6 +230,29 @@ TEST(FullDisk, IsAStatusAndRecordingGoesOnWhenThereIsRoomAgain) {
             std::ranges::any_of(gaps, [&](const formats::Gap& gap) { return gap.frames.contains(frame); });
         ASSERT_TRUE((record && record->state) || (stated && frame > 90)) << frame;
     }
+}
+
+/// Prints the recorder's status, and exits with its code if the game ran on.
+[[noreturn]] void play_without_privileges(const fs::path& file) {
+    // Root may write anywhere until it gives up its capabilities.
+    __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
+    __user_cap_data_struct none[2]{};
+    if (syscall(SYS_capset, &header, none) != 0) _exit(100);
+    toy::Soloist game;
+    Recorder recorder(game.session, file);
+    if (!game.play(100)) _exit(101);
+    const Status status = recorder.close();
+    std::fputs(status.message().c_str(), stderr);
+    _exit(static_cast<int>(status.code()));
+}
+
+TEST(ReadOnlyFolder, IsAStatusThatNamesTheCause) {
+    const test::Scratch scratch;
+    fs::permissions(scratch.path(), fs::perms::owner_read | fs::perms::owner_exec);
+    const testing::ExitedWithCode io(static_cast<int>(Code::io));
+    EXPECT_EXIT(play_without_privileges(scratch / "A.fprec"), io, "A.fprec: .*Permission denied");
+    EXPECT_EXIT(play_without_privileges(scratch / "new" / "A.fprec"), io, "its folder: Permission denied");
+    EXPECT_TRUE(fs::is_empty(scratch.path()));
 }
 
 }  // namespace

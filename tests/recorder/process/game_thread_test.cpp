@@ -1,3 +1,4 @@
+#include <forkpoint/forkpoint.h>
 #include <gtest/gtest.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -106,6 +107,31 @@ TEST_F(GameThread, RecordingThroughHooksNeitherAllocatesNorWaitsNorDoesIo) {
     const Bytes raw(64000);
     EXPECT_EXIT(watch_hooks(scratch / "raw.fprec", ByteView(raw)), testing::ExitedWithCode(0), "");
     EXPECT_EXIT(watch_hooks(scratch / "described.fprec", toy::World{}), testing::ExitedWithCode(0), "");
+}
+
+void watch_c_api(const std::filesystem::path& file) {
+    const Bytes state(64000);
+    const forkpoint_field fields[] = {{"cells", FORKPOINT_UINT, 0, 4, 16000}, {}};
+    forkpoint_options options = forkpoint_make_options();
+    options.layout = fields;
+    options.state_size = state.size();
+    forkpoint_recorder* recorder = nullptr;
+    if (forkpoint_open(file.c_str(), &options, &recorder) != FORKPOINT_OK) _exit(2);
+    const forkpoint_tick tick = forkpoint_make_tick("ab", 1, 2);
+    const auto play = [&](int ticks) {
+        for (int i = 0; i < ticks; ++i) {
+            forkpoint_save(recorder, &state[i % 10], state.data(), state.size());
+            forkpoint_advance(recorder, &tick);
+            forkpoint_trace(recorder, "count", &i, sizeof i, FORKPOINT_HERE);
+            if (i % 2 == 0 && forkpoint_load(recorder, &state[i % 10]) != FORKPOINT_OK) _exit(2);
+        }
+    };
+    play(10);
+    exit_after_watching([&] { play(3000); });
+}
+
+TEST_F(GameThread, RecordingFromCNeitherAllocatesNorWaitsNorDoesIo) {
+    EXPECT_EXIT(watch_c_api(scratch / "A.fprec"), testing::ExitedWithCode(0), "");
 }
 
 TEST(LargeState, Of64MiBIsRecordedAndReadBack) {

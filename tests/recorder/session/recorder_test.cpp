@@ -10,6 +10,7 @@
 #include "formats/integrity.hpp"
 #include "recorder/environment.hpp"
 #include "recorder/pipeline/pipeline.hpp"
+#include "tests/recorder/toy/call_orders.hpp"
 #include "tests/recorder/toy/soloist.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -392,6 +393,71 @@ TEST_F(StalledWriter, HoldsUpAnOfflineRunWhichLosesNothing) {
     ASSERT_TRUE(recorder.pipeline.close());
     EXPECT_TRUE(track().gaps().empty());
     EXPECT_THAT(track().state_ranges(), ElementsAre(FrameRange{0, 197}));
+}
+
+/// Holds the writer up from one frame to another: each flush then waits for a lock.
+class StallingTaps : public toy::CppTaps {
+public:
+    StallingTaps(Hooks<toy::World, std::uint8_t>& hooks, std::filesystem::path file, FrameRange stall)
+        : CppTaps(hooks), recorder_(hooks), file_(std::move(file)), stall_(stall) {}
+
+    void advance(const toy::Pads& pads, ByteView shared, ByteView context) override {
+        if (!lock_ && !over_ && recorder_.frame() == stall_.first) {
+            lock_.emplace(file_);
+            for (int i = 0; i < 300; ++i) (void)recorder_.flush({});
+        } else if (lock_ && recorder_.frame() == stall_.last) {
+            lock_.reset();
+            over_ = true;
+            EXPECT_FALSE(recorder_.flush(patience));
+        }
+        CppTaps::advance(pads, shared, context);
+    }
+
+private:
+    Hooks<toy::World, std::uint8_t>& recorder_;
+    std::filesystem::path file_;
+    FrameRange stall_;
+    std::optional<DatabaseLock> lock_;
+    bool over_ = false;
+};
+
+TEST_F(StalledWriter, NeverPassesOffAGuessOfAGameWithItsOwnNetcodeAsFinal) {
+    constexpr Frame frames = 4000;
+    {
+        HookRecorder<toy::World, std::uint8_t> recorder(file, {.prediction_window = toy::library_window + 3});
+        StallingTaps taps(recorder, file, {100, frames - 100});
+        toy::Game game(taps, 0);
+        toy::play_gekko(game, frames, {.run_ahead = 3});
+    }
+    HookRecorder<toy::World, std::uint8_t> spectator(scratch / "truth.fprec", toy::Game::options(0, {}, 0));
+    toy::CppTaps taps(spectator);
+    toy::Game game(taps, 0);
+    toy::play_spectator(game, frames);
+    ASSERT_TRUE(spectator.close());
+    const auto truth = formats::open_recording(scratch / "truth.fprec").at(0).heads({0, frames});
+
+    const std::vector<formats::Gap> gaps = track().gaps();
+    EXPECT_THAT(gaps, testing::Contains(testing::Field(&formats::Gap::states_only, false)));
+    std::vector<bool> held(frames);
+    for (const detail::FrameHead& head : track().heads({0, frames})) {
+        if (!head.final || !head.hash) continue;
+        ASSERT_EQ(head.hash, truth[head.frame].hash) << head.frame;
+        held[head.frame] = true;
+    }
+    for (Frame frame = 0; frame < frames - 20; ++frame) ASSERT_TRUE(held[frame] || in_gap(gaps, frame, false)) << frame;
+    EXPECT_TRUE(held[frames - 20]);
+}
+
+TEST_F(Recording, AStateOverTheLimitIsNamedAsTheCauseAndKeepsItsHash) {
+    auto game = std::make_unique<Soloist>();
+    HeldRecorder recorder(game->session, file, true);
+    ASSERT_TRUE(game->play(10));
+    game.reset();
+    constexpr std::size_t size = detail::max_state_bytes + 1;
+    const auto untouched = std::make_unique_for_overwrite<std::byte[]>(size);
+    recorder.pipeline.final({.head = {.frame = 8, .hash = 5}, .state = {untouched.get(), size}});
+    EXPECT_THAT(recorder.pipeline.close().message(), HasSubstr("larger than 128 MiB"));
+    EXPECT_EQ(track().read(8)->head.hash, 5U);
 }
 
 TEST_F(Recording, FollowsAStateThatOutgrowsTheQueue) {

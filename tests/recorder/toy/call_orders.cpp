@@ -17,9 +17,9 @@ public:
     /// Lets inputs arrive, and gives the first tick that ran on a wrong guess.
     std::optional<Frame> receive(Frame now) {
         const Frame before = known_;
-        known_ = std::max(known_, now - 1 - static_cast<Frame>(jitter_.below(library_window)));
+        known_ = std::max(known_, now - static_cast<Frame>(jitter_.below(library_window)));
         // Bursts of silence push the game to the edge of its window.
-        if (now % 40 > 25) known_ = std::max(before, now - library_window);
+        if (now % 40 > 25) known_ = std::max(before, now + 1 - library_window);
         for (Frame tick = before; tick < known_; ++tick) {
             if (used_[tick] != Game::pad(remote_, tick)) return tick;
         }

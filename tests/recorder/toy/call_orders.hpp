@@ -1,7 +1,7 @@
 #pragma once
 
 // The orders in which GGPO and GekkoNet call a game's save, load and advance. Each plays one peer to frame `frames`.
-// The other player's input comes from 1 to `library_window` frames late.
+// At most `library_window` ticks, run-ahead aside, stand on a guess of the other player's input.
 
 #include "tests/recorder/toy/game.hpp"
 
