@@ -28,12 +28,13 @@ std::string agreement_headline(const Comparison& comparison) {
         return fmt::format("{} does not contradict itself in {}, but there is no other track to compare it with.",
                            comparison.sides[0], describe_frames(comparison.compared));
     }
-    std::string text =
-        fmt::format("{} are identical in {}", listed(comparison.sides), describe_frames(comparison.compared));
+    std::string text = fmt::format("{} {} in {}", listed(comparison.sides),
+                                   comparison.unchecked_frames > 0 ? "show no difference" : "are identical",
+                                   describe_frames(comparison.compared));
     if (comparison.has_rules) text += ", apart from what the given rules leave out";
     if (!comparison.schema_only.empty()) text += ", in the fields that they share";
     if (comparison.unchecked_frames > 0)
-        text += fmt::format("; {} could not be checked", counted(comparison.unchecked_frames, "frame"));
+        text += fmt::format("; but {} could not be checked", counted(comparison.unchecked_frames, "frame"));
     return text + '.';
 }
 

@@ -30,6 +30,11 @@ analysis::Comparison analyse(formats::Tracks& tracks, const Arguments& arguments
 
 Outcome comparison_outcome(const formats::Tracks& tracks, const analysis::Comparison& comparison,
                            const Arguments& arguments, Console& console) {
+    // A desync may hide in frames that could not be checked, so a script must not take this for a pass.
+    if (!comparison.diverged && comparison.unchecked_frames > 0) {
+        console.warn(comparison.warnings);
+        throw formats::Error(Code::not_found, comparison.headline);
+    }
     using Format = analysis::ReportFormat;
     const Format text = console.coloured() ? Format::coloured_text : Format::text;
     // The text shows its warnings itself. JSON goes to a script, so the person who runs it gets them too.
