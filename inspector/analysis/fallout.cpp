@@ -1,5 +1,6 @@
 // Fallout spreads until everything differs, and by then it says nothing more. So a container in which very much differs
-// is named once and left out from then on, and the search ends when such containers are nearly all of the state.
+// is named once and left out from then on, and the search ends when such containers are nearly all of a large
+// state, which would cost much to read on.
 
 #include <algorithm>
 #include <set>
@@ -15,6 +16,7 @@ constexpr std::size_t most_entries = 100;
 constexpr std::size_t most_entries_alike = 3;
 /// With more differences than this in one frame, the container that holds a quarter of them is widespread.
 constexpr std::size_t crowd = 128;
+constexpr std::size_t large_state_bytes = std::size_t{16} << 10;
 constexpr std::size_t most_followed_bytes = std::size_t{256} << 20;
 
 /// The innermost container that holds a good part of the fields. Empty if only the root does.
@@ -52,7 +54,9 @@ public:
             options_.ignore.push_back(container);
             left_out_bytes_ += detail::find_path(states[0], container).bytes().size();
         }
-        return followed_bytes_ <= most_followed_bytes && 100 * left_out_bytes_ <= 99 * states[0].bytes().size();
+        const std::size_t size = states[0].bytes().size();
+        return followed_bytes_ <= most_followed_bytes &&
+               (size <= large_state_bytes || 100 * left_out_bytes_ <= 99 * size);
     }
 
 private:
@@ -87,15 +91,23 @@ void follow_fallout(Comparison& comparison, const Tracks& tracks, std::span<cons
     for (const TrackPair pair : pairs) sides.insert({pair.a, pair.b});
     FalloutFollower follower(comparison, options.diff);
     const Frame start = *comparison.fields_frame;
+    const auto adopts = [&](FrameRange frames) {
+        return std::any_of(sides.begin(), sides.end(), [&](std::size_t side) {
+            return std::ranges::any_of(tracks[side].heads(frames), [](const detail::FrameHead& head) {
+                return head.adoption != detail::Adoption::none;
+            });
+        });
+    };
+    Frame previous = start;
     for (const FrameRange range : comparison.diverged_ranges) {
-        for (Frame frame = std::max(range.first, start + 1); frame <= range.last; ++frame) {
-            if (frame - start > options.fallout_frames) return;
+        for (Frame frame = std::max(range.first, start + 1); frame <= range.last; previous = frame++) {
+            // What differs after a resync is no longer a consequence of the first fields.
+            if (frame - start > options.fallout_frames || adopts({previous + 1, frame})) return;
             formats::report_progress(options.progress, "Following the fallout",
                                      static_cast<double>(frame - start) / static_cast<double>(options.fallout_frames));
             FinalStates states(tracks, frame);
             std::vector<detail::Value> values;
             for (const std::size_t side : sides) {
-                if (states.head(side) && states.head(side)->adoption != detail::Adoption::none) return;
                 if (const detail::Value state = states.state(side)) values.push_back(state);
             }
             if (values.size() > 1 && !follower.look_at(frame, values)) return;

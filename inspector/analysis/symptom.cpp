@@ -117,7 +117,11 @@ void state_symptom(Comparison& comparison) {
     if (!comparison.guilty_tick) return;
     const TickAlignment& tick = *comparison.guilty_tick;
     if (!tick.parting) {
-        if (tick.rows.empty() || verdict.cause != Cause::undetermined) return;
+        // A log has events at most, and no way to add a checkpoint.
+        const auto is_event = [](const AlignedRecord& row) {
+            return any_record(row).kind == detail::RecordKind::event;
+        };
+        if (std::all_of(tick.rows.begin(), tick.rows.end(), is_event) || verdict.cause != Cause::undetermined) return;
         verdict.evidence.push_back(
             fmt::format("Every query, draw, checkpoint and event of tick {} agrees. More trace() checkpoints would "
                         "narrow down the line.",

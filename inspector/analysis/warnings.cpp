@@ -20,11 +20,31 @@ void warn_about_gaps(std::vector<std::string>& warnings, const Track& track) {
     if (gaps.size() > gaps_shown) warnings.push_back(fmt::format("{} has {} gaps in all.", track.name(), gaps.size()));
 }
 
+/// A write between ticks may be undone by a rollback, or be the same on every peer, and still do harm another day.
+void warn_about_outside_write(std::vector<std::string>& warnings, const Track& track) {
+    if (!track.info().guard || track.info().origin == detail::Origin::replay) return;
+    for (const FrameRange extent : track.extents()) {
+        for (const detail::FrameHead& head : track.heads(extent)) {
+            const auto record = track.read(head.frame, steps_only);
+            if (!record) continue;
+            for (const detail::Step& step : record->steps) {
+                if (step.outside_write.empty()) continue;
+                warnings.push_back(fmt::format(
+                    "On {} the guard found {} changed between ticks, at frame {}. It caused no desync this time.",
+                    track.name(), step.outside_write, step.kind == detail::StepKind::load ? step.from : head.frame));
+                return;
+            }
+        }
+    }
+}
+
 }  // namespace
 
 void warn_about_tracks(Comparison& comparison, const Tracks& tracks) {
     std::vector<std::string>& warnings = comparison.warnings;
     for (const Track& track : tracks) {
+        // First, since reading may bring damage to light.
+        if (!comparison.diverged) warn_about_outside_write(warnings, track);
         for (std::string& warning : track.warnings()) {
             if (std::count(warnings.begin(), warnings.end(), warning) == 0) warnings.push_back(std::move(warning));
         }

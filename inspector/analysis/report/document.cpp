@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t most_tick_rows = 21;
 constexpr std::size_t longest_fallout_row = 600;
 /// How many ticks before and after the guilty one a report shows.
-constexpr Frame ticks_around = 2;
+constexpr Frame ticks_around = 4;
 /// How far from it a rollback may begin.
 constexpr Frame rollback_reach = 16;
 
@@ -48,13 +48,13 @@ void cut_to(Table& table, std::size_t most_rows) {
 /// Where all sides say the same, it is said once, so that the rows that differ stand out.
 void fold_if_alike(Row& row, std::size_t first_side) {
     const auto sides = std::span(row.cells).subspan(first_side);
-    const auto alike = [&](const Cell& cell) { return cell.text == sides[0].text && cell.aside == sides[0].aside; };
-    if (!row.differs && std::all_of(sides.begin(), sides.end(), alike))
+    if (!row.differs && std::count(sides.begin(), sides.end(), sides[0]) == std::ssize(sides))
         std::fill(sides.begin() + 1, sides.end(), faint_cell("same"));
 }
 
 std::string change_remark(const FieldDiff& diff) {
     if (diff.ulps && diff.rounding && *diff.ulps > 1000) return "rounding noise near zero";
+    if (diff.ulps >= 1'000'000U) return fmt::format("{:.1e} ULPs apart", static_cast<double>(*diff.ulps));
     if (diff.ulps) return fmt::format("{} ULP{} apart", *diff.ulps, *diff.ulps == 1 ? "" : "s");
     if (diff.change == Change::order) return "reordered";
     return diff.change == Change::type ? "another type" : "";
@@ -62,6 +62,8 @@ std::string change_remark(const FieldDiff& diff) {
 
 Table inputs_table(const Tracks& tracks, Frame tick) {
     Table table{"Confirmed inputs around the tick", header_of({"Tick", "Input of"}, names_of(tracks))};
+    // Each player's latest row, and the ticks that it stands for.
+    std::map<Player, std::pair<std::size_t, FrameRange>> runs;
     for (Frame frame = std::max<Frame>(0, tick - ticks_around); frame <= tick + ticks_around; ++frame) {
         std::vector<std::optional<detail::FrameRecord>> records;
         std::set<Player> players;
@@ -93,7 +95,17 @@ Table inputs_table(const Tracks& tracks, Frame tick) {
             }
             row.differs = texts.size() > 1;
             fold_if_alike(row, 2);
-            table.rows.push_back(std::move(row));
+            auto& [latest, ticks] = runs.try_emplace(player, 0, FrameRange{frame, frame}).first->second;
+            if (ticks.last == frame - 1 &&
+                std::equal(row.cells.begin() + 1, row.cells.end(), table.rows[latest].cells.begin() + 1)) {
+                ticks.last = frame;
+                table.rows[latest].cells[0].text = describe(ticks);
+                table.rows[latest].pivotal = ticks.contains(tick);
+            } else {
+                latest = table.rows.size();
+                ticks = {frame, frame};
+                table.rows.push_back(std::move(row));
+            }
         }
     }
     cut_to(table, most_report_rows);
@@ -101,16 +113,24 @@ Table inputs_table(const Tracks& tracks, Frame tick) {
 }
 
 Table events_table(const Tracks& tracks, Frame tick) {
-    Table table{"Events around the tick", {"Tick", "Track", "Event", "Fate"}};
+    Table table{"Events around the tick", {"Tick", "Tracks", "Event", "Fate"}};
     for (Frame frame = std::max<Frame>(0, tick - ticks_around); frame <= tick + ticks_around; ++frame) {
+        // Events that several tracks have share a row. Within one track they are counted, not merged.
+        std::map<std::tuple<std::string, std::string, formats::Fate, int>, std::size_t> rows;
         for (const Track& track : tracks) {
+            std::map<std::string, int> counts;
             for (const formats::EventEntry& event : track.events({frame, frame})) {
-                table.rows.push_back({{{std::to_string(frame)},
-                                       {track.name()},
-                                       code_cell(describe(event.record), describe(event.record.site)),
-                                       {std::string(name_of(event.fate))}},
-                                      false,
-                                      frame == tick});
+                const Cell cell = code_cell(describe(event.record), describe(event.record.site));
+                const auto [entry, added] =
+                    rows.try_emplace({cell.text, cell.aside, event.fate, counts[cell.text]++}, table.rows.size());
+                if (added) {
+                    table.rows.push_back(
+                        {{{std::to_string(frame)}, {track.name()}, cell, {std::string(name_of(event.fate))}},
+                         false,
+                         frame == tick});
+                } else {
+                    table.rows[entry->second].cells[1].text += ", " + track.name();
+                }
             }
         }
     }
@@ -154,7 +174,7 @@ Table tracks_table(const Tracks& tracks) {
               {kind},
               {summary.frames ? describe(*summary.frames) : "none"},
               {std::to_string(summary.rollbacks), Tone::plain,
-               summary.rollbacks > 0 ? "the longest of " + counted(summary.longest_rollback, "frame") : ""}}});
+               summary.rollbacks > 0 ? "longest: " + counted(summary.longest_rollback, "frame") : ""}}});
     }
     return table;
 }
@@ -185,7 +205,7 @@ Finding finding_of(const Comparison& comparison) {
     return comparison.sides.size() == 1 || comparison.unchecked_frames > 0 ? Finding::inconclusive : Finding::identical;
 }
 
-std::vector<Fact> facts_of(const Comparison& comparison) {
+std::vector<Fact> facts_of(const Tracks& tracks, const Comparison& comparison) {
     const Verdict& verdict = comparison.verdict;
     std::vector<Fact> facts;
     if (comparison.diverged) {
@@ -197,8 +217,10 @@ std::vector<Fact> facts_of(const Comparison& comparison) {
     if (verdict.location)
         facts.push_back({comes_from_outside(verdict.cause) ? "First seen at" : "Location", describe(*verdict.location),
                          Tone::code});
-    if (comparison.first_diverging_frame && comparison.last_equal_frame) {
-        facts.push_back({"Last equal", fmt::format("frame {}", *comparison.last_equal_frame)});
+    if (const Frame rate = tracks.front().info().tick_rate; rate > 0 && comparison.first_diverging_frame >= rate) {
+        // Players say when it happened, not in which frame.
+        const Frame seconds = *comparison.first_diverging_frame / rate;
+        facts.push_back({"Match time", fmt::format("{}:{:02}", seconds / 60, seconds % 60)});
     }
     if (!comparison.diverged_ranges.empty()) facts.push_back({"Diverged", describe_frames(comparison.diverged_ranges)});
     // Events that differ after the states do are only fallout.

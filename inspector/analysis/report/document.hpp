@@ -13,6 +13,7 @@ struct Cell {
     Tone tone = Tone::plain;
     /// Said in small print after the text.
     std::string aside;
+    bool operator==(const Cell&) const = default;
 };
 
 struct Row {
@@ -45,7 +46,7 @@ enum class Finding : std::uint8_t { diverged, inconclusive, identical };
 Finding finding_of(const Comparison& comparison);
 
 /// Frames, symptom, cause, suspects and location, as far as there are any.
-std::vector<Fact> facts_of(const Comparison& comparison);
+std::vector<Fact> facts_of(const Tracks& tracks, const Comparison& comparison);
 /// A sentence on when the game's own checksum noticed the divergence. Empty if there is nothing to say.
 std::string checksum_remark(const Tracks& tracks, const Comparison& comparison);
 /// The tick around which there is something to show.

@@ -142,7 +142,7 @@ std::string render_html(const Tracks& tracks, const Comparison& comparison) {
                        {"status", statuses[finding]},
                        {"version", std::string(version())}});
     set_optional(page, "remark", checksum_remark(tracks, comparison));
-    set_list(page, "facts", facts_of(comparison), fact_data);
+    set_list(page, "facts", facts_of(tracks, comparison), fact_data);
     std::vector<Fact> advice{{"Usual fix", std::string(usual_fix(verdict.cause))}, {"Next step", verdict.next_step}};
     std::erase_if(advice, [](const Fact& fact) { return fact.text.empty(); });
     set_list(page, "advice", advice, fact_data);

@@ -45,11 +45,11 @@ dd { margin: 0; font-weight: 600; }
 .scroll { overflow-x: auto; }
 table { border-collapse: collapse; width: 100%; font-size: 14px; }
 th { text-align: left; font-weight: 600; }
-th, td { padding: 5px 14px 5px 0; vertical-align: baseline; border-bottom: 1px solid var(--rule); }
+th, td { padding: 5px 14px 5px 0; vertical-align: top; border-bottom: 1px solid var(--rule); }
 tbody tr:last-child td { border-bottom: 0; }
-td .code { display: inline-block; min-width: 9ch; white-space: pre-wrap; }
-td small { display: block; overflow-wrap: anywhere; }
-.sign { width: 40px; padding: 5px 8px; white-space: nowrap; color: var(--rollback); font-size: 12px; }
+td .code { display: inline-block; min-width: 12ch; white-space: pre-wrap; }
+td small { display: block; }
+.sign { width: 44px; padding: 7px 8px 3px; white-space: nowrap; color: var(--rollback); font-size: 12px; }
 .pivotal { background: var(--focus); } .differs { background: var(--bad-wash); }
 .differs .sign { color: var(--bad); font-weight: 700; }
 .differs.pivotal .code { font-weight: 700; }

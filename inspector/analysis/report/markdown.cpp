@@ -77,7 +77,7 @@ std::string render_markdown(const Tracks& tracks, const Comparison& comparison) 
                     markdown_text(comparison.headline));
     if (const std::string remark = checksum_remark(tracks, comparison); !remark.empty()) out += '\n' + remark + '\n';
     out += '\n';
-    for (const Fact& fact : facts_of(comparison))
+    for (const Fact& fact : facts_of(tracks, comparison))
         out += fmt::format("- **{}:** {}\n", fact.label, markdown_toned(fact.text, fact.tone));
     append_table(out, fields_table(comparison, most_report_rows));
     append_list(out, "Evidence", verdict.evidence);

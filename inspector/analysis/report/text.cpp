@@ -15,6 +15,7 @@ constexpr std::size_t terminal_fallout = 4;
 constexpr std::size_t terminal_fallout_row = 88;
 /// A wider table is written with a line for each cell.
 constexpr std::size_t terminal_width = 118;
+constexpr std::ptrdiff_t screen_lines = 40;
 
 constexpr std::string_view bold_style = "1";
 constexpr std::string_view faint_style = "2";
@@ -36,6 +37,7 @@ class TextPage {
 public:
     explicit TextPage(bool coloured) : coloured_(coloured) {}
 
+    std::ptrdiff_t lines() const { return std::count(out_.begin(), out_.end(), '\n'); }
     std::string take() { return std::move(out_); }
 
     void line(std::string_view text, std::string_view style = {}) { out_ += styled(printable(text), style) + '\n'; }
@@ -119,10 +121,11 @@ std::string render_text(const Tracks& tracks, const Comparison& comparison, bool
     const Verdict& verdict = comparison.verdict;
     TextPage page(coloured);
     constexpr std::string_view styles[] = {bad_style, bold_style, good_style};
-    page.line(comparison.headline, styles[static_cast<std::size_t>(finding_of(comparison))]);
+    const std::string_view headline_style = styles[static_cast<std::size_t>(finding_of(comparison))];
+    page.line(comparison.headline, headline_style);
     if (const std::string remark = checksum_remark(tracks, comparison); !remark.empty()) page.line(remark);
     page.table(fields_table(comparison, terminal_fields));
-    if (comparison.diverged) page.facts(facts_of(comparison));
+    if (comparison.diverged) page.facts(facts_of(tracks, comparison));
     if (!verdict.evidence.empty()) page.heading("Evidence");
     for (const std::string& evidence : verdict.evidence) page.line("  - " + evidence);
     if (!verdict.experiments.empty()) page.heading("Experiments");
@@ -140,6 +143,11 @@ std::string render_text(const Tracks& tracks, const Comparison& comparison, bool
     }
     if (!comparison.warnings.empty()) page.heading("Warnings");
     for (const std::string& warning : comparison.warnings) page.line("  - " + warning, warning_style);
+    // The answer must not have scrolled out of sight.
+    if (page.lines() > screen_lines) {
+        page.line("");
+        page.line(comparison.headline, headline_style);
+    }
     return page.take();
 }
 
