@@ -27,7 +27,7 @@ Fault Door::receive(LinkId id, Message message, std::size_t size) {
     if (auto* referral = std::get_if<Referral>(&message)) return on_referral(id, link, std::move(*referral));
     if (link.token == 0) return Fault::malformed;
     if (auto* knock = std::get_if<Knock>(&message)) return on_knock(id, link, std::move(*knock));
-    if (const auto* welcome = std::get_if<Welcome>(&message)) return on_welcome(link, *welcome);
+    if (const auto* welcome = std::get_if<Welcome>(&message)) return on_welcome(id, link, *welcome);
 
     // The other end has heard that we share a match before we have.
     if (link.early.empty() && !std::holds_alternative<Bond>(message)) return Fault::malformed;
@@ -130,10 +130,15 @@ Fault Door::on_refusal(LinkId id, const Link& link, const Refusal& refusal) {
     return Fault::none;
 }
 
-Fault Door::on_welcome(const Link& link, const Welcome& welcome) {
+Fault Door::on_welcome(LinkId id, const Link& link, const Welcome& welcome) {
     if (!seeking() || !link.dialled || link.early.empty()) return Fault::malformed;
     const Fault fault = seating_.enter(welcome);
-    if (fault == Fault::none) close_own_probes();
+    if (fault == Fault::none) {
+        close_own_probes();
+    } else {
+        // No other will come, and the members are waiting for us. Without this link we start over.
+        match_.links.close(id);
+    }
     return fault;
 }
 

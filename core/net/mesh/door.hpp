@@ -36,7 +36,7 @@ private:
     Fault on_knock(LinkId id, Link& link, Knock knock);
     Fault on_referral(LinkId id, Link& link, Referral referral);
     Fault on_refusal(LinkId id, const Link& link, const Refusal& refusal);
-    Fault on_welcome(const Link& link, const Welcome& welcome);
+    Fault on_welcome(LinkId id, const Link& link, const Welcome& welcome);
     void refuse(LinkId id, const Refusal& refusal);
     Referral referral();
 

@@ -56,7 +56,8 @@ void Incidents::suspect(Frame frame, const Peer& peer, std::uint64_t hash) {
 
 Fault Incidents::take(const Peer& from, Evidence evidence) {
     const Frame frame = evidence.frame;
-    if (match_.beyond_reach(std::max(frame, evidence.from))) return Fault::far_future;
+    // Nobody has a final state that takes inputs which we have not made yet.
+    if (std::max(frame, evidence.from) > match_.self().inputs.end()) return Fault::far_future;
     if (evidence.frames.size() > max_evidence_frames || evidence.track.id == match_.engine.info().id) {
         return Fault::malformed;
     }

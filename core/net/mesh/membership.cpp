@@ -43,7 +43,6 @@ Fault Membership::receive(Peer& from, Report report) {
 
 Fault Membership::check(const Decision& decision) {
     if (decision.epoch > match_.epoch) return Fault::far_future;
-    if (!match_.promise || decision.id == 0) return Fault::malformed;
     std::set<Token> named;
     for (const Departure& departure : decision.departures) {
         const Peer* peer = match_.find(departure.token);
@@ -53,6 +52,7 @@ Fault Membership::check(const Decision& decision) {
         if (const Fault fault = match_.check(*peer, departure.inputs); fault != Fault::none) return fault;
         if (departure.inputs.end() < peer->inputs.end()) return Fault::malformed;
     }
+    if (!match_.promise || decision.id == 0) return Fault::malformed;
     if (const std::optional<Seat>& seat = decision.joiner) {
         const Seat next = seating_.next_seat(seat->token, seat->players, seat->first_frame);
         if (match_.beyond_reach(seat->first_frame)) return Fault::far_future;

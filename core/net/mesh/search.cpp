@@ -16,7 +16,7 @@ constexpr Time redial_interval = milliseconds(500);
 constexpr Time knock_interval = milliseconds(200);
 /// How long the peers that a rendezvous named have to answer before we open a match ourselves.
 constexpr Time founding_patience = milliseconds(2000);
-constexpr Time rendezvous_address_lifetime = milliseconds(30000);
+constexpr Time known_address_lifetime = milliseconds(30000);
 constexpr std::size_t max_candidates = 64;
 constexpr int max_failed_admissions = 3;
 
@@ -51,6 +51,10 @@ void Door::add_address(const std::string& address) {
 }
 
 void Door::start_over() {
+    // The peer whose address the game gave may be the one that has gone.
+    for (const auto& [id, link] : match_.links.all()) {
+        if (link.bound || link.referral) consider(link.address, known_address_lifetime);
+    }
     match_.links.close_all();
     match_.peers.clear();
     match_.promise.reset();
@@ -85,7 +89,7 @@ void Door::give_up_on(const std::string& address, Status why) {
 void Door::ask_rendezvous() {
     const auto addresses = rendezvous_->poll(match_.links.now());
     if (!addresses || match_.started()) return;
-    for (const std::string& address : *addresses) consider(address, rendezvous_address_lifetime);
+    for (const std::string& address : *addresses) consider(address, known_address_lifetime);
     if (!found_after_) found_after_ = match_.links.awake() + founding_patience;
 }
 

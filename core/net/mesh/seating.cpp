@@ -10,6 +10,9 @@
 namespace forkpoint::net {
 namespace {
 
+/// It bounds the seats that a short Welcome can make us allocate.
+constexpr std::size_t max_match_players = 65536;
+
 PeerEvent::Kind event_kind(Farewell reason) {
     switch (reason) {
         case Farewell::left: return PeerEvent::Kind::left;
@@ -115,7 +118,10 @@ void Seating::admit(const Decision& decision, bool leader) {
 }
 
 Welcome Seating::welcome(const Decision& decision) {
-    Welcome welcome{decision.id, decision.epoch + 1, match_.id, match_.departed, decision.joiner_state};
+    Welcome welcome{decision.id, decision.epoch + 1, match_.id, {}, decision.joiner_state};
+    for (const Veteran& gone : match_.departed) {
+        if (gone.inputs.end() >= welcome.frame) welcome.peers.push_back(gone);
+    }
     // The joiner gets all that we know, so that it could stand in for us if we were the next to go.
     for (const Peer& peer : match_.peers) welcome.peers.push_back({peer.seat, peer.inputs.copy()});
     if (match_.started()) welcome.state = watch_.last_state();
@@ -129,7 +135,10 @@ Fault Seating::check(const Welcome& welcome) {
         return Fault::malformed;
     }
     std::set<Token> members;
+    std::size_t players = 0;
     for (const Veteran& peer : welcome.peers) {
+        players += peer.seat.players;
+        if (players > max_match_players) return Fault::malformed;
         if (!peer.departed && !members.insert(peer.seat.token).second) return Fault::malformed;
         if (peer.inputs.end() < welcome.frame || (welcome.match == 0 && peer.inputs.end() > 0)) return Fault::malformed;
         if (peer.inputs.end() > welcome.frame + match_.reach()) return Fault::far_future;
@@ -180,12 +189,16 @@ void Seating::remove(const std::vector<Departure>& departures, bool tell) {
     // than we will. What it makes final after our last final frame need not be our match.
     const auto polite = [](const Departure& departure) { return departure.reason == Farewell::left; };
     const bool split = match_.started() && !std::all_of(departures.begin(), departures.end(), polite);
-    for (const Departure& departure : departures) {
-        for (const Player player : players_of(match_.find(departure.token)->seat)) {
-            if (split) note_split(player, match_.session.final_frame());
+    if (split) {
+        const Frame final = match_.session.final_frame();
+        std::vector<Seat> seats;
+        for (const Veteran& gone : match_.departed) seats.push_back(gone.seat);
+        for (const Departure& departure : departures) seats.push_back(match_.find(departure.token)->seat);
+        for (const Seat& seat : seats) {
+            for (const Player player : players_of(seat)) note_split(player, final);
         }
-        unseat(departure, tell);
     }
+    for (const Departure& departure : departures) unseat(departure, tell);
 }
 
 void Seating::note_split(Player player, Frame last_shared) {

@@ -1,6 +1,9 @@
 # A library of its own, so that it is optimised: the long matches spend their time here.
 add_library(net_rig STATIC)
 forkpoint_sources(net_rig rig)
-target_link_libraries(net_rig PUBLIC Forkpoint::net)
+target_link_libraries(net_rig PUBLIC Forkpoint::net PRIVATE fmt::fmt)
 
-forkpoint_test(net_test LINK net_rig)
+add_executable(net-replay replay/main.cpp)
+target_link_libraries(net-replay PRIVATE net_rig Forkpoint::recorder)
+
+forkpoint_test(net_test LINK net_rig Forkpoint::recorder Qt6::Core RUNS forkpoint net-replay)

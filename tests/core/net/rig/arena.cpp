@@ -27,9 +27,13 @@ void Arena::start(std::uint32_t peers, const std::function<void(std::size_t)>& p
         }
         run_until([&] { return nodes.back().mesh->state() != MeshState::joining; });
     }
-    if (!run_until([&] { return std::all_of(nodes.begin(), nodes.end(), std::mem_fn(&Node::playing)); })) {
+    if (!run_until([&] { return all_playing(); })) {
         throw std::runtime_error("the match did not start: " + trouble());
     }
+}
+
+bool Arena::all_playing() const {
+    return std::all_of(nodes.begin(), nodes.end(), std::mem_fn(&Node::playing));
 }
 
 void Arena::run(int steps) {
@@ -46,7 +50,7 @@ bool Arena::run_until(const std::function<bool()>& done, int most_steps) {
     return done();
 }
 
-std::string Arena::trouble(const std::vector<std::size_t>& peers) {
+std::string Arena::trouble(const std::vector<std::size_t>& peers, Frame since) {
     std::vector<Frame> before;
     before.reserve(peers.size());
     for (const std::size_t i : peers) before.push_back(nodes[i].session().final_frame());
@@ -64,22 +68,22 @@ std::string Arena::trouble(const std::vector<std::size_t>& peers) {
         const std::string who = address(i) + ": ";
         if (!node.playing()) return who + "does not play; " + (node.mesh ? node.mesh->status().message() : "killed");
         if (!node.faults.empty()) return who + node.faults.front();
-        if (!node.desyncs.empty()) return who + node.desyncs.front().message;
+        if (!node.desyncs.empty() && node.desyncs.back().frame >= since) return who + node.desyncs.back().message;
         if (node.mesh->peers().size() + 1 != peers.size()) {
             return who + "has " + std::to_string(node.mesh->peers().size()) + " other peers";
         }
         for (const std::size_t other : peers) {
-            if (const std::string why = disagreement(node, nodes[other]); !why.empty()) return who + why;
+            if (const std::string why = disagreement(node, nodes[other], since); !why.empty()) return who + why;
         }
         if (!reached(i)) return who + "is stuck at frame " + std::to_string(node.session().final_frame());
     }
     return {};
 }
 
-std::string Arena::trouble() {
+std::string Arena::trouble(Frame since) {
     std::vector<std::size_t> all(nodes.size());
     std::iota(all.begin(), all.end(), 0);
-    return trouble(all);
+    return trouble(all, since);
 }
 
 }  // namespace forkpoint::rig

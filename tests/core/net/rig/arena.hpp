@@ -25,13 +25,17 @@ public:
     /// options before each is made.
     void start(std::uint32_t peers, const std::function<void(std::size_t)>& prepare = {});
 
+    bool all_playing() const;
+
     void run(int steps);
     /// False if the condition does not come true in that many steps.
     bool run_until(const std::function<bool()>& done, int most_steps = 3600);
 
-    /// Empty if these peers play on in one match, agree on all final frames, and have raised no alarm.
-    std::string trouble(const std::vector<std::size_t>& peers);
-    std::string trouble();
+    /// Empty if these peers play on in one match, agree on all final frames, and have raised no alarm,
+    /// from frame `since` on.
+    std::string trouble(const std::vector<std::size_t>& peers, Frame since = 0);
+    /// The same for all peers.
+    std::string trouble(Frame since = 0);
 
     SimulatedNetwork network;
     NodeOptions options;

@@ -79,7 +79,7 @@ std::unique_ptr<Game> Game::make(const GameOptions& options) {
 }
 
 std::string stray_draw_site() {
-    return std::string(__FILE__) + ":" + std::to_string(stray_draw_line);
+    return "tests/core/net/rig/game.cpp:" + std::to_string(stray_draw_line);
 }
 
 }  // namespace forkpoint::rig

@@ -1,11 +1,14 @@
 #include "tests/core/net/rig/node.hpp"
 
+#include <forkpoint/detail/engine.hpp>
+
 namespace forkpoint::rig {
 
 Node::Node(std::unique_ptr<Transport> transport, const NodeOptions& options)
     : game(Game::make(options.game)),
       tap(std::make_unique<Tap>(std::move(transport))),
       mesh(std::make_unique<Mesh>(session(), *tap, options.mesh)) {
+    detail::engine_of(session()).attach(*this);
     session().on_final([this](Frame frame, std::uint64_t hash) {
         if (!finals.empty() && frame != finals.rbegin()->first + 1) {
             faults.push_back("frame " + std::to_string(frame) + " became final out of turn");
@@ -14,6 +17,11 @@ Node::Node(std::unique_ptr<Transport> transport, const NodeOptions& options)
     });
     mesh->on_peer([this](const PeerEvent& event) { events.push_back(event); });
     mesh->on_desync([this](const Desync& desync) { desyncs.push_back(desync); });
+}
+
+Node::~Node() {
+    // The mesh is about to say goodbye, and what the test's filter refers to may be gone.
+    if (tap) tap->passes = {};
 }
 
 void Node::step() {

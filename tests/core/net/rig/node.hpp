@@ -1,5 +1,6 @@
 #pragma once
 
+#include <forkpoint/detail/observer.hpp>
 #include <forkpoint/mesh.hpp>
 
 #include "tests/core/net/rig/game.hpp"
@@ -12,8 +13,9 @@ struct NodeOptions {
 };
 
 /// One peer, run as a game would run it, with a log of all that it was told.
-struct Node {
+struct Node final : detail::Observer {
     Node(std::unique_ptr<Transport> transport, const NodeOptions& options);
+    ~Node() override;
 
     /// One step of the game's clock.
     void step();
@@ -21,6 +23,7 @@ struct Node {
     bool playing() const { return mesh && mesh->state() == MeshState::playing; }
     /// Ends the peer with no word to the others.
     void kill();
+    void on_note(const detail::Note& note) override { notes.push_back(note); }
 
     /// While false, the mesh is polled but no tick runs.
     bool ticking = true;
@@ -32,6 +35,7 @@ struct Node {
     std::map<Frame, std::uint64_t> finals;
     std::vector<PeerEvent> events;
     std::vector<Desync> desyncs;
+    std::vector<detail::Note> notes;
     /// What the session refused or took back, which it never should.
     std::vector<std::string> faults;
 
