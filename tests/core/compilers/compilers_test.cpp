@@ -30,8 +30,8 @@ TEST(CompileFailure, AQueryThatCouldNotBeAskedAgain) {
     expect_refused("POINTER_ARGUMENT", "a query's argument may not be a pointer");
 }
 
-TEST(Guide, ItsCodeCompilesAsOneFile) {
-    const std::string guide = read_file(source_dir() / "docs/guide.md");
+void expect_code_compiles_as_one_file(const std::string& page) {
+    const std::string guide = read_file(source_dir() / page);
     const std::string fence = "```cpp\n";
     std::string code;
     for (std::size_t at = guide.find(fence); at != std::string::npos; at = guide.find(fence, at)) {
@@ -43,8 +43,14 @@ TEST(Guide, ItsCodeCompilesAsOneFile) {
     write_file(folder / "guide.cpp", code);
     const Output output =
         compile(GCC, folder / "guide.cpp",
-                {"-fsyntax-only", "-Werror=unused-result", "-I" + (source_dir() / "recorder/include").string()});
+                {"-fsyntax-only", "-Werror=unused-result", "-I" + (source_dir() / "recorder/include").string(),
+                 "-I" + (source_dir() / "core/net/include").string()});
     EXPECT_EQ(output.exit_code, 0) << output.err;
+}
+
+TEST(Guide, ItsCodeCompilesAsOneFile) {
+    expect_code_compiles_as_one_file("docs/guide.md");
+    expect_code_compiles_as_one_file("docs/network.md");
 }
 
 TEST(PinnedHashes, AreTheSameUnderGccAndClangAtO0AndO2) {

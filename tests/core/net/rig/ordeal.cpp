@@ -13,6 +13,10 @@ namespace {
 
 constexpr Frame no_limit = Frame{1} << 60;
 
+const Setup& setup_of(const Node& node) {
+    return detail::engine_of(node.session()).info().setup;
+}
+
 /// The last frame that a recording of `node` claims to share with `other`.
 Frame shared_until(const Node& node, const Node& other) {
     const std::vector<Player>& seat = detail::engine_of(other.session()).info().local_players;
@@ -49,7 +53,7 @@ public:
 
     Outcome run() {
         arena_.options.mesh.resync = hardship_ == Hardship::desyncs;
-        arena_.start(2 + below(4), [&](std::size_t) { choose_options(); });
+        begin(2 + below(4));
         for (int count = 3 + below(8); count > 0; --count) {
             pass_time(below(std::array{3, 20, 100, 500}[below(4)]));
             strike();
@@ -72,6 +76,17 @@ public:
 
 private:
     int below(std::size_t bound) { return static_cast<int>(random_() % bound); }
+
+    void begin(std::uint32_t peers) {
+        if (below(3) != 0) return arena_.start(peers, [&](std::size_t) { choose_options(); });
+        // The misfortunes begin while the peers are still gathering.
+        arena_.options.mesh.start_peers = peers;
+        for (std::uint32_t i = 0; i < peers; ++i) {
+            choose_options();
+            i == 0 ? arena_.add().mesh->host() : arena_.join(below(i)).mesh->poll();
+            pass_time(below(40));
+        }
+    }
 
     void choose_options() {
         GameOptions& game = arena_.options.game;
@@ -144,8 +159,7 @@ private:
     void tally(std::size_t index) {
         const Node& node = arena_[index];
         outcome_.rollbacks += node.session().stats().rollbacks;
-        outcome_.log += fmt::format("p{} is \"{}\" at {}:", index, detail::engine_of(node.session()).info().setup.peer,
-                                    node.session().final_frame());
+        outcome_.log += fmt::format("p{} is \"{}\" at {}:", index, setup_of(node).peer, node.session().final_frame());
         for (const detail::Note& note : node.notes) outcome_.log += fmt::format(" [{} {}]", note.frame, note.text);
         outcome_.log += " " + (node.mesh ? node.mesh->status().message() : "(gone)") + "\n";
         for (const PeerEvent& event : node.events) {
@@ -173,7 +187,8 @@ private:
     /// The halves of a split match may each give a name to a joiner of their own.
     static bool same_match(const Node& a, const Node& b) {
         const Frame frame = std::min(a.session().final_frame(), b.session().final_frame());
-        return a.finals.contains(frame) && b.finals.contains(frame) && a.finals.at(frame) == b.finals.at(frame);
+        return setup_of(a).match_id == setup_of(b).match_id && a.finals.contains(frame) && b.finals.contains(frame) &&
+               a.finals.at(frame) == b.finals.at(frame);
     }
 
     std::string judge(std::size_t index) {
@@ -185,6 +200,7 @@ private:
         }
         // What `forkpoint diff` would compare of the two peers' recordings.
         for (const Node& other : arena_.nodes) {
+            if (setup_of(node).match_id != setup_of(other).match_id) continue;
             // Joiners of different halves of a split match have nothing in common, and nothing to say so.
             if (!witnessed(node, other) && !witnessed(other, node)) continue;
             const Frame last = std::min({shared_until(node, other), shared_until(other, node), first_stray_});
@@ -198,6 +214,9 @@ private:
                                who, stats.malformed, stats.oversized, stats.far_future, stats.foreign_input);
         }
         if (node.mesh->state() == MeshState::left) return {};
+        if (node.mesh->state() == MeshState::waiting) {
+            return node.mesh->peers().size() + 1 < arena_.options.mesh.start_peers ? "" : who + "never starts";
+        }
         if (node.mesh->state() == MeshState::disconnected) {
             const Status& status = node.mesh->status();
             const bool clear = status.code() == Code::timed_out || status.code() == Code::refused;
