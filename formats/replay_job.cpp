@@ -171,6 +171,9 @@ std::optional<ReplayStatus> read_replay_status(const std::filesystem::path& job_
     if (!in) return {};
     try {
         const nlohmann::json json = nlohmann::json::parse(in);
+        for (const char* name : {"frame", "until", "code"}) {
+            if (!json.at(name).is_number_integer()) return {};
+        }
         return ReplayStatus{json.at("finished").get<bool>(), json.at("frame").get<Frame>(),
                             json.at("until").get<Frame>(),
                             Status(json.at("code").get<Code>(), json.at("message").get<std::string>())};

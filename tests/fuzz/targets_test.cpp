@@ -58,5 +58,13 @@ TEST(FuzzTargets, Network) {
     exercise(network_target);
 }
 
+TEST(FuzzFindings, AStatusWhoseNumberFitsNoIntegerIsRefused) {
+    const auto accepted = [](const std::string& until) {
+        return job_target.run(owned(R"({"code":0,"finished":false,"frame":2,"message":"","until":)" + until + "}"));
+    };
+    EXPECT_TRUE(accepted("50"));
+    EXPECT_FALSE(accepted("5e35"));
+}
+
 }  // namespace
 }  // namespace forkpoint::test
