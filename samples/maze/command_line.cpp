@@ -83,7 +83,7 @@ void add_network_options(CLI::App& app, NetworkSettings& network) {
         const auto not_empty = [](const std::string& text) { return text.empty() ? "must not be empty" : ""; };
         return app.add_option(name, value, help)->check(not_empty)->option_text(kind);
     };
-    add_text("--listen", network.listen, "HOST:PORT", "Open a match here; with --join or --room, only the own address");
+    add_text("--listen", network.listen, "HOST:PORT", "Open a match here; with --join or --room, just our address");
     auto* join = add_text("--join", network.join, "HOST:PORT", "Join the match of any of its players");
     auto* room = add_text("--room", network.room, "NAME", "Join or open a match by name, through --tracker");
     auto* tracker = add_text("--tracker", network.tracker, "HOST:PORT", "A BitTorrent UDP tracker that you may use");
