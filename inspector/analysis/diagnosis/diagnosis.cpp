@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "inspector/analysis/diagnosis/fill_in.hpp"
 #include "inspector/analysis/diagnosis/inquiry.hpp"
 
 namespace forkpoint::analysis {
@@ -11,63 +12,52 @@ namespace {
 
 /// The frames whose states and records the comparison would show. Absent if that might be any of them.
 std::optional<FrameRange> frames_to_show(const Comparison& comparison, const CompareOptions& options) {
-    const std::optional<Frame> frame =
-        comparison.first_diverging_frame ? comparison.first_diverging_frame : comparison.first_event_mismatch;
-    if (!frame || !options.diff.ignore.empty() || !options.diff.unordered.empty()) return {};
-    FrameRange range{std::min(comparison.last_equal_frame.value_or(0), *frame), *frame + options.fallout_frames};
-    if (options.frame) range = {std::min(range.first, *options.frame - 1), std::max(range.last, *options.frame)};
-    return FrameRange{std::max<Frame>(range.first, 0), range.last};
+    if (comparison.has_rules) return {};
+    const Frame frame =
+        comparison.first_diverging_frame.value_or(comparison.first_event_mismatch.value_or(options.frame.value_or(0)));
+    FrameRange range{std::min(comparison.last_equal_frame.value_or(0), frame), frame + options.fallout_frames};
+    if (options.frame) range = {std::min(range.first, *options.frame), std::max(range.last, *options.frame)};
+    return range;
 }
 
-bool lacks_detail(const Track& track, FrameRange wanted) {
-    const auto overlaps = [&](const formats::Gap& gap) {
-        return gap.states_only && gap.frames.first <= wanted.last && gap.frames.last >= wanted.first;
-    };
-    if (!track.info().light && std::ranges::none_of(track.gaps(), overlaps)) return false;
-    return std::ranges::none_of(track.state_ranges(), [&](const FrameRange& stored) {
-        return stored.contains(wanted.first) && stored.contains(wanted.last);
-    });
-}
-
-/// Recomputes what a light recording left out. As-played comes first, as the mode that is true to the most faults.
-bool fill_in(Tracks& tracks, std::size_t index, std::optional<FrameRange> frames, Lab& lab,
-             std::vector<std::string>& evidence) {
-    Track& track = tracks[index];
-    GameRun run = lab.plan(index);
-    if (run.command.empty() || !track.summary().frames || track.info().origin == detail::Origin::replay) return false;
-    const FrameRange held = *track.summary().frames;
-    const FrameRange wanted{std::max(held.first, frames.value_or(held).first),
-                            std::min(held.last, frames.value_or(held).last)};
-    if (wanted.first > wanted.last || !lacks_detail(track, wanted)) return false;
-    run.detail = wanted;
-    run.options.until = std::min(wanted.last + 1, held.last);
-    for (const ReplayMode mode : {ReplayMode::as_played, ReplayMode::straight}) {
-        run.options.mode = mode;
-        Trial trial = lab.attempt(run);
-        if (trial.failure.code() == Code::not_found) continue;
-        if (!trial.replay) return false;
-        const Frame last = std::min(wanted.last, trial.miss.value_or(wanted.last + 1) - 1);
-        if (last < wanted.first) return false;
+/// Fills in the frames that matter, and compares again if that added any. Returns what it did, as evidence.
+std::vector<std::string> complete_tracks(Tracks& tracks, Comparison& comparison, const CompareOptions& options,
+                                         Lab& lab) {
+    const bool has_frame = comparison.first_diverging_frame || comparison.first_event_mismatch || options.frame;
+    if (!has_frame && !comparison.has_rules) return {};
+    std::vector<std::string> evidence;
+    for (std::size_t track = 0; track < tracks.size(); ++track) {
+        const std::optional<FrameRange> filled = fill_in(tracks, track, frames_to_show(comparison, options), lab);
+        if (!filled) continue;
         evidence.push_back(
-            fmt::format("What {}'s recording left out of frames {} to {} comes from a replay whose "
-                        "hashes match the recorded ones.",
-                        track.name(), wanted.first, last));
-        track.fill_from(std::move(*trial.replay));
-        return true;
+            fmt::format("What {}'s recording left out of frames {} to {} comes from a replay, where its hashes match "
+                        "the recorded ones.",
+                        tracks[track].name(), filled->first, filled->last));
     }
-    return false;
+    if (!evidence.empty()) comparison = compare(tracks, options);
+    return evidence;
 }
 
-/// Checksums alone are no ground for experiments: they may cover anything.
 bool calls_for_experiments(const Tracks& tracks, const Comparison& comparison) {
     if (tracks.size() == 1 && !tracks.front().summary().frames) return false;
     if (!comparison.diverged) return tracks.size() == 1;
-    const bool has_frame = comparison.first_diverging_frame || comparison.first_event_mismatch || comparison.conflict;
-    return has_frame && comparison.verdict.cause == Cause::undetermined;
+    // No tick made a state that was adopted, and a checksum that differs alone may cover anything.
+    const bool has_tick = comparison.first_diverging_frame ? !comparison.adopter : !!comparison.first_event_mismatch;
+    return has_tick && comparison.verdict.cause == Cause::undetermined;
 }
 
 void append_to(std::vector<std::string>& list, const std::vector<std::string>& more) {
     list.insert(list.end(), more.begin(), more.end());
+}
+
+void adopt_conclusion(Comparison& comparison, Conclusion conclusion) {
+    Verdict& verdict = comparison.verdict;
+    verdict.cause = conclusion.cause;
+    // A track whose passes disagree is shown wrong already.
+    if (!comparison.conflict) verdict.suspects = std::move(conclusion.suspects);
+    verdict.next_step = std::move(conclusion.next_step);
+    append_to(verdict.evidence, conclusion.evidence);
+    comparison.headline = headline_of(comparison);
 }
 
 }  // namespace
@@ -76,32 +66,28 @@ Comparison diagnose(Tracks& tracks, const Games& games, const CompareOptions& op
     Comparison comparison = compare(tracks, options);
     if (games.command.empty() && games.by_track.empty()) return comparison;
     Lab lab(tracks, games, options);
-
-    std::vector<std::string> evidence;
-    const bool has_rules = !options.diff.ignore.empty() || !options.diff.unordered.empty();
-    if (comparison.diverged || tracks.size() == 1 || has_rules || options.frame) {
-        const std::optional<FrameRange> frames = frames_to_show(comparison, options);
-        bool filled = false;
-        for (std::size_t track = 0; track < tracks.size(); ++track)
-            filled |= fill_in(tracks, track, frames, lab, evidence);
-        if (filled) comparison = compare(tracks, options);
-    }
+    std::vector<std::string> filled = complete_tracks(tracks, comparison, options, lab);
 
     if (calls_for_experiments(tracks, comparison)) {
         Conclusion conclusion = Inquiry(tracks, comparison, lab).conclude();
         if (conclusion.witness) {
-            tracks.push_back(std::move(*conclusion.witness));
+            tracks.push_back(*conclusion.witness);
             comparison = compare(tracks, options);
+            if (filled.empty()) filled = complete_tracks(tracks, comparison, options, lab);
         }
-        Verdict& verdict = comparison.verdict;
-        verdict.cause = conclusion.cause;
-        verdict.suspects = std::move(conclusion.suspects);
-        verdict.next_step = std::move(conclusion.next_step);
-        verdict.experiments = std::move(lab.experiments);
-        append_to(verdict.evidence, conclusion.evidence);
-        comparison.headline = headline_of(comparison);
+        adopt_conclusion(comparison, std::move(conclusion));
     }
-    append_to(comparison.verdict.evidence, evidence);
+
+    Verdict& verdict = comparison.verdict;
+    const bool lacks_fields = comparison.first_diverging_frame && comparison.fields.empty() && !comparison.by_checksum;
+    if (lacks_fields && verdict.cause != Cause::undetermined) {
+        verdict.next_step = fmt::format(
+            "State {} is known by its hash only, and no replay gave it back. To see the fields, record in full mode, "
+            "or call alarm() when the game notices a desync.",
+            *comparison.first_diverging_frame);
+    }
+    verdict.experiments = std::move(lab.experiments);
+    append_to(verdict.evidence, filled);
     append_to(comparison.warnings, lab.warnings);
     return comparison;
 }

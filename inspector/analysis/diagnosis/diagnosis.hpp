@@ -65,8 +65,8 @@ struct ReplayResult {
 ReplayResult replay(const Tracks& tracks, std::size_t track, const Games& games, const ReplayOptions& options = {});
 
 /// As compare(), then runs the experiments that name the cause. It fills in what light tracks left out. A game that
-/// cannot be run becomes a warning, and the findings from the recordings stand. Where a single track has
-/// nothing to differ from but a replay, that replay is appended to `tracks` and is the comparison's second side.
+/// cannot be run becomes a warning, and the findings from the recordings stand. A single track that does not
+/// contradict itself is compared with a replay of it, which is appended to `tracks`.
 Comparison diagnose(Tracks& tracks, const Games& games, const CompareOptions& options = {});
 
 }  // namespace forkpoint::analysis

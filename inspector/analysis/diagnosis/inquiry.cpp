@@ -46,7 +46,7 @@ Inquiry::Inquiry(const Tracks& tracks, const Comparison& recorded, Lab& lab)
         agreed_ = frame_ - 1;
     } else if (recorded.first_diverging_frame) {
         frame_ = *recorded.first_diverging_frame;
-        agreed_ = recorded.last_equal_frame.value_or(-1);
+        agreed_ = recorded.last_equal_frame.value_or(0);
     } else {
         lab.judge_events = true;
         agreed_ = recorded.first_event_mismatch.value_or(0);
@@ -71,6 +71,9 @@ Conclusion Inquiry::conclude() && {
                          frame_, *varies_later_));
     }
     if (conclusion_.cause != Cause::undetermined) conclusion_.next_step.clear();
+    if (!recorded_.diverged && !conclusion_.witness && !subjects_.empty()) {
+        conclusion_.witness = subjects_.front().baseline.replay;
+    }
     return std::move(conclusion_);
 }
 
@@ -84,7 +87,7 @@ GameRun Inquiry::plan(std::size_t track) const {
     run.options.until = unbroken_until(tracks_[track], frame_);
     // Elsewhere hashes will do, unless the user's rules call for comparing fields.
     const detail::DiffOptions& rules = run.options.diff;
-    if (rules.ignore.empty() && rules.unordered.empty()) run.detail = FrameRange{std::max<Frame>(agreed_, 0), frame_};
+    if (rules.ignore.empty() && rules.unordered.empty()) run.detail = FrameRange{agreed_, frame_};
     return run;
 }
 
@@ -118,8 +121,14 @@ void Inquiry::add_subject(std::size_t track) {
 /// For a track with nothing to differ from but its replay. Returns whether experiments could add anything.
 bool Inquiry::aim_at_first_miss() {
     if (recorded_.diverged) return true;
-    const Subject& subject = subjects_.front();
-    const Trial& baseline = subject.baseline;
+    Subject& subject = subjects_.front();
+    Trial& baseline = subject.baseline;
+    if (!baseline.miss) {
+        lab_.judge_events = true;
+        baseline.miss = lab_.parting(tracks_[subject.track], *baseline.replay);
+        lab_.judge_events = baseline.miss.has_value();
+        if (baseline.miss) lab_.remark(fmt::format("But its events differ in tick {}.", *baseline.miss - 1));
+    }
     if (baseline.miss || baseline.plain_cause != Cause::undetermined) conclusion_.witness = baseline.replay;
     if (baseline.miss) {
         frame_ = *baseline.miss;

@@ -10,7 +10,7 @@ struct Conclusion {
     std::vector<std::string> suspects;
     std::vector<std::string> evidence;
     std::string next_step;
-    /// For a track with nothing to differ from: a replay that does differ from it.
+    /// For a track with nothing to differ from: the replay that shows it wrong, or else the one that reproduces it.
     std::optional<Track> witness;
 };
 
@@ -50,7 +50,7 @@ private:
     void explain_misses();
     bool explain_miss(Subject& subject);
     Trial try_mode(Subject& subject, ReplayMode mode);
-    bool guesses_explain(const Subject& subject, const Trial& guessed) const;
+    bool guesses_explain(Subject& subject, const Trial& guessed);
     void establish(Cause cause, const Trial& proof, std::optional<std::size_t> suspect, std::string evidence);
     bool rules_out_the_rest(const Subject& subject);
 
@@ -68,7 +68,7 @@ private:
     Lab& lab_;
     /// The frame to be explained, and the last one before it that is known to be right.
     Frame frame_ = 0;
-    Frame agreed_ = -1;
+    Frame agreed_ = 0;
     /// The peers' tracks that hold that frame, and those of them that can be replayed.
     std::vector<std::size_t> involved_;
     std::vector<Subject> subjects_;

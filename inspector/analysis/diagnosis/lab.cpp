@@ -13,8 +13,9 @@ namespace {
 /// A sync test ends on a state that never became final. It is known only as the result of the later pass.
 std::optional<Frame> missed_last_conflict(const Track& track, const Track& replay) {
     const std::vector<detail::Conflict> conflicts = track.conflicts();
-    if (conflicts.empty() || conflicts.back().frame <= track.summary().frames->last) return {};
-    const detail::Conflict& conflict = conflicts.back();
+    if (conflicts.empty()) return {};
+    const detail::Conflict& conflict = *std::ranges::max_element(conflicts, {}, &detail::Conflict::frame);
+    if (conflict.frame <= track.summary().frames->last) return {};
     const std::vector<detail::FrameHead> heads = replay.heads({conflict.frame, conflict.frame});
     if (heads.empty() || heads.front().hash == detail::hash_bytes(conflict.second_state)) return {};
     return conflict.frame;

@@ -68,10 +68,18 @@ Trial Inquiry::try_mode(Subject& subject, ReplayMode mode) {
 
 /// Unsaved state can keep a tick from asking a query at all, and a wrong guess then stands. Guessed may arrive at the
 /// same state that way, but it asks what the track did not.
-bool Inquiry::guesses_explain(const Subject& subject, const Trial& guessed) const {
+bool Inquiry::guesses_explain(Subject& subject, const Trial& guessed) {
     if (!guessed.reproduces(frame_)) return false;
-    const TickAlignment tick = align_tick({tracks_[subject.track], *guessed.replay}, *subject.baseline.miss - 1);
-    return !tick.first_mismatch;
+    const Frame tick = *subject.baseline.miss - 1;
+    TickAlignment records = align_tick({tracks_[subject.track], *guessed.replay}, tick);
+    if (!records.known.front()) {
+        // A light track has no records, but a faithful replay of it has.
+        const Trial as_played = try_mode(subject, ReplayMode::as_played);
+        if (!as_played.reproduces(frame_)) return false;
+        records = align_tick({*as_played.replay, *guessed.replay}, tick);
+    }
+    if (records.first_mismatch) lab_.remark(fmt::format("On the guesses alone, tick {} takes another course.", tick));
+    return !records.first_mismatch;
 }
 
 bool Inquiry::explain_miss(Subject& subject) {
