@@ -26,10 +26,18 @@ bool is_adopting_load(const Step& step) {
     return step.kind == StepKind::load && step.cause == LoadCause::adoption;
 }
 
+/// What is stored inside a gap may be guesses that were taken for final.
+std::optional<FrameRecord> read_outside(const std::vector<formats::Gap>& gaps, const formats::Track& track,
+                                        Frame tick) {
+    const auto covers = [&](const formats::Gap& gap) { return !gap.states_only && gap.frames.contains(tick); };
+    return std::ranges::any_of(gaps, covers) ? std::nullopt : track.read(tick, schedule_parts);
+}
+
 }  // namespace
 
 Script::Script(formats::Track track, formats::Tracks lenders, formats::ReplayMode mode, std::optional<Frame> until)
-    : track_(std::move(track)), lenders_(std::move(lenders)), mode_(mode) {
+    : track_(std::move(track)), gaps_(track_.gaps()), mode_(mode) {
+    for (formats::Track& lender : lenders) lenders_.push_back({lender.gaps(), std::move(lender)});
     if (!track_.summary().frames) lack("has no final frame, so there is nothing to replay");
     final_frames_ = *track_.summary().frames;
     last_ = final_frames_.last;
@@ -71,7 +79,9 @@ std::optional<Frame> Script::state_to_start_from() const {
     const bool start_is_lost = first > 0 && !settled_tick(0);
     switch (mode_) {
         case formats::ReplayMode::straight: return {};
-        case formats::ReplayMode::guessed: return start_is_lost ? std::optional(first) : std::nullopt;
+        case formats::ReplayMode::guessed:
+            if (adoptions_.contains(first) && track_.info().loadable) return first;
+            return start_is_lost ? std::optional(first) : std::nullopt;
         case formats::ReplayMode::as_played:
             if (track_.info().origin == Origin::relayed) lack("is an excerpt sent by another peer, with no schedule");
             return start_is_lost || adoptions_.contains(first) ? std::optional(first) : std::nullopt;
@@ -84,11 +94,11 @@ std::optional<Frame> Script::state_to_start_from() const {
 }
 
 std::optional<FrameRecord> Script::settled_tick(Frame tick) const {
-    std::optional<FrameRecord> own = track_.read(tick, schedule_parts);
+    std::optional<FrameRecord> own = read_outside(gaps_, track_, tick);
     if (own && !own->inputs && tick >= final_frames_.last && own->last_pass()) own->inputs = own->last_pass()->inputs;
     if (own && own->inputs) return own;
-    for (const formats::Track& lender : lenders_) {
-        std::optional<FrameRecord> lent = lender.read(tick, schedule_parts);
+    for (const Lender& lender : lenders_) {
+        std::optional<FrameRecord> lent = read_outside(lender.gaps, lender.track, tick);
         if (!lent || !lent->inputs) continue;
         // What another peer guessed is no part of this track.
         for (Step& step : lent->steps) step.inputs = *lent->inputs;

@@ -32,6 +32,11 @@ public:
     std::optional<Cue> next();
 
 private:
+    struct Lender {
+        std::vector<formats::Gap> gaps;
+        formats::Track track;
+    };
+
     void find_adoptions();
     /// The recorded state to start from, if not the game's own start.
     std::optional<Frame> state_to_start_from() const;
@@ -48,7 +53,8 @@ private:
     [[noreturn]] void lack(const std::string& what) const;
 
     formats::Track track_;
-    formats::Tracks lenders_;
+    std::vector<formats::Gap> gaps_;
+    std::vector<Lender> lenders_;
     formats::ReplayMode mode_;
     formats::FrameRange final_frames_;
     Frame last_ = 0;

@@ -126,6 +126,7 @@ std::string replay_command_line(const Tracks& tracks, std::size_t track, const s
     if (options.shuffle != 0) add("--shuffle", std::to_string(options.shuffle));
     if (options.pause_at) add("--pause-at", std::to_string(*options.pause_at));
     if (options.pause_ms != ReplayOptions{}.pause_ms) add("--pause-ms", std::to_string(options.pause_ms));
+    if (options.break_at) add("--break-at", std::to_string(*options.break_at));
     for (const std::string& path : options.diff.ignore) add("--ignore", path);
     for (const std::string& path : options.diff.unordered) add("--unordered", path);
     for (const std::string& key : options.diff.keys) add("--key", key);

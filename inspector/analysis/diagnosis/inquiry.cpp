@@ -10,7 +10,6 @@ namespace {
 /// Runs go on past the divergence: an order that depends on chance may come out alike once, but not for long.
 constexpr Frame frames_past_divergence = 120;
 constexpr int first_repeats = 2;
-constexpr int repeats_once_suspicious = 8;
 
 /// As far as a track can be followed from `frame` on without a hole.
 Frame unbroken_until(const Track& track, Frame frame) {
@@ -26,13 +25,9 @@ bool loads_the_same_content(const detail::TrackInfo& track, const detail::TrackI
     return same_rate && track.setup.content == replay.setup.content;
 }
 
-/// With no divergence to go by, the game's own alarm is the best hint at where to look.
-Frame frame_of_interest(const Track& track) {
-    const Frame last = track.summary().frames->last;
-    for (const detail::Note& note : track.notes()) {
-        if (note.kind == "alarm") return std::min(note.frame, last);
-    }
-    return last;
+bool joins_at(const Track& track, Frame frame) {
+    const std::vector<detail::FrameHead> heads = track.heads({frame, frame});
+    return !heads.empty() && heads.front().adoption == detail::Adoption::join;
 }
 
 }  // namespace
@@ -70,7 +65,7 @@ Conclusion Inquiry::conclude() && {
         note(fmt::format("Repeated runs agree through frame {}, but differ at frame {}: that is a fault of its own.",
                          frame_, *varies_later_));
     }
-    if (conclusion_.cause != Cause::undetermined) conclusion_.next_step.clear();
+    if (conclusion_.cause != Cause::undetermined) conclusion_.next_step = debugger_advice_;
     if (!recorded_.diverged && !conclusion_.witness && !subjects_.empty()) {
         conclusion_.witness = subjects_.front().baseline.replay;
     }
@@ -102,6 +97,11 @@ void Inquiry::add_subject(std::size_t track) {
         run.options.mode = ReplayMode::cold;
         baseline = lab_.run("cold", run);
         advise(fmt::format("{} starts late: add the recording of a peer that was there from the start.", name(track)));
+    } else if (baseline.miss && joins_at(tracks_[track], *baseline.miss)) {
+        // A joiner gets the world with the state, so its own options and seed need not be those of the match.
+        lab_.remark("That is the state that it was sent on joining, so its replays start from there.");
+        run.options.mode = ReplayMode::cold;
+        baseline = lab_.run("cold", run);
     }
     if (!baseline.replay) {
         if (baseline.failure.code() == Code::not_found) lab_.warn(baseline.failure.message());
@@ -143,38 +143,11 @@ bool Inquiry::aim_at_first_miss() {
     return false;
 }
 
-/// Makes the same run again, disturbed. If that changes anything up to the frame in question, the cause is found.
-bool Inquiry::varies(const Trial& trial, int repeats, std::uint32_t pause_ms) {
-    const bool aimless = !recorded_.diverged && !conclusion_.witness;
-    GameRun run = trial.run;
-    run.options.pause_at = std::max<Frame>((aimless ? frame_of_interest(tracks_[run.track]) : frame_) - 1, 0);
-    if (pause_ms != 0) run.options.pause_ms = pause_ms;
-    for (int repeat = 0; repeat < repeats; ++repeat) {
-        run.options.shuffle = ++shuffles_;
-        const Trial again = lab_.run(trial.name + ", disturbed", run);
-        if (!again.replay) {
-            repeat_failed_ = true;
-            return false;
-        }
-        const std::optional<Frame> parting = lab_.parting(*trial.replay, *again.replay);
-        if (!parting) continue;
-        lab_.remark(fmt::format("Differs from the undisturbed run at frame {}.", *parting));
-        if (*parting > frame_) {
-            if (!varies_later_) repeats += repeats_once_suspicious;
-            varies_later_ = std::min(*parting, varies_later_.value_or(*parting));
-            continue;
-        }
-        note(
-            fmt::format("Two runs of {} with the same inputs, seat and build differ at frame {}. One had its heap "
-                        "shuffled and slept between ticks.",
-                        name(run.track), *parting));
-        // With no right answer to hold them against, no track is more wrong than another.
-        conclusion_.cause = Cause::nondeterministic;
-        conclusion_.suspects.clear();
-        if (!recorded_.diverged && !conclusion_.witness) conclusion_.witness = again.miss ? again.replay : trial.replay;
-        return true;
-    }
-    return false;
+void Inquiry::offer_debugger(GameRun run, Frame tick) {
+    run.command.insert(run.command.begin(), {"gdb", "-ex", "run", "--args"});
+    run.options.until = tick + 1;
+    run.options.break_at = tick;
+    debugger_advice_ = fmt::format("Watch tick {} in a debugger: {}", tick, lab_.command_line(run));
 }
 
 }  // namespace forkpoint::analysis

@@ -26,10 +26,12 @@ private:
     /// A track that the game can replay.
     struct Subject {
         std::size_t track = 0;
-        /// Straight; cold if the inputs from the start are not to be had.
+        /// Straight; cold if the match cannot be rebuilt up to where the track begins.
         Trial baseline;
         /// The first experiment that could not be run, if any.
         std::optional<Trial> not_run;
+        /// If that was run, and did not reproduce the track.
+        std::optional<Trial> as_played;
     };
 
     const std::string& name(std::size_t track) const { return tracks_[track].name(); }
@@ -44,14 +46,21 @@ private:
     GameRun plan(std::size_t track) const;
     void add_subject(std::size_t track);
     bool aim_at_first_miss();
+    void offer_debugger(GameRun run, Frame tick);
+
+    // repeats.cpp: does the same run always come out the same?
     bool varies(const Trial& trial, int repeats, std::uint32_t pause_ms = 0);
+    void tell_time_from_memory(const Trial& calm, const GameRun& disturbed);
 
     // misses.cpp: a replay leaves its own track
     void explain_misses();
     bool explain_miss(Subject& subject);
     Trial try_mode(Subject& subject, ReplayMode mode);
     bool guesses_explain(Subject& subject, const Trial& guessed);
-    void establish(Cause cause, const Trial& proof, std::optional<std::size_t> suspect, std::string evidence);
+    bool adoption_explains(Subject& subject);
+    void establish(Cause cause, const Subject& subject, const Trial& proof, bool suspect, std::string evidence);
+    void set_aside_other_faults(const std::vector<const Subject*>& unexplained);
+    void eliminate(const std::vector<const Subject*>& unexplained);
     bool rules_out_the_rest(const Subject& subject);
 
     // changes.cpp: every replay keeps to its track, so one thing at a time is changed
@@ -76,6 +85,8 @@ private:
     /// Where runs of the same experiment were seen to differ, after the frame to be explained.
     std::optional<Frame> varies_later_;
     bool repeat_failed_ = false;
+    /// The next step once the cause is known.
+    std::string debugger_advice_;
     Conclusion conclusion_;
 };
 

@@ -58,10 +58,16 @@ Trial Lab::attempt(GameRun run) {
 Trial Lab::run(std::string name, GameRun run) {
     Trial trial = attempt(std::move(run));
     trial.name = std::move(name);
-    const GameRun& made = trial.run;
-    experiments.push_back({tracks_[made.track].name(), trial.name, outcome_of(trial),
-                           replay_command_line(tracks_, made.track, made.command, made.time_limit, made.options)});
+    log(trial);
     return trial;
+}
+
+void Lab::log(const Trial& trial) {
+    experiments.push_back({tracks_[trial.run.track].name(), trial.name, outcome_of(trial), command_line(trial.run)});
+}
+
+std::string Lab::command_line(const GameRun& run) const {
+    return replay_command_line(tracks_, run.track, run.command, run.time_limit, run.options);
 }
 
 void Lab::judge(Trial& trial) const {

@@ -33,6 +33,9 @@ public:
     Trial run(std::string name, GameRun run);
     /// As run(), but not an experiment: it is left out of the log.
     Trial attempt(GameRun run);
+    void log(const Trial& trial);
+    /// The command line that makes this run.
+    std::string command_line(const GameRun& run) const;
     /// Adds a sentence to the outcome of the latest experiment.
     void remark(const std::string& sentence) { experiments.back().outcome += " " + sentence; }
 

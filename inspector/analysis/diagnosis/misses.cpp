@@ -30,16 +30,43 @@ void Inquiry::explain_misses() {
             note(fmt::format("A {} replay reproduces {} through frame {}.", subject.baseline.name, track, frame_));
             continue;
         }
-        note(fmt::format("A {} replay, on confirmed inputs and with no rollback, leaves {} at frame {}.",
-                         subject.baseline.name, track, *subject.baseline.miss));
+        const bool early = recorded_.diverged && *subject.baseline.miss <= agreed_;
+        note(fmt::format("A {} replay, on confirmed inputs and with no rollback, leaves {} at frame {}{}.",
+                         subject.baseline.name, track, *subject.baseline.miss,
+                         early ? ", before the peers are seen to differ" : ""));
         if (!explain_miss(subject)) unexplained.push_back(&subject);
         if (conclusion_.cause == Cause::nondeterministic) return;
     }
-    if (conclusion_.cause != Cause::undetermined || unexplained.empty()) return;
+    if (unexplained.empty()) return;
+    conclusion_.cause == Cause::undetermined ? eliminate(unexplained) : set_aside_other_faults(unexplained);
+}
 
-    // Nothing is left but what no recording holds. That is shown by elimination, so nothing may be left out.
+/// A fault that the peers share, and that showed while they still agreed, does not explain a track that nothing
+/// reproduces.
+void Inquiry::set_aside_other_faults(const std::vector<const Subject*>& unexplained) {
+    const bool explains_the_parting = std::ranges::any_of(subjects_, [&](const Subject& subject) {
+        return is_the_divergence(subject.baseline.miss) && std::ranges::count(unexplained, &subject) == 0;
+    });
+    for (const Subject* subject : unexplained) {
+        if (!subject->as_played) continue;
+        note(fmt::format("No replay reproduces {}, so more than one fault may be at work.", name(subject->track)));
+        if (explains_the_parting || conclusion_.cause == Cause::undetermined) continue;
+        conclusion_.next_step = fmt::format(
+            "The game has a {} fault, but that does not explain frame {}. Mend it, and record the match again.",
+            name_of(conclusion_.cause), frame_);
+        conclusion_.cause = Cause::undetermined;
+        conclusion_.suspects.clear();
+    }
+}
+
+/// Nothing is left but what no recording holds. That is shown by elimination, so nothing may be left out.
+void Inquiry::eliminate(const std::vector<const Subject*>& unexplained) {
     for (const Subject* subject : unexplained) {
         if (!rules_out_the_rest(*subject)) return;
+    }
+    // Some ticks read the clock only when they are run again.
+    for (const Subject* subject : unexplained) {
+        if (subject->as_played && varies(*subject->as_played, repeats_of_a_proof)) return;
     }
     const Trial& baseline = unexplained.front()->baseline;
     if (varies(baseline, repeats_before_giving_up) || varies(baseline, 1, long_pause_ms)) return;
@@ -82,16 +109,31 @@ bool Inquiry::guesses_explain(Subject& subject, const Trial& guessed) {
     return !records.first_mismatch;
 }
 
+bool Inquiry::adoption_explains(Subject& subject) {
+    if (subject.baseline.run.options.mode == ReplayMode::cold) return false;
+    // A state that is loaded at the miss, or after it, would bring the track back whatever the cause.
+    if (!adopts_a_state(tracks_[subject.track], *subject.baseline.miss - 1)) return false;
+    const Trial cold = try_mode(subject, ReplayMode::cold);
+    if (!cold.reproduces(frame_)) return false;
+    establish(Cause::snapshot_incomplete, subject, cold, false,
+              fmt::format("Loading the state that {} adopted into a fresh game reproduces it: a game that has played "
+                          "holds something that the state does not. The stale side may be either.",
+                          name(subject.track)));
+    return true;
+}
+
+/// Each experiment adds one thing to those before it: the adopted state, the guesses, the rollbacks.
 bool Inquiry::explain_miss(Subject& subject) {
+    if (adoption_explains(subject)) return true;
     const std::string& track = name(subject.track);
     const Trial guessed = try_mode(subject, ReplayMode::guessed);
     if (guesses_explain(subject, guessed)) {
         const std::string shown = fmt::format("The inputs that {}'s final passes really used reproduce it", track);
         if (info(subject.track).rollback) {
-            establish(Cause::unsafe_query, guessed, subject.track,
+            establish(Cause::unsafe_query, subject, guessed, true,
                       shown + ": a wrong guess changed the state, and no query called for a rollback.");
         } else {
-            establish(Cause::undetermined, guessed, subject.track,
+            establish(Cause::undetermined, subject, guessed, true,
                       shown + ": it was recorded with rollback off, so its wrong guesses stand.");
             advise("Switch SessionOptions::rollback on, and record the match again.");
         }
@@ -100,32 +142,26 @@ bool Inquiry::explain_miss(Subject& subject) {
     // As-played uses the same guesses, so it tells them from the rollbacks only if guessed has been tried.
     if (!guessed.replay) return false;
 
-    const Trial as_played = try_mode(subject, ReplayMode::as_played);
-    if (subject.baseline.run.options.mode != ReplayMode::cold && adopts_a_state(tracks_[subject.track], frame_)) {
-        const Trial cold = try_mode(subject, ReplayMode::cold);
-        if (cold.reproduces(frame_)) {
-            establish(Cause::snapshot_incomplete, cold, {},
-                      fmt::format("Loading the state that {} adopted into a fresh game reproduces it: a game that has "
-                                  "played holds something that the state does not. The stale side may be either.",
-                                  track));
-            return true;
-        }
+    Trial as_played = try_mode(subject, ReplayMode::as_played);
+    if (!as_played.reproduces(frame_)) {
+        if (as_played.replay) subject.as_played = std::move(as_played);
+        return false;
     }
-    if (!as_played.reproduces(frame_)) return false;
-    establish(Cause::snapshot_incomplete, as_played, subject.track,
-              fmt::format("Replaying {}'s saves and loads as they happened reproduces it: a load leaves something "
-                          "that the tick reads as it was.",
+    establish(Cause::snapshot_incomplete, subject, as_played, true,
+              fmt::format("Replaying {}'s saves and loads as they happened reproduces it: the tick reads something "
+                          "that a load does not put back.",
                           track));
     return true;
 }
 
-void Inquiry::establish(Cause cause, const Trial& proof, std::optional<std::size_t> suspect, std::string evidence) {
+void Inquiry::establish(Cause cause, const Subject& subject, const Trial& proof, bool suspect, std::string evidence) {
     if (conclusion_.cause == Cause::undetermined) {
         if (varies(proof, repeats_of_a_proof)) return;
         conclusion_.cause = cause;
+        offer_debugger(proof.run, *subject.baseline.miss - 1);
     }
     note(std::move(evidence));
-    if (suspect) conclusion_.suspects.push_back(name(*suspect));
+    if (suspect) conclusion_.suspects.push_back(name(subject.track));
 }
 
 bool Inquiry::rules_out_the_rest(const Subject& subject) {
