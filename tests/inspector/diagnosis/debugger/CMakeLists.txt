@@ -1,0 +1,1 @@
+forkpoint_test(debugger_test RUNS toy-game forkpoint LABEL toolchain)

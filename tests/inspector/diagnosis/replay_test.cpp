@@ -1,0 +1,166 @@
+#include "formats/writer.hpp"
+#include "tests/inspector/diagnosis/toy_match.hpp"
+
+namespace forkpoint::analysis {
+namespace {
+
+constexpr std::array all_modes{ReplayMode::straight, ReplayMode::guessed, ReplayMode::as_played, ReplayMode::cold};
+
+formats::Error failure_of(const std::function<void()>& call) {
+    try {
+        call();
+    } catch (const formats::Error& error) {
+        return error;
+    }
+    return {Code::ok, "nothing was thrown"};
+}
+
+/// A copy of the track with each frame changed, or left out if `edit` says no.
+Track edited(const Track& track, const std::filesystem::path& file, const detail::TrackInfo& info,
+             const std::function<bool(detail::FrameRecord&)>& edit) {
+    formats::Writer writer(file);
+    const auto handle = writer.add_track(info);
+    for (Frame frame = 0; frame <= track.summary().last_recorded; ++frame) {
+        detail::FrameRecord record = *track.read(frame);
+        if (edit(record)) writer.append(handle, std::move(record));
+    }
+    writer.finish();
+    return formats::open_recording(file).at(0);
+}
+
+TEST(Replay, EveryModeReproducesAHealthyTrackToItsEnd) {
+    const ToyMatch match;
+    for (const ReplayMode mode : all_modes) {
+        const ReplayResult result = replay(match.tracks, 1, toy_game(), {.mode = mode});
+        EXPECT_FALSE(result.comparison.diverged) << mode_name(mode) << ": " << result.comparison.headline;
+        EXPECT_EQ(result.comparison.last_equal_frame, 60);
+        EXPECT_EQ(result.track.info().origin, detail::Origin::replay);
+        EXPECT_EQ(result.track.info().setup.build_id, match.tracks[1].info().setup.build_id);
+        EXPECT_TRUE(result.track.summary().complete);
+        ASSERT_GT(match.tracks[1].summary().rollbacks, 0);
+        EXPECT_EQ(result.track.summary().rollbacks,
+                  mode == ReplayMode::as_played ? match.tracks[1].summary().rollbacks : 0);
+    }
+}
+
+TEST(Replay, AResyncIsLoadedInEveryMode) {
+    const ToyMatch match({"cheat", "resync"});
+    ASSERT_EQ(compare(match.tracks).diverged_ranges, (std::vector<FrameRange>{{21, 39}}));
+    for (const ReplayMode mode : all_modes) {
+        const ReplayResult result = replay(match.tracks, 1, toy_game({"cheat"}), {.mode = mode});
+        EXPECT_FALSE(result.comparison.diverged) << mode_name(mode) << ": " << result.comparison.headline;
+        EXPECT_EQ(result.comparison.last_equal_frame, 60);
+        EXPECT_EQ(result.track.summary().frames->first, mode == ReplayMode::cold ? 40 : 0);
+    }
+}
+
+TEST(Replay, ShowsTheFrameAndFieldsWhereAChangedGameLeavesTheTrack) {
+    const ToyMatch match;
+    const Comparison comparison = replay(match.tracks, 1, toy_game({"cheat"})).comparison;
+    EXPECT_EQ(comparison.first_diverging_frame, 21);
+    ASSERT_EQ(comparison.fields.size(), 1U);
+    EXPECT_EQ(comparison.fields[0].diff.path, "sum");
+    EXPECT_FALSE(replay(match.tracks, 1, toy_game({"cheat"}), {.until = 20}).comparison.diverged);
+}
+
+TEST(Replay, BorrowsTheInputsThatATrackLacks) {
+    const ToyMatch match;
+    const Track& b = match.tracks[1];
+    const Track holed = edited(b, match.folder / "holed.fprec", b.info(),
+                               [](const auto& record) { return record.head.frame < 10 || record.head.frame > 14; });
+    EXPECT_TRUE(mentions(failure_of([&] { replay({holed}, 0, toy_game()); }).what(), "lacks the inputs of tick 10"));
+    const Tracks both{match.tracks[0], holed};
+    EXPECT_EQ(replay(both, 1, toy_game()).comparison.last_equal_frame, 60);
+    EXPECT_TRUE(mentions(failure_of([&] { replay(both, 1, toy_game(), {.mode = ReplayMode::as_played}); }).what(),
+                         "lacks part of its schedule"));
+}
+
+TEST(Replay, AHoleInTheScheduleLeavesTheCauseUndetermined) {
+    const ToyMatch match({"cheat"});
+    const Track& b = match.tracks[1];
+    Tracks tracks{match.tracks[0], edited(b, match.folder / "holed.fprec", b.info(), [](detail::FrameRecord& record) {
+                      if (record.head.frame == 10) record.steps.erase(record.steps.begin());
+                      return true;
+                  })};
+    const Verdict verdict = diagnose(tracks, toy_game()).verdict;
+    EXPECT_EQ(verdict.cause, Cause::undetermined);
+    EXPECT_TRUE(mentions(verdict.next_step, "schedule"));
+}
+
+TEST(Replay, ATrackThatIsNotLoadableSkipsColdVisibly) {
+    const ToyMatch match;
+    detail::TrackInfo info = match.tracks[0].info();
+    info.loadable = false;
+    const Tracks tracks{edited(match.tracks[0], match.folder / "raw.fprec", info, [](const auto&) { return true; })};
+    EXPECT_TRUE(mentions(failure_of([&] { replay(tracks, 0, toy_game(), {.mode = ReplayMode::cold}); }).what(),
+                         "not loadable"));
+    EXPECT_FALSE(replay(tracks, 0, toy_game(), {.mode = ReplayMode::as_played}).comparison.diverged);
+}
+
+TEST(Replay, KeepsItsRecordingButNeverOverAnotherFile) {
+    const ToyMatch match;
+    const std::filesystem::path out = match.folder / "kept.fprec";
+    replay(match.tracks, 0, toy_game(), {.out = out});
+    EXPECT_FALSE(compare({match.tracks[0], formats::open_recording(out).at(0)}).diverged);
+    EXPECT_EQ(failure_of([&] { replay(match.tracks, 0, toy_game(), {.out = out}); }).code(), Code::already_exists);
+    const ReplayOptions onto_input{.out = match.folder / "B.fprec", .overwrite = true};
+    EXPECT_TRUE(mentions(failure_of([&] { replay(match.tracks, 0, toy_game(), onto_input); }).what(), "inputs"));
+}
+
+TEST(Replay, AJobWrittenByHandRunsWithoutTheTools) {
+    const ToyMatch match;
+    test::write_file(match.folder / "job.json", R"({"format": "forkpoint-replay-job", "version": 1,
+        "recording": "B.fprec", "track": "B", "output": "out.fprec", "mode": "as-played", "until": 30})");
+    const Words command{toy_game().command[0], "--forkpoint-replay", (match.folder / "job.json").string()};
+    const test::Output output = test::run(command);
+    ASSERT_EQ(output.exit_code, 0) << output.err;
+    EXPECT_EQ(compare({match.tracks[1], formats::open_recording(match.folder / "out.fprec").at(0)}).last_equal_frame,
+              30);
+    EXPECT_TRUE(mentions(test::run(command).err, "exists"));
+}
+
+TEST(Replay, ABadJobIsRefusedWithItsCause) {
+    const ToyMatch match;
+    const std::string head = R"({"format": "forkpoint-replay-job", "version": 1, "recording": "A.fprec", )";
+    const std::map<std::string, std::string> jobs{
+        {"", "JSON"},
+        {"[1]", "not a replay job"},
+        {R"({"format": "forkpoint-replay-job", "version": 2})", "version 2"},
+        {head + R"("track": "A"})", "output"},
+        {head + R"("output": "A.fprec", "overwrite": true})", "one of the inputs"},
+        {head + R"("output": "o", "mode": "sideways"})", "sideways"},
+        {head + R"("output": "o", "until": -1})", "whole numbers"},
+        {head + R"("output": "o", "seat": [4294967296]})", "whole numbers"},
+        {head + R"("output": "o", "speed": 2})", "speed"},
+        {head + R"("output": "o", "track": "Z"})", "no track"},
+    };
+    for (const auto& [job, cause] : jobs) {
+        test::write_file(match.folder / "job.json", job);
+        const test::Output output =
+            test::run({toy_game().command[0], "--forkpoint-replay", (match.folder / "job.json").string()});
+        EXPECT_EQ(output.exit_code, 2) << job;
+        EXPECT_TRUE(mentions(output.err, cause));
+        EXPECT_FALSE(std::filesystem::exists(match.folder / "o"));
+    }
+    EXPECT_TRUE(mentions(test::run({toy_game().command[0], "--forkpoint-replay"}).err, "needs a job file"));
+}
+
+TEST(Replay, GameArgumentsNameProgramsAndTracks) {
+    const ToyMatch match;
+    const std::string spaced = (match.folder / "my game").string();
+    test::write_file(spaced, "");
+    const Games games = parse_games({R"(./game --level=2 "a b")", "B=" + spaced}, match.tracks);
+    EXPECT_EQ(games.command_for(match.tracks[0]), (Words{"./game", "--level=2", "a b"}));
+    EXPECT_EQ(games.command_for(match.tracks[1]), Words{spaced});
+    for (const Words& bad : {Words{"C=./game"}, Words{"A="}, Words{" "}, Words{"one", "two"}, Words{"A=x", "A=y"}}) {
+        EXPECT_EQ(failure_of([&] { parse_games(bad, match.tracks); }).code(), Code::invalid_argument) << bad[0];
+    }
+    EXPECT_EQ(parse_seat("2,0"), (std::vector<Player>{0, 2}));
+    EXPECT_EQ(parse_seat("none"), std::vector<Player>{});
+    for (const char* bad : {"", "1,", "-1", "1 2", "B"}) {
+        EXPECT_EQ(failure_of([&] { parse_seat(bad); }).code(), Code::invalid_argument) << bad;
+    }
+}
+
+}  // namespace
+}  // namespace forkpoint::analysis

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "inspector/analysis/diagnosis/diagnosis.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace forkpoint::analysis {
+
+using Words = std::vector<std::string>;
+
+inline testing::AssertionResult mentions(const std::string& text, const std::string& part) {
+    if (text.find(part) != std::string::npos) return testing::AssertionSuccess();
+    return testing::AssertionFailure() << '"' << part << "\" is not in: " << text;
+}
+
+inline std::string lines_of(const Words& lines) {
+    std::string text;
+    for (const std::string& line : lines) text += line + "\n";
+    return text;
+}
+
+inline Games toy_game(Words words = {}, int time_limit = 600) {
+    words.insert(words.begin(), test::test_program("toy-game"));
+    return {.command = std::move(words), .time_limit = std::chrono::seconds(time_limit)};
+}
+
+/// 60 frames of the toy game. Whatever the words plant acts in tick 20.
+struct ToyMatch {
+    explicit ToyMatch(Words words = {}) {
+        words.insert(words.begin(), {test::test_program("toy-game"), "record", folder.path().string()});
+        const test::Output output = test::run(words);
+        EXPECT_EQ(output.exit_code, 0) << output.err;
+        for (const char* name : {"A.fprec", "B.fprec", "C.fprec"}) {
+            if (std::filesystem::exists(folder / name)) tracks.push_back(formats::open_recording(folder / name).at(0));
+        }
+    }
+
+    test::Scratch folder;
+    Tracks tracks;
+};
+
+}  // namespace forkpoint::analysis

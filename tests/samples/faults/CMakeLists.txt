@@ -1,0 +1,1 @@
+forkpoint_test(gallery_test LINK forkpoint_analysis RUNS fault-gallery)
