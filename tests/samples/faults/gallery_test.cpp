@@ -142,8 +142,8 @@ std::vector<Exhibit> exhibits() {
 /// FORKPOINT_SCOREBOARD_DRAWS=N makes a longer sweep.
 std::vector<Draw> draws() {
     const char* wanted = std::getenv("FORKPOINT_SCOREBOARD_DRAWS");
-    std::vector<Draw> list(wanted ? std::stoul(wanted) : 4);
-    for (int i = 0; i < std::ssize(list); ++i) list[i] = {i + 1, (20 + 37 * i) % 94, 2 + i % 2};
+    std::vector<Draw> list(wanted ? std::stoul(wanted) : 5);
+    for (int i = 0; i < std::ssize(list); ++i) list[i] = {i + 1, 77 * i % 331, 2 + i % 3};
     return list;
 }
 
@@ -203,6 +203,10 @@ protected:
             EXPECT_EQ(name_of(result.verdict.symptom), exhibit.symptom);
         }
         expect_suspects(played, draw, result.verdict.suspects);
+        const auto suggests = [&](const char* what) { return story_of(result).find(what) != std::string::npos; };
+        EXPECT_EQ(suggests("suggests an order of addresses"), exhibit.fault == "pointer-order");
+        // On a busy machine any two runs take different times, and then nothing is suggested.
+        EXPECT_TRUE(!suggests("suggests a clock") || exhibit.fault == "wall-clock");
     }
 
 private:
