@@ -22,6 +22,15 @@ std::vector<Player> remote_players(const Track& track) {
     return {players.begin(), players.end()};
 }
 
+std::vector<std::string> differing_options(const detail::TrackInfo& a, const detail::TrackInfo& b) {
+    std::map<std::string, std::string> unshared;
+    std::ranges::set_symmetric_difference(a.setup.options, b.setup.options, std::inserter(unshared, unshared.end()));
+    std::vector<std::string> names;
+    names.reserve(unshared.size());
+    for (const auto& option : unshared) names.push_back(detail::quoted_text(option.first));
+    return names;
+}
+
 }  // namespace
 
 void Inquiry::explain_by_changes() {
@@ -40,7 +49,7 @@ void Inquiry::explain_by_changes() {
     }
     advise(
         "Neither the seat nor the build alone changes the result. Check that the game takes its seat from "
-        "Replay::local_players(), and look at what else the setup table shows to differ.");
+        "Replay::local_players(), and see what else differs in the setup table of `forkpoint report`.");
 }
 
 void Inquiry::try_other_seats(const Subject& subject) {
@@ -135,8 +144,8 @@ bool Inquiry::options_matter(const Subject& subject, std::size_t other) {
     GameRun run = subject.baseline.run;
     run.options.options_of = name(other);
     if (!altered(subject, other, "options", std::move(run))) return conclusion_.cause != Cause::undetermined;
-    advise(fmt::format("Look at the options that differ between {} and {} in the setup table: the tick depends on one.",
-                       name(subject.track), name(other)));
+    advise(fmt::format("The tick depends on an option in which {} and {} differ: {}. Give all peers the same.",
+                       name(subject.track), name(other), listed(differing_options(info(subject.track), info(other)))));
     return true;
 }
 

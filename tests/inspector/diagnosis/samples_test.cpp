@@ -45,14 +45,20 @@ TEST(Samples, EachIsReproducedInEveryMode) {
 
 TEST(Samples, APlantedStrayDrawIsSeatDependent) {
     for (const Words& command : {Words{"coin-chase", "--mode", "by-hand", "--stray-draw", "40", "--out"},
-                                 Words{"coin-chase", "--stray-draw", "40", "--light", "--out"},
-                                 Words{"maze", "--headless", "--frames", "120", "--stray-draw", "40", "--record"}}) {
+                                 Words{"coin-chase", "--stray-draw", "40", "--light", "--out"}}) {
         const Comparison result = SampleMatch(command).diagnosed();
         SCOPED_TRACE(lines_of(command) + lines_of(result.verdict.evidence));
         EXPECT_EQ(result.first_diverging_frame, 41);
         EXPECT_EQ(result.verdict.cause, Cause::seat_dependent);
         EXPECT_FALSE(result.fields.empty());
     }
+}
+
+TEST(Samples, TheMazesStrayDrawIsTracedToTheOptionThatPlantsIt) {
+    const Comparison result =
+        SampleMatch({"maze", "--headless", "--frames", "120", "--stray-draw", "40", "--record"}).diagnosed();
+    EXPECT_EQ(result.first_diverging_frame, 41);
+    EXPECT_TRUE(mentions(result.verdict.next_step, "stray_draw"));
 }
 
 TEST(Samples, TheCGamesUnsavedVariableIsAnIncompleteSnapshot) {

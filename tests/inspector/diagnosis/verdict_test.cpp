@@ -63,6 +63,7 @@ TEST(Verdict, OptionsThatMatterAreEvidenceAndNoCause) {
     EXPECT_EQ(verdict.cause, Cause::undetermined);
     EXPECT_EQ(verdict.suspects, Words{});
     EXPECT_TRUE(mentions(lines_of(verdict.evidence), "only the options changed"));
+    EXPECT_TRUE(mentions(verdict.next_step, "differ: \"bonus\"."));
 }
 
 TEST(Verdict, OneBuildStartedInTwoWaysIsNotTwoBuilds) {

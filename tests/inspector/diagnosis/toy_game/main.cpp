@@ -3,42 +3,13 @@
 //     toy-game record DIR [WORD...]
 //     toy-game [WORD...] --forkpoint-replay JOB
 
-#include <csignal>
-#include <cstdio>
-#include <ctime>
 #include <forkpoint/detail/engine.hpp>
 #include <forkpoint/replay.hpp>
 #include <forkpoint/sync_test.hpp>
-#include <set>
-#include <thread>
-#include <utility>
 
-#include "samples/common/duel.hpp"
-#include "samples/common/support.hpp"
-
-extern "C" {
-/// For a debugger to read.
-volatile long long toy_ticks_run = 0;
-}
+#include "tests/inspector/diagnosis/toy_game/rules.hpp"
 
 namespace toy {
-
-using samples::require;
-using samples::Stick;
-using Words = std::set<std::string>;
-
-/// Both peers turn in this tick, so each runs it twice.
-constexpr forkpoint::Frame early_tick = 15;
-constexpr forkpoint::Frame join_frame = 10;
-constexpr forkpoint::Frame odd_tick = 20;
-constexpr forkpoint::Frame resync_frame = 40;
-constexpr forkpoint::Frame frames = 60;
-
-struct World {
-    std::uint64_t sum = 0;
-    std::int64_t sparkle = 0;
-};
-FORKPOINT_FIELDS(World, sum, sparkle)
 
 struct LaterWorld {
     std::uint64_t sum = 0;
@@ -46,65 +17,6 @@ struct LaterWorld {
     std::int64_t added = 0;
 };
 FORKPOINT_FIELDS(LaterWorld, sum, sparkle, added)
-
-[[noreturn]] void hang() {
-    while (true) std::this_thread::sleep_for(std::chrono::seconds(1));
-}
-
-[[noreturn]] void crash() {
-    std::puts("out of cheese");
-    std::fflush(stdout);
-    std::raise(SIGKILL);
-    hang();
-}
-
-/// The rules are among the options. The words are what no recording knows.
-struct Rules {
-    forkpoint::SessionOptions options;
-    Words words;
-    std::uint64_t unsaved = 0;
-
-    std::optional<std::chrono::steady_clock::time_point> last_pass;
-
-    /// 0 in the first pass. On a recording peer it is then a time that no replay will take.
-    std::uint64_t time_since_last_pass() {
-        const auto now = std::chrono::steady_clock::now();
-        const std::optional<std::chrono::steady_clock::time_point> before = std::exchange(last_pass, now);
-        if (!before) return 0;
-        return (now - *before) / std::chrono::milliseconds(10) + (words.contains("record") ? 1'000'000 : 0);
-    }
-
-    bool has(const std::string& rule) const { return options.setup.options.contains(rule); }
-
-    void operator()(World& world, forkpoint::Tick<Stick>& t) {
-        toy_ticks_run = toy_ticks_run + 1;
-        for (const forkpoint::Player player : t.players()) world.sum = world.sum * 31 + t.input(player).x + 1;
-        world.sum += t.random().below(10);
-        const bool is_b = options.local_players == std::vector<forkpoint::Player>{1};
-        if (has("sparkle") && is_b) ++world.sparkle;
-        if (has("unsaved") && t.frame() >= odd_tick) world.sum += ++unsaved;
-        if (has("unsaved-alike") && t.frame() == early_tick) world.sum += unsaved++ == 0 ? 0 : 1;
-        if (has("redo-clock") && t.frame() == early_tick) world.sum += time_since_last_pass();
-        if (t.frame() != odd_tick) return;
-        if (has("bonus") || (words.contains("cheat") && is_b) || words.contains("always-cheat")) ++world.sum;
-        if (has("cheer") && is_b) t.emit("cheer");
-        if (has("date")) world.sum += static_cast<std::uint64_t>(std::time(nullptr));
-        if (words.contains("crash-in-tick")) crash();
-        if (words.contains("hang-in-tick")) hang();
-    }
-};
-
-forkpoint::SessionOptions options_for(forkpoint::Player seat, const Words& words) {
-    forkpoint::SessionOptions options = samples::duel_options({.game = "toy"}, seat);
-    for (const char* rule : {"sparkle", "unsaved", "unsaved-alike", "redo-clock", "cheer", "date"}) {
-        if (words.contains(rule)) options.setup.options[rule] = "on";
-    }
-    if (words.contains("bonus") && seat == 1) options.setup.options["bonus"] = "on";
-    options.rollback = !words.contains("no-rollback");
-    options.guard = !words.contains("no-guard");
-    options.seed = 77;
-    return options;
-}
 
 struct Peer {
     Peer(forkpoint::Player seat, const Words& words)
@@ -171,6 +83,7 @@ void record_sync_test(const samples::Output& output, const Words& words) {
 
 void record(const samples::Output& output, const Words& words) {
     if (words.contains("sync-test")) return record_sync_test(output, words);
+    if (words.contains("mesh")) return record_mesh(output, words);
     std::optional<Resync> resync;
     std::optional<Spectator> spectator;
     Peer a(0, words);
