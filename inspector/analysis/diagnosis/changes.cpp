@@ -67,9 +67,9 @@ void Inquiry::try_other_seats(const Subject& subject) {
         conclusion_.witness->rename(fmt::format("{} (in seat {})", name(subject.track), player));
         if (varies(trial, repeats_of_a_change)) return;
         conclusion_.cause = Cause::seat_dependent;
-        offer_debugger(subject.baseline.run, frame_ - 1);
-        return note(fmt::format("With only the seat changed, to player {}'s, the same inputs give another state {}.",
-                                player, frame_));
+        note(fmt::format("With only the seat changed, to player {}'s, the same inputs give another state {}.", player,
+                         frame_));
+        return offer_debugger(subject.baseline.run, tick_that_parts(subject.baseline, trial, frame_));
     }
 }
 
@@ -105,7 +105,7 @@ std::optional<Trial> Inquiry::altered(const Subject& subject, std::size_t other,
     note(fmt::format("With only the {} changed to {}'s, the replay of {} {} at frame {}.", what, name(other),
                      name(subject.track), becomes_other ? "follows " + name(other) + " instead" : "leaves its track",
                      *trial.miss));
-    offer_debugger(subject.baseline.run, *trial.miss - 1);
+    offer_debugger(subject.baseline.run, tick_that_parts(subject.baseline, trial, *trial.miss));
     return trial;
 }
 

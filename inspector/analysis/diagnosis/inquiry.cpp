@@ -25,11 +25,6 @@ bool loads_the_same_content(const detail::TrackInfo& track, const detail::TrackI
     return same_rate && track.setup.content == replay.setup.content;
 }
 
-bool joins_at(const Track& track, Frame frame) {
-    const std::vector<detail::FrameHead> heads = track.heads({frame, frame});
-    return !heads.empty() && heads.front().adoption == detail::Adoption::join;
-}
-
 }  // namespace
 
 Inquiry::Inquiry(const Tracks& tracks, const Comparison& recorded, Lab& lab)
@@ -76,6 +71,11 @@ void Inquiry::advise(std::string next_step) {
     if (conclusion_.next_step.empty()) conclusion_.next_step = std::move(next_step);
 }
 
+bool Inquiry::joins_at(std::size_t track, Frame frame) const {
+    const std::vector<detail::FrameHead> heads = tracks_[track].heads({frame, frame});
+    return !heads.empty() && heads.front().adoption == detail::Adoption::join;
+}
+
 GameRun Inquiry::plan(std::size_t track) const {
     GameRun run = lab_.plan(track);
     if (!recorded_.diverged) return run;
@@ -97,7 +97,7 @@ void Inquiry::add_subject(std::size_t track) {
         run.options.mode = ReplayMode::cold;
         baseline = lab_.run("cold", run);
         advise(fmt::format("{} starts late: add the recording of a peer that was there from the start.", name(track)));
-    } else if (baseline.miss && joins_at(tracks_[track], *baseline.miss)) {
+    } else if (baseline.miss && joins_at(track, *baseline.miss)) {
         // A joiner gets the world with the state, so its own options and seed need not be those of the match.
         lab_.remark("That is the state that it was sent on joining, so its replays start from there.");
         run.options.mode = ReplayMode::cold;
@@ -141,6 +141,15 @@ bool Inquiry::aim_at_first_miss() {
     conclusion_.cause = baseline.plain_cause;
     if (baseline.plain_cause == Cause::write_outside_tick) conclusion_.suspects = {name(subject.track)};
     return false;
+}
+
+/// A track that lacks frames shows a difference late. Its replays have every frame.
+Frame Inquiry::tick_that_parts(const Trial& baseline, const Trial& other, Frame seen_at) {
+    const Frame frame = lab_.parting(*baseline.replay, *other.replay).value_or(seen_at);
+    if (frame >= seen_at) return seen_at - 1;
+    note(fmt::format("The replays of {} have the frames that it lacks: {} and {} first differ in state {}.",
+                     name(baseline.run.track), baseline.name, other.name, frame));
+    return frame - 1;
 }
 
 void Inquiry::offer_debugger(GameRun run, Frame tick) {

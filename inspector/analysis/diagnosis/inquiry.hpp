@@ -43,10 +43,12 @@ private:
     void advise(std::string next_step);
 
     // inquiry.cpp
+    bool joins_at(std::size_t track, Frame frame) const;
     GameRun plan(std::size_t track) const;
     void add_subject(std::size_t track);
     bool aim_at_first_miss();
     void offer_debugger(GameRun run, Frame tick);
+    Frame tick_that_parts(const Trial& baseline, const Trial& other, Frame seen_at);
 
     // repeats.cpp: does the same run always come out the same?
     bool varies(const Trial& trial, int repeats, std::uint32_t pause_ms = 0);

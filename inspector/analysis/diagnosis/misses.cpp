@@ -155,13 +155,13 @@ bool Inquiry::explain_miss(Subject& subject) {
 }
 
 void Inquiry::establish(Cause cause, const Subject& subject, const Trial& proof, bool suspect, std::string evidence) {
-    if (conclusion_.cause == Cause::undetermined) {
-        if (varies(proof, repeats_of_a_proof)) return;
-        conclusion_.cause = cause;
-        offer_debugger(proof.run, *subject.baseline.miss - 1);
-    }
+    const bool is_first = conclusion_.cause == Cause::undetermined;
+    if (is_first && varies(proof, repeats_of_a_proof)) return;
     note(std::move(evidence));
     if (suspect) conclusion_.suspects.push_back(name(subject.track));
+    if (!is_first) return;
+    conclusion_.cause = cause;
+    offer_debugger(proof.run, tick_that_parts(subject.baseline, proof, *subject.baseline.miss));
 }
 
 bool Inquiry::rules_out_the_rest(const Subject& subject) {
@@ -196,6 +196,12 @@ bool Inquiry::rules_out_the_rest(const Subject& subject) {
                        played.origin == detail::Origin::relayed
                            ? fmt::format("Get {}'s own recording, which has its whole schedule.", track)
                            : fmt::format("Mend this, and try again: {}.", subject.not_run->failure.message()));
+    }
+    if (const Frame first = tracks_[subject.track].summary().frames->first;
+        first > 0 && !joins_at(subject.track, first)) {
+        return lacking(
+            fmt::format("{}'s recording begins at frame {}, in a game that had played already.", track, first),
+            "Record from the start of the match, so that all of it can be replayed.");
     }
     if (!played.guard) {
         return lacking(fmt::format("No replay reproduces {}, and nothing watched for writes between its ticks.", track),

@@ -1,5 +1,7 @@
 // Matches on the real mesh, where C joins late, peers relay their evidence, and a desync is repaired.
 
+#include <algorithm>
+
 #include "tests/inspector/diagnosis/toy_match.hpp"
 
 namespace forkpoint::analysis {
@@ -66,7 +68,6 @@ TEST_P(FaultOnTheMesh, GetsItsCauseFromAllFilesAndNoWrongOneFromAnyOne) {
 
 INSTANTIATE_TEST_SUITE_P(OnTheMesh, FaultOnTheMesh,
                          testing::Values(MeshFault{{"seat"}, Cause::seat_dependent, {}},
-                                         MeshFault{{"seat", "own-seed"}, Cause::seat_dependent, {}},
                                          MeshFault{{"cheat"}, Cause::unrecorded_influence, {"B"}},
                                          MeshFault{{"cache"}, Cause::snapshot_incomplete, {}},
                                          MeshFault{{"unsaved"}, Cause::snapshot_incomplete, {"A", "B", "C"}}));

@@ -87,6 +87,21 @@ TEST(Replay, AHoleInTheScheduleLeavesTheCauseUndetermined) {
     EXPECT_TRUE(mentions(verdict.next_step, "schedule"));
 }
 
+TEST(Replay, NarrowsDownADivergenceBetweenSparseStates) {
+    const ToyMatch match({"seat"});
+    const Track& b = match.tracks[1];
+    Tracks tracks{match.tracks[0], edited(b, match.folder / "sparse.fprec", b.info(), [](detail::FrameRecord& record) {
+                      if (record.head.frame % 15 == 0) return true;
+                      record.head.hash.reset();
+                      record.state.reset();
+                      return true;
+                  })};
+    const Comparison result = diagnose(tracks, toy_game());
+    EXPECT_FALSE(result.exact);
+    EXPECT_EQ(result.verdict.cause, Cause::seat_dependent) << lines_of(result.verdict.evidence);
+    EXPECT_TRUE(mentions(result.verdict.next_step, "--break-at 20"));
+}
+
 TEST(Replay, ATrackThatIsNotLoadableSkipsColdVisibly) {
     const ToyMatch match;
     detail::TrackInfo info = match.tracks[0].info();

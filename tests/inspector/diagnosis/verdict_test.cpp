@@ -36,6 +36,15 @@ TEST(Verdict, AJoinerThatNeverLearntTheSeedIsNoSignOfAnIncompleteSnapshot) {
     EXPECT_EQ(verdict.suspects, Words{"B"});
 }
 
+TEST(Verdict, WhatHappenedBeforeTheRecordingBeganIsNoUnrecordedInfluence) {
+    const ToyMatch match({"cache", "late-recorder"});
+    Tracks alone{match.tracks[0]};
+    const Comparison result = diagnose(alone, toy_game());
+    EXPECT_EQ(result.first_diverging_frame, 21);
+    EXPECT_EQ(result.verdict.cause, Cause::undetermined) << lines_of(result.verdict.evidence);
+    EXPECT_EQ(result.verdict.suspects, Words{});
+}
+
 TEST(Verdict, AnEarlierFaultThatThePeersShareIsNotTakenForTheCause) {
     const Comparison result = diagnosed({"unsaved-alike", "cheat"});
     EXPECT_EQ(result.first_diverging_frame, 21);

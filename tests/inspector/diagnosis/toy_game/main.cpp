@@ -92,9 +92,13 @@ void record(const samples::Output& output, const Words& words) {
         forkpoint::detail::engine_of(a.session).attach(resync.emplace(forkpoint::detail::engine_of(b.session)));
     }
     if (words.contains("spectator")) forkpoint::detail::engine_of(a.session).attach(spectator.emplace(output, words));
-    samples::DuelRecording recording(a.session, b.session, output);
     samples::Duel<World> duel(a.session, b.session, samples::duel_link());
-    for (forkpoint::Frame frame = 0; frame < frames; ++frame) require(duel.step());
+    if (words.contains("late-recorder")) {
+        while (a.session.frame() < join_frame) require(duel.step());
+        require(duel.finish());
+    }
+    samples::DuelRecording recording(a.session, b.session, output);
+    while (a.session.frame() < frames) require(duel.step());
     require(duel.finish());
     recording.close();
 }

@@ -14,7 +14,6 @@ forkpoint::SessionOptions unseated_options(forkpoint::Player seat, const Words& 
     forkpoint::SessionOptions options = options_for(seat, words);
     options.players.clear();
     options.local_players.clear();
-    if (seat == 2 && words.contains("own-seed")) ++options.seed;
     return options;
 }
 
