@@ -101,6 +101,18 @@ TEST(Verdict, AClockThatCountsSecondsIsNondeterministic) {
     EXPECT_EQ(diagnose(alone, toy_game()).verdict.cause, Cause::nondeterministic);
 }
 
+TEST(Verdict, TellsTimeFromMemoryOnlyIfOneAloneMatters) {
+    ToyMatch match({"cheat"});
+    const auto evidence = [&](const Words& senses) {
+        const Verdict verdict = diagnose(match.tracks, toy_game(senses)).verdict;
+        EXPECT_EQ(verdict.cause, Cause::nondeterministic);
+        return lines_of(verdict.evidence);
+    };
+    EXPECT_TRUE(mentions(evidence({"feel-pauses"}), "suggests a clock"));
+    EXPECT_TRUE(mentions(evidence({"feel-heap"}), "suggests an order of addresses"));
+    EXPECT_FALSE(mentions(evidence({"feel-pauses", "feel-heap"}), "suggests"));
+}
+
 TEST(Verdict, EventsThatDifferWhileStatesAgreeAreDiagnosedToo) {
     const Comparison result = diagnosed({"cheer"});
     EXPECT_EQ(result.first_diverging_frame, std::nullopt);

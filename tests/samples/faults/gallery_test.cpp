@@ -203,10 +203,6 @@ protected:
             EXPECT_EQ(name_of(result.verdict.symptom), exhibit.symptom);
         }
         expect_suspects(played, draw, result.verdict.suspects);
-        const auto suggests = [&](const char* what) { return story_of(result).find(what) != std::string::npos; };
-        EXPECT_EQ(suggests("suggests an order of addresses"), exhibit.fault == "pointer-order");
-        // On a busy machine any two runs take different times, and then nothing is suggested.
-        EXPECT_TRUE(!suggests("suggests a clock") || exhibit.fault == "wall-clock");
     }
 
 private:

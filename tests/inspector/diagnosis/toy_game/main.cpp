@@ -7,6 +7,7 @@
 #include <forkpoint/replay.hpp>
 #include <forkpoint/sync_test.hpp>
 
+#include "formats/replay_job.hpp"
 #include "tests/inspector/diagnosis/toy_game/rules.hpp"
 
 namespace toy {
@@ -126,7 +127,14 @@ void play(forkpoint::Replay& replay, const Words& words) {
 }
 
 int run(int argc, char** argv) {
-    const Words words(argv + 1, argv + argc);
+    Words words(argv + 1, argv + argc);
+    // These stand for a clock and for an order of addresses, without the luck that the real ones bring.
+    if (words.contains("feel-pauses") && forkpoint::formats::read_replay_job(argv[argc - 1]).pause_at) {
+        words.insert("always-cheat");
+    }
+    if (words.contains("feel-heap") && forkpoint::formats::read_replay_job(argv[argc - 1]).shuffle != 0) {
+        words.insert("always-cheat");
+    }
     const std::string noise(1 << 16, 'x');
     for (int i = 0; words.contains("flood") || (words.contains("chatter") && i < 200); ++i) {
         std::fputs(noise.c_str(), i % 2 == 0 ? stdout : stderr);
