@@ -5,3 +5,6 @@ forkpoint_sources(forkpoint-bench .)
 target_link_libraries(forkpoint-bench PRIVATE
     coin_chase_game swarm_game forkpoint_formats forkpoint_test_support SQLite::SQLite3)
 add_dependencies(forkpoint-bench forkpoint coin-chase swarm)
+if(FORKPOINT_GUI)
+    add_dependencies(forkpoint-bench inspector-timing)
+endif()

@@ -65,6 +65,8 @@ public:
                          comparison.compared,
                          comparison.diverged_ranges,
                          replay_of};
+        // A track that does not contradict itself has not thereby agreed with anyone.
+        if (comparison.sides.size() < 2 || comparison.conflict) facts.compared.clear();
         if (comparison.conflict && facts.diverged.empty()) {
             facts.diverged.push_back({comparison.conflict->frame, comparison.conflict->frame});
         }
@@ -133,6 +135,7 @@ formats::Tracks Document::recorded_tracks() const {
 Standing Document::standing() const {
     if (!refusal.isEmpty()) return Standing::not_comparable;
     if (comparison.diverged) return Standing::diverged;
+    if (from_files == 1) return Standing::alone;
     const bool early = std::any_of(facts.begin(), facts.end(), [](const TrackFacts& t) { return t.ends_early; });
     return early ? Standing::ends_early : Standing::identical;
 }

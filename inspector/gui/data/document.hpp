@@ -37,7 +37,7 @@ struct TrackFacts {
 };
 
 /// What the banner says at a glance.
-enum class Standing : std::uint8_t { diverged, identical, ends_early, not_comparable };
+enum class Standing : std::uint8_t { diverged, identical, ends_early, alone, not_comparable };
 
 /// Hands each thread its own copy of the tracks.
 class TrackCopies {

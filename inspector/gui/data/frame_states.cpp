@@ -3,6 +3,23 @@
 #include <algorithm>
 
 namespace forkpoint::gui {
+namespace {
+
+/// Whether values that the diff calls equal always have the same encoding.
+bool has_one_encoding(const detail::Schema& schema) {
+    for (detail::TypeId id = 0; id < schema.type_count(); ++id) {
+        const detail::Type& type = schema.type(id);
+        if (type.unordered || type.kind == detail::Kind::map || type.kind == detail::Kind::json) return false;
+    }
+    return true;
+}
+
+bool encoded_alike(const detail::Value& a, const detail::Value& b) {
+    return a.shape() == b.shape() && a.wrapping() == b.wrapping() &&
+           std::equal(a.bytes().begin(), a.bytes().end(), b.bytes().begin(), b.bytes().end());
+}
+
+}  // namespace
 
 HeldStatePtr hold_state(Frame frame, const detail::SchemaPtr& schema, std::optional<Bytes> bytes) {
     if (!schema || !bytes) return nullptr;
@@ -24,6 +41,10 @@ FrameStates::FrameStates(std::vector<Side> sides, detail::DiffOptions rules)
     rules_.limit = 200;
     diff_ = detail::diff_states(compared_of(roots()), rules_);
     rules_.limit = 1;
+    const detail::Schema& schema = *sides_[compared_[0]].state->schema;
+    bytes_decide_ = rules_.ignore.empty() && rules_.unordered.empty() && has_one_encoding(schema) &&
+                    std::all_of(compared_.begin(), compared_.end(),
+                                [&](std::size_t side) { return sides_[side].state->schema->id() == schema.id(); });
     for (const FieldDiff& field : diff_.fields) {
         differing_paths_.insert(field.path);
         for (std::string& parent : parents_of(field.path)) differing_paths_.insert(std::move(parent));
@@ -38,8 +59,10 @@ std::vector<detail::Value> FrameStates::roots() const {
 }
 
 bool FrameStates::differs(const std::string& path, std::span<const detail::Value> values) const {
-    if (differing_paths_.contains(path)) return true;
-    return diff_.truncated && !detail::diff_below(compared_of(values), path, rules_).fields.empty();
+    if (!diff_.truncated) return differing_paths_.contains(path);
+    if (!bytes_decide_) return !detail::diff_below(compared_of(values), path, rules_).fields.empty();
+    return std::any_of(compared_.begin() + 1, compared_.end(),
+                       [&](std::size_t side) { return !encoded_alike(values[compared_[0]], values[side]); });
 }
 
 const FieldDiff* FrameStates::difference_at(const std::string& path) const {

@@ -55,6 +55,8 @@ private:
     std::vector<Side> sides_;
     detail::DiffOptions rules_;
     std::vector<std::size_t> compared_;
+    /// Whether values differ exactly when their bytes do, which is far quicker to find out.
+    bool bytes_decide_ = false;
     detail::StateDiff diff_;
     std::set<std::string, std::less<>> differing_paths_;
 };

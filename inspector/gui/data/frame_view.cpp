@@ -91,16 +91,17 @@ FrameViewPtr read_frame_view(const Document& document, const ViewRequest& reques
         ticks.push_back(read_tick(document, track, frame - 1));
         sides.push_back(read_side(document, track, frame));
     }
-    if (const auto& conflict = document.comparison.conflict; conflict && conflict->frame == frame) {
-        split_conflict(document, sides, ticks);
-    }
+    const bool at_conflict = document.comparison.conflict && document.comparison.conflict->frame == frame;
+    if (at_conflict) split_conflict(document, sides, ticks);
     view->states = std::make_shared<FrameStates>(std::move(sides), document.sources.rules);
     if (!view->tree) view->tree = std::make_shared<StateTree>(view->states, agreed, request.tree);
-    view->tick = describe_tick(frame - 1, ticks);
 
     std::vector<const detail::Step*> passes;
     passes.reserve(ticks.size());
     for (const TickSide& tick : ticks) passes.push_back(tick.record.detailed ? tick.record.last_pass() : nullptr);
+    view->tick = describe_tick(
+        at_conflict ? analysis::align_passes(frame - 1, passes) : analysis::align_tick(document.tracks(), frame - 1),
+        ticks);
     view->scene = find_entities(*view->states, passes, request.scene);
     return view;
 }

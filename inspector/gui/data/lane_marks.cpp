@@ -1,5 +1,7 @@
 #include "inspector/gui/data/lane_marks.hpp"
 
+#include <set>
+
 #include "inspector/gui/data/text.hpp"
 
 namespace forkpoint::gui {
@@ -10,12 +12,30 @@ void sort_by_frame(std::vector<Mark>& marks) {
     std::stable_sort(marks.begin(), marks.end(), [](const Mark& a, const Mark& b) { return a.frame < b.frame; });
 }
 
-LaneMarks marks_of(const formats::Track& track, FrameRange extent) {
+/// Joins and leaves, as the confirmed inputs show them. The network's own notes of them are kept beside these only
+/// where they tell of another frame.
+void note_roster(const std::vector<formats::InputChange>& changes, std::vector<detail::Note>& notes) {
+    std::set<std::tuple<Frame, std::string, std::optional<Player>>> noted;
+    for (const detail::Note& note : notes) noted.emplace(note.frame, note.kind, note.player);
+    std::set<Player> playing;
+    for (const formats::InputChange& change : changes) {
+        const bool moved = change.data ? playing.insert(change.player).second : playing.erase(change.player) > 0;
+        if (!moved || change.frame == changes.front().frame || change.player == detail::shared_input) continue;
+        const std::string kind = change.data ? "join" : "leave";
+        if (!noted.contains({change.frame, kind, change.player})) notes.push_back({change.frame, kind, change.player});
+    }
+}
+
+LaneMarks marks_of(const formats::Track& track, FrameRange extent, std::optional<Frame> checksum_mismatch) {
     LaneMarks marks{.notes = track.notes()};
     for (const auto& rollback : track.rollbacks(extent)) {
         marks.rollbacks.push_back({rollback.from, rollback.from - rollback.to});
     }
-    for (const auto& change : track.input_changes(extent)) marks.inputs.push_back({change.frame + 1, change.player});
+    std::vector<formats::InputChange> changes = track.input_changes(extent);
+    sort_by_frame(changes);
+    for (const auto& change : changes) marks.inputs.push_back({change.frame + 1, change.player});
+    note_roster(changes, marks.notes);
+    if (checksum_mismatch) marks.notes.push_back({*checksum_mismatch, "checksum", {}, "the game's own first differs"});
     std::map<std::string, QString> names;  // Equal names share their storage.
     for (const auto& event : track.events(extent)) {
         QString& name = names[event.record.name];
@@ -57,7 +77,7 @@ std::vector<LaneMarks> read_lane_marks(const Document& document, const formats::
     std::vector<LaneMarks> lanes;
     for (const formats::Track& track : document.tracks()) {
         formats::report_progress(progress, "reading the timeline", 0);
-        lanes.push_back(marks_of(track, document.extent));
+        lanes.push_back(marks_of(track, document.extent, document.comparison.first_checksum_mismatch));
     }
     return lanes;
 }

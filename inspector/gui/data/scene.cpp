@@ -17,7 +17,7 @@ std::optional<QPointF> point_of(const detail::Value& x, const detail::Value& y) 
 std::optional<QPointF> position_of(const detail::Value& value) {
     if (value.shape() != detail::Shape::object) return std::nullopt;
     if (const auto point = point_of(value.member("x"), value.member("y"))) return point;
-    for (const char* name : {"pos", "position", "location", "translation"}) {
+    for (const char* name : {"pos", "position", "at", "location", "translation"}) {
         const detail::Value member = value.member(name);
         if (member.shape() == detail::Shape::list && member.size() >= 2 && member.size() <= 4) {
             const auto axes = member.members();
@@ -42,10 +42,11 @@ bool may_hold_entities(const detail::Value& value) {
 
 void collect_fields(const FrameStates& states, std::span<const detail::Value> values, const std::string& path,
                     std::vector<Entity>& entities) {
-    for (detail::AlignedChild& child : detail::align_children(values, path, states.rules())) {
+    auto children = detail::align_children(values, path, states.rules());
+    for (detail::AlignedChild& child : children) {
         if (is_direction(child.label) || std::none_of(child.sides.begin(), child.sides.end(), may_hold_entities))
             continue;
-        Entity entity;
+        Entity entity{.in_crowd = children.size() > crowd};
         entity.positions.reserve(child.sides.size());
         for (const detail::Value& value : child.sides) entity.positions.push_back(position_of(value));
         if (std::none_of(entity.positions.begin(), entity.positions.end(), [](auto p) { return p.has_value(); })) {
@@ -90,6 +91,10 @@ Scene find_entities(const FrameStates& states, std::span<const detail::Step* con
     if (source == SceneSource::none) return scene;
     if (source != SceneSource::hints) collect_fields(states, states.roots(), "", scene.entities);
     if (source != SceneSource::fields && scene.entities.empty()) scene = {collect_hints(states, passes), true};
+    auto& all = scene.entities;
+    if (std::count_if(all.begin(), all.end(), [](const Entity& e) { return !e.in_crowd; }) > std::ptrdiff_t{crowd}) {
+        for (Entity& entity : all) entity.in_crowd = true;
+    }
     return scene;
 }
 

@@ -13,12 +13,17 @@ enum class SceneSource : std::uint8_t {
     hints,
 };
 
+/// With more entities than this, they are drawn as specks and go unnamed.
+inline constexpr std::size_t crowd = 60;
+
 struct Entity {
     /// A field's path, or the entity of a hint.
     std::string name;
     /// One for each side; absent where the side does not have it.
     std::vector<std::optional<QPointF>> positions;
     bool diverged = false;
+    /// One of very many in its list: a bullet or a pellet, more likely than a player.
+    bool in_crowd = false;
 };
 
 struct Scene {

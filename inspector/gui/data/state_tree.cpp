@@ -52,7 +52,14 @@ std::vector<StateNode>& StateTree::children(StateNode& node) {
 }
 
 bool StateTree::has_children(const StateNode& node) {
-    return node.has_listed_children ? !node.children.empty() : largest_size(node) > 0;
+    if (node.has_listed_children) return !node.children.empty();
+    return std::any_of(node.field.sides.begin(), node.field.sides.end(), [](const detail::Value& value) {
+        if (!is_container(value)) return false;
+        // Counting a record's fields walks through them, and a view asks this of thousands of rows.
+        const detail::Type& type = value.type();
+        return (type.kind == detail::Kind::record && !type.fields.empty() && !type.fields[0].name.empty()) ||
+               value.size() > 0;
+    });
 }
 
 StateNode* StateTree::find(const std::string& path) {
@@ -74,6 +81,7 @@ bool StateTree::list_children(StateNode& node) {
     // An element that one side lacks is one difference, and all that it holds is part of it.
     const FieldDiff* own = states_->difference_at(node.field.path);
     const bool is_whole = own && (own->change == Change::presence || own->change == Change::type);
+    node.children.reserve(node.differs && !node.hides_unmatched ? fields.size() : 0);
     for (detail::AlignedChild& field : fields) {
         const auto is_present = [](const detail::Value& value) { return static_cast<bool>(value); };
         if (std::none_of(field.sides.begin(), field.sides.end() - 1, is_present)) continue;
@@ -141,8 +149,9 @@ void StateTree::open_rows(const std::map<std::string, bool>& opened) {
                 node.open = choice->second;
             } else if (node.differs) {
                 node.open = room_for_differences > 0 && take(room_for_differences, children(node).size());
-            } else if (const std::size_t size = largest_size(node); size <= small && node.parent == &root_) {
-                node.open = !node.field.path.starts_with('$') && take(room_for_context, size);
+            } else if (node.parent == &root_) {
+                const std::size_t size = largest_size(node);
+                node.open = size <= small && !node.field.path.starts_with('$') && take(room_for_context, size);
             }
             if (!node.open) continue;
             children(node);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "inspector/analysis/comparison.hpp"
+#include "inspector/analysis/wording.hpp"
 #include "inspector/gui/data/text.hpp"
 
 namespace forkpoint::gui {
@@ -19,6 +19,37 @@ QString input_text(const TickSide& side, Player player, const Bytes* data) {
     return shown(detail::describe(player == detail::shared_input ? nullptr : side.input_schema, *data));
 }
 
+/// An input or a record's data on one side. It is absent without a schema.
+detail::Value open_data(const detail::SchemaPtr& schema, const Bytes* data) {
+    if (!schema || !data) return {};
+    const auto value = detail::Value::open(*schema, *data);
+    return value ? *value : detail::Value();
+}
+
+/// Under a row whose values are too long for their cells, names the parts that differ.
+void add_differing_parts(const std::vector<detail::Value>& sides, const detail::SitePtr& site, Rows& table) {
+    std::vector<detail::Value> known;
+    std::copy_if(sides.begin(), sides.end(), std::back_inserter(known), [](auto& v) { return static_cast<bool>(v); });
+    if (known.size() < 2) return;
+    const detail::StateDiff diff = detail::diff_below(known, "_", {.limit = 6});
+    for (const FieldDiff& field : diff.fields) {
+        const bool reordered = field.change == Change::order;
+        const std::string path = field.path.substr(field.path.starts_with("_.") ? 2 : 1);
+        if (path.empty() && !reordered) continue;
+        const QString part = (shown(path) + (reordered ? " order" : "")).trimmed();
+        Row row{{{}, {"  ≠ " + part, Tone::diverged, site}}};
+        auto value = field.values.begin();
+        for (const detail::Value& side : sides) {
+            row.cells.push_back({side ? shown((value++)->value_or("absent")) : "", Tone::diverged, site});
+        }
+        table.rows.push_back(std::move(row));
+    }
+    if (diff.truncated) {
+        table.rows.push_back({std::vector<Cell>(sides.size() + 2)});
+        table.rows.back().cells[1] = {"  and more", Tone::muted};
+    }
+}
+
 void add_input_rows(const std::vector<TickSide>& sides, Rows& table) {
     std::set<Player> players;
     for (const TickSide& side : sides) {
@@ -26,50 +57,88 @@ void add_input_rows(const std::vector<TickSide>& sides, Rows& table) {
         for (const detail::PlayerInput& input : *side.record.inputs) players.insert(input.player);
     }
     for (const Player player : players) {
-        Row row{{{player_text(player), Tone::muted}}};
-        std::set<std::optional<Bytes>> distinct;
+        Row row{{{"input", Tone::muted}, {player_text(player)}}};
+        std::vector<detail::Value> values;
+        std::set<std::optional<Bytes>> encodings;
         for (const TickSide& side : sides) {
+            const Bytes* data = side.record.inputs ? input_of(*side.record.inputs, player) : nullptr;
+            values.push_back(open_data(player == detail::shared_input ? nullptr : side.input_schema, data));
             if (!side.record.inputs) {
                 row.cells.push_back({"not confirmed", Tone::muted});
                 continue;
             }
-            const Bytes* data = input_of(*side.record.inputs, player);
             row.cells.push_back({input_text(side, player, data)});
-            distinct.insert(data ? std::optional(*data) : std::nullopt);
+            encodings.insert(data ? std::optional(*data) : std::nullopt);
         }
-        if (distinct.size() > 1) {
+        // Under different schemas, equal inputs have different bytes.
+        const bool by_fields = std::none_of(values.begin(), values.end(), std::logical_not());
+        const bool differs =
+            encodings.size() > 1 && (!by_fields || !detail::diff_states(values, {.limit = 1}).fields.empty());
+        if (differs) {
             row.cells[0].text.prepend("≠ ");
             for (Cell& cell : row.cells) cell.tone = Tone::diverged;
         }
         table.rows.push_back(std::move(row));
+        if (differs) add_differing_parts(values, nullptr, table);
     }
 }
 
-Row record_row(const analysis::TickAlignment& alignment, std::size_t index) {
+/// What a record is, and what came of it.
+std::pair<QString, QString> subject_and_result(const detail::TickRecord& record) {
+    const QString data = record.data.empty() ? "" : shown(detail::describe(record.schema, record.data));
+    switch (record.kind) {
+        case detail::RecordKind::draw:
+            if (record.bound == 0) return {"draw next()", QString::number(record.value)};
+            return {QString("draw below(%1)").arg(record.bound), QString::number(record.value % record.bound)};
+        case detail::RecordKind::query:
+            return {(record.name == "input" ? "read " : "query ") + player_text(record.player), data};
+        case detail::RecordKind::checkpoint:
+            return {"⚑ " + shown(record.name),
+                    data.isEmpty() ? "hash " + shown(analysis::hex_digits(record.value)) : data};
+        default:
+            return {shown(analysis::name_of(record.kind)) + " " + shown(record.name),
+                    data.isEmpty() ? "emitted" : data};
+    }
+}
+
+void add_record_rows(const analysis::TickAlignment& alignment, std::size_t index, Rows& table) {
     const analysis::AlignedRecord& aligned = alignment.rows[index];
     const Tone tone = index == alignment.first_mismatch ? Tone::first_mismatch
                       : aligned.agrees                  ? Tone::plain
                                                         : Tone::diverged;
-    Row row{{{{}, aligned.agrees ? Tone::muted : tone}}};
+    Row row{{{{}, aligned.agrees ? Tone::muted : tone}, {{}, tone}}};
+    std::vector<detail::Value> values;
+    std::set<QString> subjects;
+    std::set<std::uint64_t> arguments;
+    detail::SitePtr site;
     for (std::size_t side = 0; side < aligned.sides.size(); ++side) {
-        if (const auto& record = aligned.sides[side]) {
-            row.cells.push_back({shown(analysis::describe(*record)), tone, record->site});
-            if (!row.cells[0].site) row.cells[0].site = record->site;
-        } else {
+        const auto& record = aligned.sides[side];
+        values.push_back(record && !aligned.agrees ? open_data(record->schema, &record->data) : detail::Value());
+        if (!record) {
             row.cells.push_back(alignment.known[side] ? Cell{"none", tone} : Cell{"not recorded", Tone::muted});
+            continue;
         }
+        auto [subject, result] = subject_and_result(*record);
+        subjects.insert(std::move(subject));
+        if (record->kind == detail::RecordKind::query) arguments.insert(record->value);
+        row.cells.push_back({std::move(result), tone, record->site});
+        if (!site) site = record->site;
     }
-    Cell& line = row.cells[0];
-    line.text = (aligned.agrees ? "" : "≠ ") + (line.site ? site_text(*line.site) : "no line");
-    return row;
+    row.cells[0].text = (aligned.agrees ? "" : "≠ ") + (site ? site_text(*site) : "no line");
+    row.cells[1].text =
+        QStringList(subjects.begin(), subjects.end()).join(" / ") + (arguments.size() > 1 ? ", other arguments" : "");
+    row.cells[0].site = row.cells[1].site = site;
+    if (index == alignment.first_mismatch) table.focus = static_cast<int>(table.rows.size());
+    table.rows.push_back(std::move(row));
+    add_differing_parts(values, site, table);
 }
 
 QString summary_of(const analysis::TickAlignment& alignment) {
     const QString lead = QString("Tick %1 made frame %2. ").arg(alignment.tick).arg(alignment.tick + 1);
     const auto known = std::count(alignment.known.begin(), alignment.known.end(), true);
-    if (known == 0) return lead + "No track kept its final pass in detail.";
-    if (alignment.rows.empty()) return lead + "It made no queries, draws, checkpoints or events.";
-    if (alignment.first_mismatch) return lead + "The marked record is the first that differs.";
+    if (known == 0) return lead + "No final pass was kept in detail.";
+    if (alignment.rows.empty()) return lead + "It recorded no queries, draws or events.";
+    if (alignment.first_mismatch) return lead + "The shaded record differs first.";
     return lead + (known > 1 ? "Its records agree." : "");
 }
 
@@ -136,26 +205,19 @@ void add_pass_rows(const TickSide& side, Rows& table) {
 
 }  // namespace
 
-TickRows describe_tick(Frame tick, const std::vector<TickSide>& sides) {
-    TickRows result{.records = {{"Input or line"}}, .passes = {{"Track", "Pass", "What happened"}}};
-    if (tick < 0) {
+TickRows describe_tick(const analysis::TickAlignment& alignment, const std::vector<TickSide>& sides) {
+    TickRows result{.records = {{"Line", "Record"}}, .passes = {{"Track", "Pass", "What happened"}}};
+    for (const TickSide& side : sides) result.records.header << side.title;
+    if (alignment.tick < 0) {
         result.summary = "Frame 0 is the start: no tick made it.";
         return result;
     }
-    std::vector<const detail::Step*> finals;
-    for (const TickSide& side : sides) {
-        result.records.header << side.title;
-        // The last pass of an unsettled tick is a guess, and may differ without being wrong.
-        finals.push_back(side.record.detailed && side.record.inputs ? side.record.last_pass() : nullptr);
-        add_pass_rows(side, result.passes);
-    }
+    for (const TickSide& side : sides) add_pass_rows(side, result.passes);
     add_input_rows(sides, result.records);
-    const analysis::TickAlignment alignment = analysis::align_passes(tick, finals);
     for (std::size_t i = 0; i < alignment.rows.size(); ++i) {
-        result.records.rows.push_back(record_row(alignment, i));
-        if (i != alignment.first_mismatch) continue;
-        result.records.focus = static_cast<int>(result.records.rows.size()) - 1;
-        result.mismatch_site = result.records.rows.back().cells[0].site;
+        const std::size_t row = result.records.rows.size();
+        add_record_rows(alignment, i, result.records);
+        if (i == alignment.parting) result.mismatch_site = result.records.rows[row].cells[0].site;
     }
     result.summary = summary_of(alignment);
     return result;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/track.hpp"
+#include "inspector/analysis/comparison.hpp"
 #include "inspector/gui/data/rows.hpp"
 
 namespace forkpoint::gui {
@@ -22,10 +22,11 @@ struct TickRows {
     Rows records;
     /// Side after side: each pass with its guesses and the rollback that caused it, and the events' fates.
     Rows passes;
-    /// The line of the first record at which the sides part, or null.
+    /// The line at which the sides part, or null.
     detail::SitePtr mismatch_site;
 };
 
-TickRows describe_tick(Frame tick, const std::vector<TickSide>& sides);
+/// `alignment` has a side for each of `sides`.
+TickRows describe_tick(const analysis::TickAlignment& alignment, const std::vector<TickSide>& sides);
 
 }  // namespace forkpoint::gui

@@ -89,6 +89,7 @@ QVariant StateModel::headerData(int section, Qt::Orientation orientation, int ro
     const std::vector<Side>& sides = states().sides();
     const Side* side = section > 0 && section <= std::ssize(sides) ? &sides[section - 1] : nullptr;
     if (role == Qt::DecorationRole && side) return track_colour(side->track);
+    if (role == Qt::ToolTipRole && side) return tooltip_text(side->title);
     if (role != Qt::DisplayRole) return {};
     if (section == 0) return "Field";
     if (side) return side->title;

@@ -20,6 +20,7 @@ public:
     void set_format(NumberFormat format);
 
     static const StateNode& node_at(const QModelIndex& index);
+    Tone tone_of(const StateNode& node, int column) const;
     QModelIndex index_of(const StateNode& node) const;
     /// Invalid if the field has no row.
     QModelIndex find(const std::string& path) const;
@@ -37,7 +38,6 @@ private:
     StateNode* container_at(const QModelIndex& index) const;
     QString label_of(const StateNode& node) const;
     QString text_of(const StateNode& node, std::size_t side) const;
-    Tone tone_of(const StateNode& node, int column) const;
     const FrameStates& states() const { return view_->tree->states(); }
 
     FrameViewPtr view_;

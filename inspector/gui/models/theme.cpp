@@ -32,6 +32,10 @@ QPalette palette_of(Theme theme) {
 void apply_theme(Theme theme) {
     QApplication::setStyle("Fusion");
     QApplication::setPalette(palette_of(theme));
+    // Fusion outlines a check box with a darker shade of the window, which a dark theme would hide.
+    QPalette boxes = palette_of(theme);
+    if (theme == Theme::dark) boxes.setColor(QPalette::Window, colours().muted);
+    QApplication::setPalette(boxes, "QCheckBox");
     QToolTip::setPalette(palette_of(theme));
 }
 
@@ -76,6 +80,7 @@ QVariant tone_data(Tone tone, int role) {
 QFont code_font() {
     QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     font.setPointSizeF(QGuiApplication::font().pointSizeF());
+    font.setStyleStrategy(QFont::PreferNoShaping);
     return font;
 }
 

@@ -20,6 +20,7 @@ std::pair<QString, QColor> look_of(Standing standing) {
         case Standing::diverged: return {"≠ Diverged", colours().diverged};
         case Standing::identical: return {"✓ Identical", colours().agrees};
         case Standing::ends_early: return {"◐ Recording ends early", colours().info};
+        case Standing::alone: return {"○ One track", colours().muted};
         case Standing::not_comparable: break;
     }
     return {"? Cannot be compared", colours().warning};
@@ -82,8 +83,9 @@ void Banner::show_verdict() {
     const Document& document = *workspace_.document();
     standing_->setText(look_of(document.standing()).first);
     sentence_->setText(sentence_of(document));
-    diagnose_->setVisible(document.comparison.diverged &&
-                          document.comparison.verdict.cause == analysis::Cause::undetermined);
+    const bool unexplained =
+        document.comparison.diverged && document.comparison.verdict.cause == analysis::Cause::undetermined;
+    diagnose_->setVisible(unexplained || document.standing() == Standing::alone);
     recolour();
 }
 

@@ -73,7 +73,7 @@ QString joined(const std::vector<std::string>& names) {
     return list.join(", ");
 }
 
-void write_verdict(Page& page, const analysis::Verdict& verdict) {
+void write_verdict(Page& page, const analysis::Verdict& verdict, bool can_replay) {
     page.heading("Verdict");
     page.line().label("Symptom").text(shown(name_of(verdict.symptom)));
     page.line().label("Cause").text(shown(name_of(verdict.cause)));
@@ -85,7 +85,10 @@ void write_verdict(Page& page, const analysis::Verdict& verdict) {
     page.heading("Evidence");
     for (const std::string& sentence : verdict.evidence) page.line().text(shown(sentence));
     page.heading("Next step");
-    if (!verdict.next_step.empty()) page.line().text(shown(verdict.next_step));
+    if (!verdict.next_step.empty()) page.line().text(shown_lines(verdict.next_step));
+    if (can_replay && verdict.next_step.find("--game") != std::string::npos && verdict.experiments.empty()) {
+        page.line().label("In this window, Diagnose does what --game does.");
+    }
     page.heading("Usual fix");
     if (verdict.cause != analysis::Cause::undetermined) page.line().text(shown(usual_fix(verdict.cause)));
     page.heading("Experiments");
@@ -93,6 +96,16 @@ void write_verdict(Page& page, const analysis::Verdict& verdict) {
         page.line().label(shown(experiment.track + ", " + experiment.name)).text(shown(experiment.outcome));
         if (!experiment.command.empty()) page.line().coloured(shown(experiment.command), colours().muted, code_font());
     }
+}
+
+void write_fields(Page& page, const analysis::Comparison& comparison) {
+    constexpr std::size_t most_listed = 12;
+    const auto& fields = comparison.fields;
+    page.heading("The first fields to differ");
+    for (std::size_t i = 0; i < std::min(fields.size(), most_listed); ++i) {
+        page.line().link(shown(fields[i].diff.path), "field:" + QString::number(i));
+    }
+    if (fields.size() > most_listed) page.line().text(QString("and %1 more").arg(fields.size() - most_listed));
 }
 
 void write_frames(Page& page, const analysis::Comparison& comparison) {
@@ -113,14 +126,17 @@ void write_frames(Page& page, const analysis::Comparison& comparison) {
          {std::pair{"Diverged", &comparison.diverged_ranges}, std::pair{"Compared", &comparison.compared}}) {
         if (!ranges->empty()) page.line().label(name);
         for (const FrameRange& range : std::span(*ranges).first(std::min(ranges->size(), most_listed))) {
-            page.frame(range.first).text("–").frame(range.last).text("  ");
+            page.frame(range.first);
+            // The word joiner keeps a range on one line.
+            if (range.last != range.first) page.text("–\u2060").frame(range.last);
+            page.text("   ");
         }
         if (ranges->size() > most_listed) page.text(QString("and %1 more").arg(ranges->size() - most_listed));
     }
     page.heading("Fallout: the fields that followed");
     const std::span fallout(comparison.fallout);
     for (const analysis::Fallout& field : fallout.first(std::min(fallout.size(), most_listed))) {
-        page.line().frame(field.frame).text("  " + shown(field.path));
+        page.line().frame(field.frame).text("  " + shown(field.path) + (field.widespread ? ", in many places" : ""));
     }
     if (fallout.size() > most_listed) page.line().text(QString("and %1 more").arg(fallout.size() - most_listed));
 }
@@ -168,7 +184,10 @@ void EvidencePanel::write() {
     for (const std::string& warning : open.comparison.warnings) {
         page.line().coloured(shown_lines(warning), colours().warning);
     }
-    if (open.comparison.diverged) write_verdict(page, open.comparison.verdict);
+    if (open.comparison.diverged) {
+        write_verdict(page, open.comparison.verdict, open.facts[0].info.origin != detail::Origin::imported);
+    }
+    write_fields(page, open.comparison);
     write_frames(page, open.comparison);
     write_setup(page, open);
     moveCursor(QTextCursor::Start);
@@ -176,6 +195,11 @@ void EvidencePanel::write() {
 
 void EvidencePanel::follow(const QUrl& link) {
     if (link.scheme() == "frame") workspace_.set_frame(link.path().toLongLong());
+    if (link.scheme() == "field") {
+        const analysis::Comparison& comparison = workspace_.document()->comparison;
+        workspace_.set_frame(comparison.fields_frame.value_or(workspace_.frame()));
+        workspace_.reveal(comparison.fields.at(link.path().toULongLong()).diff.path);
+    }
     if (link.scheme() == "line") Q_EMIT workspace_.site_chosen(*workspace_.document()->comparison.verdict.location);
 }
 

@@ -103,6 +103,7 @@ void HistoryPlot::draw_picture() {
                          axis_text(height));
     }
     for (const Frame frame : geometry_.ruler(metrics.horizontalAdvance(QString::number(history_.range.last)) + 24)) {
+        if (geometry_.centre_of(frame) + metrics.horizontalAdvance(QString::number(frame)) / 2.0 > width()) break;
         painter.drawText(QRectF(geometry_.centre_of(frame) - 50, area_.bottom() + 7, 100, metrics.height()),
                          Qt::AlignCenter, QString::number(frame));
     }

@@ -57,8 +57,9 @@ void ReplayPanel::replay() {
                     mode_name = mode_->currentText().toStdString(),
                     of = static_cast<std::size_t>(track_->currentIndex())](const formats::Progress& progress) {
         const formats::Tracks tracks = document->tracks_from_files();
-        auto result = analysis::replay(tracks, of, *chosen,
-                                       {.mode = static_cast<analysis::ReplayMode>(mode), .progress = progress});
+        auto result = analysis::replay(
+            tracks, of, *chosen,
+            {.mode = static_cast<analysis::ReplayMode>(mode), .progress = progress, .diff = document->sources.rules});
         result.track.rename(tracks[of].name() + " " + mode_name);
         const QString outcome = "The " + shown(mode_name) + " replay " +
                                 (result.comparison.diverged ? "does not reproduce " : "reproduces ") +
@@ -101,7 +102,7 @@ QWidget* ReplayPanel::make_form() {
     track_->setObjectName("replay_track");
     track_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     own_command_->setObjectName("own_game");
-    own_command_->setPlaceholderText("If another build made this track");
+    own_command_->setPlaceholderText("Only if another build made it");
     connect(own_command_, &QLineEdit::textEdited, this,
             [this](const QString& text) { own_commands_[track_->currentIndex()] = text; });
     connect(track_, &QComboBox::currentIndexChanged, this, [this](int i) { own_command_->setText(own_commands_[i]); });
@@ -123,7 +124,7 @@ QWidget* ReplayPanel::make_form() {
     rows->setContentsMargins({});
     rows->addRow("Game", program);
     rows->addRow("Track", track_);
-    rows->addRow("Its own game", own_command_);
+    rows->addRow("Game for this track", own_command_);
     rows->addRow("Replay mode", mode_);
     rows->addRow("Time limit", time_limit_);
     connect(&runner_, &Worker::busy_changed, form, &QWidget::setDisabled);

@@ -15,9 +15,6 @@
 namespace forkpoint::gui {
 namespace {
 
-/// With more entities than this, they are drawn as specks and go unnamed.
-constexpr std::size_t crowd = 60;
-
 QPointF first_position(const Entity& entity) {
     return **std::find_if(entity.positions.begin(), entity.positions.end(), [](auto& p) { return p.has_value(); });
 }
@@ -67,7 +64,6 @@ void SceneView::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(colours().grid);
     painter.drawRect(QRectF(to_pixels(bounds_->topLeft()), to_pixels(bounds_->bottomRight()))
                          .intersected(rect().adjusted(-2, -2, 2, 2)));
-    painter.setRenderHint(QPainter::Antialiasing, view_->scene.entities.size() <= crowd);
     paint_agreeing(painter);
     paint_apart(painter);
     paint_names(painter);
@@ -174,15 +170,17 @@ QString SceneView::describe(const Entity& entity) const {
 }
 
 void SceneView::paint_agreeing(QPainter& painter) const {
-    const bool crowded = view_->scene.entities.size() > crowd;
-    const QColor colour = tint(colours().muted, crowded ? 0.6 : 1);
+    const QColor speck = tint(colours().muted, 0.6);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(colour);
-    for (const Entity& entity : view_->scene.entities) {
-        const QPointF at = to_pixels(first_position(entity));
-        if (is_apart(entity) || !QRectF(rect()).contains(at)) continue;
-        crowded ? painter.fillRect(qRound(at.x()) - 1, qRound(at.y()) - 1, 2, 2, colour)
-                : painter.drawEllipse(at, 4.5, 4.5);
+    painter.setBrush(colours().muted);
+    for (const bool in_crowd : {true, false}) {
+        painter.setRenderHint(QPainter::Antialiasing, !in_crowd);
+        for (const Entity& entity : view_->scene.entities) {
+            const QPointF at = to_pixels(first_position(entity));
+            if (entity.in_crowd != in_crowd || is_apart(entity) || !QRectF(rect()).contains(at)) continue;
+            in_crowd ? painter.fillRect(qRound(at.x()) - 1, qRound(at.y()) - 1, 2, 2, speck)
+                     : painter.drawEllipse(at, 4, 4);
+        }
     }
 }
 
@@ -219,26 +217,40 @@ void SceneView::paint_apart(QPainter& painter) const {
 }
 
 void SceneView::paint_names(QPainter& painter) const {
+    const auto rank = [this](const Entity* entity) {
+        return is_within(workspace_.selected(), entity->name) ? 0 : entity->diverged ? 1 : 2;
+    };
+    std::vector<const Entity*> named;
     std::vector<QRectF> taken;
     for (const Entity& entity : view_->scene.entities) {
-        const bool is_selected = is_within(workspace_.selected(), entity.name);
-        if (!is_selected && view_->scene.entities.size() > crowd) continue;
-        const QPointF at = to_pixels(first_position(entity));
+        if (entity.in_crowd && rank(&entity) > 0) continue;
+        named.push_back(&entity);
+        taken.emplace_back(to_pixels(first_position(entity)) - QPointF(4, 4), QSizeF(8, 8));
+    }
+    std::stable_sort(named.begin(), named.end(), [&](auto a, auto b) { return rank(a) < rank(b); });
+    const auto is_free = [&](const QRectF& box) {
+        return box.left() >= 0 && box.right() <= width() &&
+               std::none_of(taken.begin(), taken.end(), [&](const QRectF& other) { return other.intersects(box); });
+    };
+    for (const Entity* entity : named) {
+        const bool is_selected = rank(entity) == 0;
+        const QPointF at = to_pixels(first_position(*entity));
+        const QString name = (entity->diverged ? "≠ " : "") + shown(entity->name);
+        const double gap = rank(entity) < 2 ? 11 : 5;
+        QRectF box(0, 0, fontMetrics().horizontalAdvance(name) + 4, fontMetrics().height());
+        box.moveCenter(at + QPointF(box.width() / 2 + gap, 0));
+        if (!is_free(box) && (at.x() - gap >= box.width())) box.moveRight(at.x() - gap);
+        if (!is_free(box) && !is_selected) continue;
+        taken.push_back(box);
         if (is_selected) {
             painter.setPen(QPen(palette().color(QPalette::Text), 1));
             painter.setBrush(Qt::NoBrush);
             painter.drawRect(QRectF(at - QPointF(10, 10), QSizeF(20, 20)));
         }
-        const QString name = (entity.diverged ? "≠ " : "") + shown(entity.name);
-        QRectF box(0, 0, fontMetrics().horizontalAdvance(name) + 4, fontMetrics().height());
-        box.moveCenter(at + QPointF(box.width() / 2 + 11, 0));
-        if (box.right() > width()) box.moveRight(at.x() - 11);
-        const bool collides =
-            std::any_of(taken.begin(), taken.end(), [&](const QRectF& t) { return t.intersects(box); });
-        if (collides && !is_selected) continue;
-        taken.push_back(box);
-        if (is_selected) painter.fillRect(box, palette().base());
-        painter.setPen(entity.diverged ? colours().diverged : palette().color(QPalette::Text));
+        QColor backing = palette().color(QPalette::Base);
+        backing.setAlpha(200);
+        painter.fillRect(box, backing);
+        painter.setPen(entity->diverged ? colours().diverged : palette().color(QPalette::Text));
         painter.drawText(box, Qt::AlignCenter, name);
     }
 }

@@ -6,16 +6,14 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QGuiApplication>
-#include <QHeaderView>
-#include <QLabel>
 #include <QLineEdit>
-#include <QRegularExpression>
 #include <QScopedValueRollback>
 #include <QScrollBar>
 
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/data/workspace.hpp"
 #include "inspector/gui/models/state_model.hpp"
+#include "inspector/gui/models/theme.hpp"
 #include "inspector/gui/panels/rules_dialog.hpp"
 #include "inspector/gui/panels/widgets.hpp"
 
@@ -36,17 +34,20 @@ QString where_states_are(const Document& document, Frame frame) {
            (light ? " Replay or Diagnose fills in a light recording." : "");
 }
 
+bool has_no_state(const FrameView& view) {
+    const auto& sides = view.tree->states().sides();
+    return std::none_of(sides.begin(), sides.end(), [](const Side& side) { return side.state != nullptr; });
+}
+
 QString state_summary(const Document& document, const FrameView& view) {
     const FrameStates& states = view.tree->states();
     const auto& sides = states.sides();
-    if (std::none_of(sides.begin(), sides.end(), [](const Side& side) { return side.state != nullptr; })) {
-        return where_states_are(document, view.frame);
-    }
+    if (has_no_state(view)) return "No state at this frame.";
     if (view.tree->search_truncated()) return QString("Showing the first %1 matches.").arg(StateTree::most_matches);
     if (states.compared_count() < 2) {
-        if (view.over_time) return "One of the two frames has no state.";
-        if (!document.refusal.isEmpty()) return "Side by side, and not compared.";
-        return sides.size() == 1 ? "One track, so nothing to compare." : "Not compared: fewer than two final states.";
+        if (view.over_time) return "One frame has no state.";
+        if (!document.refusal.isEmpty()) return "Not compared.";
+        return sides.size() == 1 ? "One track: nothing to compare." : "No two final states to compare.";
     }
     const detail::StateDiff& diff = states.diff();
     if (diff.fields.empty()) return view.over_time ? "Nothing changed." : "✓ The states agree.";
@@ -60,16 +61,18 @@ QString state_summary(const Document& document, const FrameView& view) {
 StatePanel::StatePanel(Workspace& workspace)
     : workspace_(workspace),
       model_(new StateModel(this)),
-      tree_(new PanelView("state")),
+      tree_(new PanelView("state", 1)),
+      values_(new RowsView("values", 1)),
       search_(new QLineEdit),
       differences_only_(new QCheckBox("Differences only")),
       against_(new QComboBox),
-      summary_(plain_label("state_summary")) {
+      summary_(new SteadyLabel("state_summary")) {
     tree_->setModel(model_);
     tree_->setIndentation(14);
-    tree_->header()->setStretchLastSection(false);
-    tree_->header()->setMinimumSectionSize(70);
-    tree_->header()->setSectionResizeMode(QHeaderView::Stretch);
+    values_->setHeaderHidden(true);
+    values_->setFont(code_font());
+    values_->setSelectionMode(QAbstractItemView::NoSelection);
+    values_->setFocusPolicy(Qt::NoFocus);
     add_toolbar();
     add_row_actions();
 
@@ -79,7 +82,9 @@ StatePanel::StatePanel(Workspace& workspace)
     connect(tree_, &QTreeView::expanded, this, [=](const QModelIndex& index) { remember(index, true); });
     connect(tree_, &QTreeView::collapsed, this, [=](const QModelIndex& index) { remember(index, false); });
     connect(tree_->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
-        if (!updating_ && index.isValid()) workspace_.select(StateModel::node_at(index).field.path);
+        if (updating_ || !index.isValid()) return;
+        workspace_.select(StateModel::node_at(index).field.path);
+        show_values();
     });
     connect(&workspace, &Workspace::document_changed, this, &StatePanel::show_document);
     connect(&workspace, &Workspace::view_changed, this, &StatePanel::show_view);
@@ -113,11 +118,16 @@ void StatePanel::add_toolbar() {
     auto* format = new QComboBox;
     format->setObjectName("format");
     format->addItems({"Decimal", "Hex", "Bits"});
-    connect(format, &QComboBox::activated, this, [this](int i) { model_->set_format(static_cast<NumberFormat>(i)); });
+    connect(format, &QComboBox::activated, this, [this](int i) {
+        model_->set_format(static_cast<NumberFormat>(i));
+        tree_->fit_columns();
+        show_values();
+    });
 
     QBoxLayout* layout = panel_layout(this);
     add_controls(layout, {search_, differences_only_}, search_);
     layout->addWidget(tree_, 1);
+    layout->addWidget(values_);
     add_controls(layout, {summary_, against_, format}, summary_);
 }
 
@@ -147,12 +157,9 @@ void StatePanel::add_row_actions() {
 }
 
 void StatePanel::ignore_field(bool in_every_element) {
-    // An index or a key, but not a quoted name.
-    static const QRegularExpression element(R"(\[(?!")(?:[^\]"]|"(?:[^"\\]|\\.)*")*\])");
-    QString path = QString::fromStdString(workspace_.selected());
-    if (in_every_element) path.replace(element, "[*]");
+    const std::string& path = workspace_.selected();
     detail::DiffOptions rules = workspace_.document()->sources.rules;
-    rules.ignore.push_back(path.toStdString());
+    rules.ignore.push_back(in_every_element ? detail::general_path(path) : path);
     workspace_.set_rules(rules);
 }
 
@@ -161,6 +168,7 @@ void StatePanel::show_document() {
     const QSignalBlocker quiet(search_);
     search_->setText(request.tree.search);
     differences_only_->setChecked(request.tree.differences_only);
+    tree_->forget_widths();
     against_->clear();
     against_->addItem("Between tracks");
     for (const TrackFacts& track : workspace_.document()->facts) against_->addItem(track.name + ": frame before");
@@ -173,21 +181,40 @@ void StatePanel::show_view() {
     const int scrolled = tree_->verticalScrollBar()->value();
     const int column = std::max(0, tree_->currentIndex().column());
     model_->set_view(view);
-    summary_->setText(view ? state_summary(*workspace_.document(), *view) : "");
-    tree_->set_placeholder(!view || search_->text().isEmpty() ? summary_->text()
+    const QString summary = view ? state_summary(*workspace_.document(), *view) : "";
+    summary_->set_text(summary);
+    values_->set_placeholder(view && has_no_state(*view) ? where_states_are(*workspace_.document(), view->frame)
+                                                         : "Select a field to see its values in full.");
+    tree_->set_placeholder(!view || search_->text().isEmpty() ? summary
                            : differences_only_->isChecked()   ? "No differing field matches the search."
                                                               : "Nothing matches the search.");
-    if (!view) return;
+    if (!view) return show_values();
     for (const StateNode* node : view->tree->open_nodes()) tree_->expand(model_->index_of(*node));
 
     // Stepping must leave the tree where the user scrolled it.
     const QModelIndex selected = model_->find(workspace_.selected());
+    tree_->doItemsLayout();
     tree_->setAutoScroll(false);
     tree_->setCurrentIndex(selected.siblingAtColumn(std::min(column, model_->columnCount() - 1)));
     tree_->setAutoScroll(true);
-    tree_->doItemsLayout();
     tree_->verticalScrollBar()->setValue(scrolled);
     if (std::exchange(scroll_to_selection_, false)) tree_->scrollTo(selected, QAbstractItemView::PositionAtCenter);
+    tree_->fit_columns();
+    show_values();
+}
+
+void StatePanel::show_values() {
+    constexpr int most_lines = 5;
+    const QModelIndex field = tree_->currentIndex();
+    Rows table{{"Track", "Value"}};
+    for (int column = 1; field.isValid() && column < model_->columnCount(); ++column) {
+        const Tone tone = model_->tone_of(StateModel::node_at(field), column);
+        table.rows.push_back({{{model_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString(), Tone::muted},
+                               {field.siblingAtColumn(column).data().toString(),
+                                tone == Tone::first_mismatch ? Tone::diverged : Tone::plain}}});
+    }
+    values_->setFixedHeight(std::clamp(model_->columnCount() - 1, 2, most_lines) * values_->row_height() + 4);
+    values_->set_rows(std::move(table));
 }
 
 }  // namespace forkpoint::gui

@@ -2,8 +2,6 @@
 
 #include <QBoxLayout>
 #include <QFileDialog>
-#include <QHeaderView>
-#include <QLabel>
 #include <QSettings>
 #include <QToolButton>
 
@@ -16,13 +14,14 @@
 namespace forkpoint::gui {
 namespace {
 
-RowsView* add_tick_table(QBoxLayout* layout, Workspace& workspace, const QString& name, int fitted,
+RowsView* add_tick_table(QBoxLayout* layout, Workspace& workspace, const QString& name, int tight,
                          Rows TickRows::*rows) {
-    auto* table = new RowsView(name, fitted);
+    auto* table = new RowsView(name, tight);
     layout->addWidget(table, 1);
     table->on_site_chosen([&workspace](const detail::Site& site) { Q_EMIT workspace.site_chosen(site); });
     QObject::connect(&workspace, &Workspace::view_changed, table,
                      [=, &workspace] { table->set_rows(workspace.view() ? workspace.view()->tick.*rows : Rows()); });
+    QObject::connect(&workspace, &Workspace::document_changed, table, &RowsView::forget_widths);
     return table;
 }
 
@@ -31,37 +30,33 @@ RowsView* add_tick_table(QBoxLayout* layout, Workspace& workspace, const QString
 QWidget* make_records_panel(Workspace& workspace) {
     auto* panel = new QWidget;
     QBoxLayout* layout = panel_layout(panel);
-    QLabel* summary = plain_label("tick_summary");
-    // A fixed height, so that the table does not jump as the sentence changes from frame to frame.
-    summary->setFixedHeight(2 * summary->fontMetrics().lineSpacing());
+    auto* summary = new SteadyLabel("tick_summary");
     layout->addWidget(summary);
-    add_tick_table(layout, workspace, "records", 1, &TickRows::records)->set_placeholder("Nothing recorded.");
+    add_tick_table(layout, workspace, "records", 2, &TickRows::records)->set_placeholder("Nothing recorded.");
     QObject::connect(&workspace, &Workspace::view_changed, summary,
-                     [=, &workspace] { summary->setText(workspace.view() ? workspace.view()->tick.summary : ""); });
+                     [=, &workspace] { summary->set_text(workspace.view() ? workspace.view()->tick.summary : ""); });
     return panel;
 }
 
 QWidget* make_passes_panel(Workspace& workspace) {
     auto* panel = new QWidget;
-    RowsView* table = add_tick_table(panel_layout(panel), workspace, "passes", 3, &TickRows::passes);
-    table->header()->setStretchLastSection(true);
+    RowsView* table = add_tick_table(panel_layout(panel), workspace, "passes", 2, &TickRows::passes);
+    table->keep_text_whole();
     table->set_placeholder("No tick made this frame.");
     return panel;
 }
 
 SourcePanel::SourcePanel(Workspace& workspace)
-    : title_(plain_label("source_title")),
-      lines_(new RowsView("source", 2)),
+    : title_(new SteadyLabel("source_title")),
+      lines_(new RowsView("source", 1)),
       folder_(QSettings().value("source_folder").toString()) {
     auto* choose = new QToolButton;
     choose->setText("Folder…");
     choose->setToolTip("Choose the root of the game's source");
     connect(choose, &QToolButton::clicked, this, &SourcePanel::choose_folder);
-    title_->setWordWrap(false);
     lines_->setFont(code_font());
     lines_->setHeaderHidden(true);
-    lines_->header()->setStretchLastSection(true);
-    lines_->header()->setResizeContentsPrecision(-1);
+    lines_->keep_text_whole();
     QBoxLayout* layout = panel_layout(this);
     add_controls(layout, {title_, choose}, title_);
     layout->addWidget(lines_, 1);
@@ -101,11 +96,14 @@ void SourcePanel::show_site(const std::optional<detail::Site>& site) {
 
 void SourcePanel::read() {
     reader_.cancel();
-    title_->setText(site_ ? site_text(*site_, true) : "");
+    title_->set_text(site_ ? site_text(*site_, true) : "");
     if (!site_) return show_message("Select a query, draw, checkpoint or event to see its source line.");
     if (folder_.isEmpty()) return show_message("Choose the folder of the game's source to see this line.");
     reader_.submit([this, folder = folder_, site = *site_](const formats::Progress&) {
-        return [this, excerpt = read_source_excerpt(folder, site)] { lines_->set_rows(excerpt); };
+        return [this, excerpt = read_source_excerpt(folder, site)] {
+            lines_->forget_widths();
+            lines_->set_rows(excerpt);
+        };
     });
 }
 

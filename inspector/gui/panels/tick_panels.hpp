@@ -5,11 +5,10 @@
 #include "inspector/gui/data/rows.hpp"
 #include "inspector/gui/data/worker.hpp"
 
-class QLabel;
-
 namespace forkpoint::gui {
 
 class RowsView;
+class SteadyLabel;
 class Workspace;
 
 /// The inputs and aligned records of the tick that made the current frame.
@@ -34,7 +33,7 @@ private:
     void read();
     void show_message(const QString& text);
 
-    QLabel* title_;
+    SteadyLabel* title_;
     RowsView* lines_;
     QString folder_;
     std::optional<detail::Site> site_;

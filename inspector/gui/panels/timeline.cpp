@@ -40,7 +40,9 @@ QString Timeline::tooltip_at(QPoint point) const {
         return track.name + "\n" + counted(track.summary.rollbacks, "rollback") + ", the longest of " +
                counted(track.summary.longest_rollback, "frame") + (track.info.light ? "\nlight recording" : "");
     }
-    const FrameRange near{geometry_.frame_at(point.x() - 3), geometry_.frame_at(point.x() + 3)};
+    // A badge reaches to the right of its frame.
+    const bool on_badges = point.y() - layout_.top_of(lane) > fontMetrics().height() + 4;
+    const FrameRange near{geometry_.frame_at(point.x() - (on_badges ? 13 : 3)), geometry_.frame_at(point.x() + 3)};
     return describe_lane(track, marks_[lane], geometry_.frame_at(point.x()), near);
 }
 
@@ -130,7 +132,7 @@ void Timeline::lay_out() {
         names = std::max(names, QFontMetrics(bold).horizontalAdvance(track.name));
     }
     geometry_.left = std::clamp(names + 18, 66, 180);
-    geometry_.width = std::max(1.0, width() - geometry_.left - 16);
+    geometry_.width = std::max(1.0, width() - geometry_.left - 26);
     const int lanes = std::max(1, static_cast<int>(marks_.size()));
     layout_.lane_height = std::clamp((height() - LaneLayout::ruler_height) / lanes, LaneLayout::smallest_lane,
                                      2 * LaneLayout::usual_lane);
@@ -144,7 +146,8 @@ void Timeline::redraw() {
 
 QRect Timeline::cursor_area() const {
     const auto pixels = geometry_.pixels_of({workspace_.frame(), workspace_.frame()});
-    const int flag = fontMetrics().horizontalAdvance(QString::number(workspace_.frame())) + 14;
+    // Wide enough for the flag, and for the numbers of the ruler that it hides.
+    const int flag = 2 * fontMetrics().horizontalAdvance(QString::number(geometry_.extent.last)) + 20;
     return pixels ? QRect(qRound(pixels->left) - flag, 0, qRound(pixels->width) + 2 * flag, height()) : QRect();
 }
 
@@ -153,14 +156,17 @@ void Timeline::paint_cursor(QPainter& painter) const {
     const double x =
         std::floor(std::clamp(geometry_.centre_of(frame), geometry_.left, geometry_.left + geometry_.width));
     const QColor ink = palette().color(QPalette::Text);
+    const QString number = QString::number(frame);
+    const double flag_width = fontMetrics().horizontalAdvance(number) + 12;
+    const QRectF flag(std::min(x - flag_width / 2, width() - flag_width), 1, flag_width, LaneLayout::ruler_height - 3);
+    for (const RulerLabel& label : ruler_labels(fontMetrics(), geometry_)) {
+        if (label.box.intersects(flag)) painter.fillRect(label.box, palette().base());
+    }
     if (const auto pixels = geometry_.pixels_of({frame, frame}, 1)) {
         painter.fillRect(QRectF(pixels->left, 0, pixels->width, height()),
                          QColor(ink.red(), ink.green(), ink.blue(), 28));
     }
     painter.fillRect(QRectF(x, 0, 1, height()), ink);
-    const QString number = QString::number(frame);
-    const double flag_width = fontMetrics().horizontalAdvance(number) + 12;
-    const QRectF flag(std::min(x - flag_width / 2, width() - flag_width), 1, flag_width, LaneLayout::ruler_height - 3);
     painter.fillRect(flag, ink);
     painter.setPen(palette().color(QPalette::Base));
     painter.drawText(flag, Qt::AlignCenter, number);

@@ -19,8 +19,7 @@ public:
     void zoom(double factor);
     void fit();
     const TimelineGeometry& frames() const { return geometry_; }
-    /// Plain text. Empty outside the lanes.
-    QString tooltip_at(QPoint point) const;
+    const LaneLayout& lanes() const { return layout_; }
     bool busy() const { return reader_.busy(); }
 
 protected:
@@ -33,6 +32,8 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    /// Plain text. Empty outside the lanes.
+    QString tooltip_at(QPoint point) const;
     void load(bool other_files);
     void follow_cursor();
     void lay_out();

@@ -4,6 +4,7 @@
 #include <QPainter>
 #include <QPalette>
 #include <algorithm>
+#include <cmath>
 
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/models/theme.hpp"
@@ -56,8 +57,14 @@ public:
         stretch({final.last + 1, track.summary.last_recorded}, QBrush(tint(colour.muted, 0.5), Qt::Dense6Pattern),
                 "not final", colour.muted, 0);
         stretch(final, tint(colour.muted, 0.22), track.compared.empty() ? "not compared" : "", colour.muted, 0);
-        for (const FrameRange& range : track.compared)
+        stretch({geometry_.extent.first, final.first - 1}, Qt::NoBrush, "starts later", colour.muted, 0);
+        for (const FrameRange& range : track.compared) {
             stretch(within_track(range), tint(colour.agrees, 0.4), {}, {}, 1);
+            // Only up to the first divergence, where nothing will be painted over the word.
+            const Frame end = track.diverged.empty() ? range.last : std::min(range.last, track.diverged[0].first - 1);
+            stretch(within_track({range.first, end}), Qt::NoBrush, "✓ agrees",
+                    QGuiApplication::palette().text().color());
+        }
         if (track.ends_early) end_marker(track.summary.last_recorded);
         for (const formats::Gap& gap : track.gaps) {
             if (!gap.states_only) stretch(gap.frames, tint(colour.warning, 0.2), {}, {});
@@ -113,7 +120,7 @@ public:
 
     void notes(const std::vector<detail::Note>& marks) {
         static const std::map<std::string, QString> symbols{
-            {"alarm", "!"}, {"join", "+"}, {"leave", "−"}, {"resync", "↻"}};
+            {"alarm", "!"}, {"join", "+"}, {"leave", "−"}, {"resync", "↻"}, {"checksum", "Σ"}};
         for (const detail::Note& note : marks_in(marks, geometry_.visible())) {
             const double x = geometry_.centre_of(note.frame);
             const auto symbol = symbols.find(note.kind);
@@ -121,7 +128,9 @@ public:
                 painter_.fillRect(QRectF(x - 1, band_.bottom() - 4, 2, 4), colours().muted);
                 continue;
             }
-            const QRectF badge(x - 6, band_.top(), 12, band_.height());
+            // Under the band and to the right of its frame, so that it hides no desync and the cursor spares it.
+            const QRectF badge(std::floor(x), band_.bottom(), 13,
+                               std::min(band_.height(), events_.bottom() - band_.bottom()));
             painter_.fillRect(badge, note.kind == "alarm" ? colours().warning : colours().info);
             painter_.setPen(tint(colour_, 0));
             painter_.drawText(badge, Qt::AlignCenter, symbol->second);
@@ -165,11 +174,13 @@ private:
     void in_columns(const std::vector<Mark>& marks, Draw draw) {
         for (std::span<const Mark> rest = marks_in(marks, geometry_.visible()); !rest.empty();) {
             const Frame frame = rest.front().frame;
-            const double x = geometry_.centre_of(frame);
+            // Whole pixels, or a dense lane would show slits where there is no pause.
+            const double x = 2 * std::floor(geometry_.centre_of(frame) / 2);
             const double width = std::clamp(geometry_.width / geometry_.span - 2, 2.0, 14.0);
-            const auto end = std::partition_point(
-                rest.begin(), rest.end(), [&](const Mark& mark) { return geometry_.centre_of(mark.frame) < x + 2; });
-            draw(std::span(rest.begin(), end), {x - width / 2, width});
+            const auto end = std::partition_point(rest.begin() + 1, rest.end(), [&](const Mark& mark) {
+                return geometry_.centre_of(mark.frame) < x + 2;
+            });
+            draw(std::span(rest.begin(), end), {x + 1 - width / 2, width});
             rest = {end, rest.end()};
         }
     }
@@ -185,15 +196,12 @@ private:
 };
 
 void paint_ruler(QPainter& painter, const TimelineGeometry& geometry, int bottom) {
-    const int spacing = painter.fontMetrics().horizontalAdvance(QString::number(geometry.extent.last)) + 40;
     const Colours& colour = colours();
-    for (const Frame frame : geometry.ruler(spacing)) {
-        const double x = geometry.centre_of(frame);
-        painter.fillRect(QRectF(x, LaneLayout::ruler_height - 4, 1, bottom - LaneLayout::ruler_height + 4),
+    painter.setPen(colour.muted);
+    for (const RulerLabel& label : ruler_labels(painter.fontMetrics(), geometry)) {
+        painter.fillRect(QRectF(label.box.center().x(), label.box.bottom(), 1, bottom - label.box.bottom()),
                          colour.grid);
-        painter.setPen(colour.muted);
-        painter.drawText(QRectF(x - 100, 0, 200, LaneLayout::ruler_height - 2), Qt::AlignCenter,
-                         QString::number(frame));
+        painter.drawText(label.box, Qt::AlignCenter, QString::number(label.frame));
     }
 }
 
@@ -204,6 +212,15 @@ bool is_in_majority(const analysis::Comparison& comparison, std::size_t track) {
 }
 
 }  // namespace
+
+std::vector<RulerLabel> ruler_labels(const QFontMetrics& metrics, const TimelineGeometry& geometry) {
+    std::vector<RulerLabel> labels;
+    for (const Frame frame : geometry.ruler(metrics.horizontalAdvance(QString::number(geometry.extent.last)) + 40)) {
+        const double width = metrics.horizontalAdvance(QString::number(frame)) + 4;
+        labels.push_back({frame, {geometry.centre_of(frame) - width / 2, 0, width, LaneLayout::ruler_height - 3}});
+    }
+    return labels;
+}
 
 void paint_timeline(QPainter& painter, const Document& document, const std::vector<LaneMarks>& marks,
                     const TimelineGeometry& geometry, const LaneLayout& layout) {

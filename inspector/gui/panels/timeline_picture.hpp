@@ -1,8 +1,11 @@
 #pragma once
 
+#include <QRectF>
+
 #include "inspector/gui/data/lane_marks.hpp"
 #include "inspector/gui/data/timeline_geometry.hpp"
 
+class QFontMetrics;
 class QPainter;
 
 namespace forkpoint::gui {
@@ -17,6 +20,12 @@ struct LaneLayout {
 
     int top_of(std::size_t lane) const { return ruler_height + static_cast<int>(lane) * lane_height; }
 };
+
+struct RulerLabel {
+    Frame frame = 0;
+    QRectF box;
+};
+std::vector<RulerLabel> ruler_labels(const QFontMetrics& metrics, const TimelineGeometry& geometry);
 
 /// Draws the ruler and the lanes, without the cursor. `marks` is empty while they are still being read.
 void paint_timeline(QPainter& painter, const Document& document, const std::vector<LaneMarks>& marks,

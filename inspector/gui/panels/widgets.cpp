@@ -1,31 +1,32 @@
 #include "inspector/gui/panels/widgets.hpp"
 
 #include <QBoxLayout>
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QLabel>
 #include <QPainter>
-#include <QStyledItemDelegate>
+#include <QScrollBar>
+#include <numeric>
 
+#include "inspector/gui/data/text.hpp"
 #include "inspector/gui/models/rows_model.hpp"
 #include "inspector/gui/models/theme.hpp"
+#include "inspector/gui/panels/cell_delegate.hpp"
 
 namespace forkpoint::gui {
 namespace {
 
-class KeepColourDelegate : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
-
-    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        return {QStyledItemDelegate::sizeHint(option, index).width() + 6, option.fontMetrics.height() + 4};
+/// The largest width to which the widest columns must be cut for all of them to fit.
+int widest_that_fits(std::vector<int> wanted, int room) {
+    constexpr int narrowest = 70;
+    std::sort(wanted.begin(), wanted.end());
+    for (auto left = static_cast<int>(wanted.size()); const int width : wanted) {
+        if (width > room / left) return std::max(narrowest, room / left);
+        room -= width;
+        --left;
     }
-
-protected:
-    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
-        QStyledItemDelegate::initStyleOption(option, index);
-        option->palette.setBrush(QPalette::HighlightedText, option->palette.text());
-    }
-};
+    return INT_MAX;
+}
 
 }  // namespace
 
@@ -39,6 +40,22 @@ QLabel* plain_label(const QString& name, const QString& text) {
     label->setMinimumWidth(40);
     label->setText(text);
     return label;
+}
+
+SteadyLabel::SteadyLabel(const QString& name) : label_(new QLabel(this)) {
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    label_->setObjectName(name);
+    label_->setTextFormat(Qt::PlainText);
+    label_->setIndent(3);
+}
+
+void SteadyLabel::set_text(const QString& text) {
+    label_->setText(text);
+    setToolTip(tooltip_text(text));
+}
+
+void SteadyLabel::resizeEvent(QResizeEvent* /*event*/) {
+    label_->resize(size());
 }
 
 QBoxLayout* panel_layout(QWidget* panel) {
@@ -57,17 +74,76 @@ void add_controls(QBoxLayout* panel, std::initializer_list<QWidget*> controls, Q
 
 void paint_placeholder(QWidget* widget, const QString& text) {
     QPainter painter(widget);
-    painter.setFont(QFont());
+    painter.setFont(QFont(QGuiApplication::font().family()));
     painter.setPen(colours().muted);
     painter.drawText(widget->rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap, text);
 }
 
-PanelView::PanelView(const QString& name) {
+PanelView::PanelView(const QString& name, int tight) : tight_(tight) {
     setObjectName(name);
     setUniformRowHeights(true);
     setAllColumnsShowFocus(true);
-    setItemDelegate(new KeepColourDelegate(this));
+    setItemDelegate(new CellDelegate(this));
+    // Kerning and ligatures would cost more than all the rest of a step. Scripts that need shaping still get it.
+    QFont quick;
+    quick.setStyleStrategy(QFont::PreferNoShaping);
+    setFont(quick);
     header()->setSectionsMovable(false);
+    header()->setStretchLastSection(false);
+    header()->setResizeContentsPrecision(0);
+    pause_.setSingleShot(true);
+    pause_.setInterval(120);
+    connect(&pause_, &QTimer::timeout, this, &PanelView::measure_columns);
+    connect(this, &QTreeView::expanded, &pause_, qOverload<>(&QTimer::start));
+    connect(verticalScrollBar(), &QScrollBar::valueChanged, &pause_, qOverload<>(&QTimer::start));
+    connect(header(), &QHeaderView::sectionResized, this, [this] {
+        if (header()->underMouse() && QGuiApplication::mouseButtons() != Qt::NoButton) sized_by_user_ = true;
+    });
+}
+
+int PanelView::row_height() const {
+    return CellDelegate::row_height(fontMetrics());
+}
+
+void PanelView::fit_columns() {
+    if (std::ssize(wanted_) == header()->count()) return pause_.start();
+    wanted_.clear();
+    sized_by_user_ = false;
+    measure_columns();
+}
+
+void PanelView::measure_columns() {
+    wanted_.resize(header()->count());
+    for (int column = 0; column < header()->count(); ++column) {
+        const int title = isHeaderHidden() ? 0 : header()->sectionSizeHint(column);
+        wanted_[column] = std::max({wanted_[column], title, sizeHintForColumn(column)});
+    }
+    share_width();
+}
+
+void PanelView::share_width() {
+    if (sized_by_user_ || wanted_.empty()) return;
+    const int count = static_cast<int>(wanted_.size());
+    const int room = viewport()->width();
+    const int spare = std::max(0, room - std::accumulate(wanted_.begin(), wanted_.end(), 0));
+    // The naming columns come first, with about half of the room or what the others leave.
+    const std::vector<int> names(wanted_.begin(), wanted_.begin() + std::min(tight_, count));
+    const std::vector<int> values(wanted_.begin() + std::ssize(names), wanted_.end());
+    int left = keeps_text_whole_ ? INT_MAX : room;
+    const int widest_name = widest_that_fits(
+        names, std::max(left / 7 * (tight_ > 1 ? 4 : 3), left - std::accumulate(values.begin(), values.end(), 0)));
+    for (const int width : names) left -= std::min(width, widest_name);
+    const int widest_value = widest_that_fits(values, left);
+    for (int column = 0; column < count; ++column) {
+        setColumnWidth(column, column < tight_ ? std::min(wanted_[column], widest_name)
+                                               : std::min(wanted_[column], widest_value) + spare / (count - tight_));
+    }
+}
+
+void PanelView::resizeEvent(QResizeEvent* event) {
+    QTreeView::resizeEvent(event);
+    share_width();
+    pause_.start();
 }
 
 void PanelView::set_placeholder(const QString& text) {
@@ -79,22 +155,16 @@ void PanelView::paintEvent(QPaintEvent* event) {
     if (model()->rowCount() == 0) paint_placeholder(viewport(), placeholder_);
 }
 
-RowsView::RowsView(const QString& name, int fitted) : PanelView(name), model_(new RowsModel(this)), fitted_(fitted) {
+RowsView::RowsView(const QString& name, int tight) : PanelView(name, tight), model_(new RowsModel(this)) {
     setModel(model_);
     setRootIsDecorated(false);
-    header()->setStretchLastSection(false);
-    header()->setSectionResizeMode(QHeaderView::Stretch);
-    header()->setResizeContentsPrecision(0);
 }
 
 void RowsView::set_rows(Rows rows) {
     focus_ = rows.focus;
     model_->set_rows(std::move(rows));
     show_focus();
-    for (int column = 0; column < std::min(fitted_, model_->columnCount()); ++column) {
-        header()->setSectionResizeMode(column, QHeaderView::Interactive);
-        resizeColumnToContents(column);
-    }
+    fit_columns();
 }
 
 void RowsView::on_site_chosen(std::function<void(const detail::Site&)> listener) {

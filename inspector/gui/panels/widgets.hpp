@@ -2,6 +2,7 @@
 
 // Small pieces that several panels use.
 
+#include <QTimer>
 #include <QTreeView>
 
 #include "inspector/gui/data/rows.hpp"
@@ -16,6 +17,20 @@ class RowsModel;
 /// A label that wraps, can be copied from, and never reads its text as markup.
 QLabel* plain_label(const QString& name, const QString& text = {});
 
+/// One line of plain text that changes on every step. A bare QLabel would have the whole window laid out each time.
+class SteadyLabel : public QWidget {
+public:
+    explicit SteadyLabel(const QString& name);
+    void set_text(const QString& text);
+    QSize sizeHint() const override { return {40, fontMetrics().height() + 6}; }
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    QLabel* label_;
+};
+
 /// Stacks a panel's parts with the margins that all panels share.
 QBoxLayout* panel_layout(QWidget* panel);
 
@@ -25,25 +40,43 @@ void add_controls(QBoxLayout* panel, std::initializer_list<QWidget*> controls, Q
 /// Draws a sentence in the middle of a widget that has nothing else to show.
 void paint_placeholder(QWidget* widget, const QString& text);
 
-/// A tree or table in the panels' style. Its selection keeps a cell's colour, as red has a meaning.
+/// A tree or table in the panels' style. Its columns share the width by what they hold, until the user drags one.
 class PanelView : public QTreeView {
 public:
-    explicit PanelView(const QString& name);
+    /// The first `tight` columns name the row. They are served first, and take no more than they need.
+    PanelView(const QString& name, int tight);
     /// Shown while there are no rows.
     void set_placeholder(const QString& text);
+    /// Scrolls sideways in place of cutting text short.
+    void keep_text_whole() { keeps_text_whole_ = true; }
+    /// Call it when the rows have changed. Columns only widen, so that they stay put from frame to frame.
+    void fit_columns();
+    /// Lets the next fit start afresh.
+    void forget_widths() { wanted_.clear(); }
+    int row_height() const;
     QSize minimumSizeHint() const override { return {120, 48}; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
+    void measure_columns();
+    void share_width();
+
     QString placeholder_;
+    int tight_;
+    bool keeps_text_whole_ = false;
+    bool sized_by_user_ = false;
+    std::vector<int> wanted_;
+    /// Measuring text is too slow to do on every step.
+    QTimer pause_;
 };
 
-/// Shows Rows. The first `fitted` columns are as wide as their content, and the others share the rest.
+/// Shows Rows.
 class RowsView : public PanelView {
 public:
-    RowsView(const QString& name, int fitted);
+    RowsView(const QString& name, int tight);
     void set_rows(Rows rows);
     /// Calls `listener` with the source line of each cell that the user moves to, where it has one.
     void on_site_chosen(std::function<void(const detail::Site&)> listener);
@@ -55,7 +88,6 @@ private:
     void show_focus();
 
     RowsModel* model_;
-    int fitted_;
     std::optional<int> focus_;
 };
 

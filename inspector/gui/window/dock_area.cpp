@@ -85,7 +85,8 @@ void DockArea::reset_layout() {
     tabifyDockWidget(dock("State"), dock("Evidence"));
     tabifyDockWidget(dock("State"), dock("Replay"));
     // A tall window has room to show the passes beside the records.
-    if (height() > 800) {
+    const bool is_tall = height() > 800;
+    if (is_tall) {
         split("Inside the Tick", "Passes", Qt::Vertical);
     } else {
         tabifyDockWidget(dock("Inside the Tick"), dock("Passes"));
@@ -94,7 +95,11 @@ void DockArea::reset_layout() {
     dock("Inside the Tick")->raise();
     fit_timeline();
     const auto share = [this](int percent) { return width() * percent / 100; };
-    resizeDocks({dock("State"), dock("Source"), dock("Scene")}, {share(43), share(33), share(24)}, Qt::Horizontal);
+    resizeDocks({dock("State"), dock("Source"), dock("Scene")}, {share(40), share(38), share(22)}, Qt::Horizontal);
+    if (is_tall) {
+        resizeDocks({dock("Inside the Tick"), dock("Passes"), dock("Source")},
+                    {height() * 32 / 100, height() * 20 / 100, height() * 32 / 100}, Qt::Vertical);
+    }
 }
 
 void DockArea::save_layout() const {

@@ -15,6 +15,7 @@
 #include <QToolButton>
 
 #include "inspector/analysis/report/report.hpp"
+#include "inspector/analysis/wording.hpp"
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/panels/banner.hpp"
 #include "inspector/gui/panels/history_panel.hpp"
@@ -42,9 +43,20 @@ QString folder_of(const DocumentPtr& document) {
     return document ? QFileInfo(document->sources.files.front()).absolutePath() : QString();
 }
 
+QString overview_of(const Document& document) {
+    const analysis::Comparison& comparison = document.comparison;
+    QStringList parts{counted(std::ssize(document.facts), "track")};
+    if (!comparison.compared.empty()) parts << shown(analysis::describe_frames(comparison.compared)) + " compared";
+    if (const auto frame = comparison.first_checksum_mismatch) {
+        parts << QString("the game's own checksums first differ at frame %1").arg(*frame);
+    }
+    return parts.join("  ·  ");
+}
+
 }  // namespace
 
-MainWindow::MainWindow() : pages_(new QStackedWidget), docks_(new DockArea(workspace_)) {
+MainWindow::MainWindow()
+    : pages_(new QStackedWidget), docks_(new DockArea(workspace_)), overview_(plain_label("overview")) {
     setWindowTitle("Forkpoint Inspector");
     setWindowIcon(application_icon());
     setAcceptDrops(true);
@@ -71,6 +83,9 @@ MainWindow::MainWindow() : pages_(new QStackedWidget), docks_(new DockArea(works
     pages_->addWidget(work_page);
     setCentralWidget(pages_);
 
+    overview_->setWordWrap(false);
+    overview_->setIndent(3);
+    statusBar()->addWidget(overview_, 1);
     watch(workspace_.loader(), "load");
     watch(exporter_, "export");
     watch(docks_->replay->runner(), "game");
@@ -135,6 +150,7 @@ void MainWindow::watch(Worker& worker, const QString& name) {
     cancel->setFixedHeight(fontMetrics().height() + 2);
     auto* row = new QHBoxLayout(box);
     row->setContentsMargins({});
+    row->addStretch();
     for (QWidget* part : std::initializer_list<QWidget*>{activity, bar, cancel}) row->addWidget(part);
     statusBar()->addPermanentWidget(box);
     box->hide();
@@ -193,7 +209,9 @@ void MainWindow::export_file(bool cut_down) {
 
 void MainWindow::show_document() {
     const Document& document = *workspace_.document();
-    setWindowTitle(file_names(document.sources) + " — Forkpoint Inspector");
+    // Qt takes a single [*] for the place of its "modified" mark.
+    setWindowTitle(file_names(document.sources).replace("[*]", "[*][*]") + " — Forkpoint Inspector");
+    overview_->setText(overview_of(document));
     remember_comparison(document.sources);
     findChild<QAction*>("export_report")->setEnabled(document.refusal.isEmpty());
     findChild<QAction*>("export_cut")->setEnabled(document.comparison.diverged);

@@ -4,6 +4,7 @@
 
 #include "inspector/gui/data/workspace.hpp"
 
+class QLabel;
 class QStackedWidget;
 
 namespace forkpoint::gui {
@@ -46,6 +47,7 @@ private:
     Worker exporter_;
     QStackedWidget* pages_;
     DockArea* docks_;
+    QLabel* overview_;
     QToolBar* transport_ = nullptr;
     /// What makes no sense on the start page.
     QList<QAction*> needing_document_;

@@ -111,10 +111,10 @@ void MainWindow::add_help_menu() {
             "In the timeline and the scene, the wheel zooms at the pointer and a right-drag pans. A click or drag in "
             "the timeline or the plot moves the current frame. Right-click a field to copy or ignore it.\n\n"
             "A lane's band is green where the tracks agree, red with ≠ where they have diverged, hatched in a gap, "
-            "dotted where frames are not final, and grey where no other track has them. On it, ! is an alarm, + a "
-            "join, − a leave and ↻ a resync.\n\n"
-            "Below the band, bars are rollbacks by depth, dashes are input changes, dots are events, and × is a "
-            "cancelled event.");
+            "dotted where frames are not final, and grey where no other track has them. Under it, ! is an alarm, + a "
+            "join, − a leave, ↻ a resync, and Σ the first frame at which the game's own checksums differ.\n\n"
+            "Further down, bars are rollbacks by depth, dashes are input changes, dots are events, and × is a "
+            "cancelled event. Inside the tick, ⚑ is a checkpoint.");
     });
     menu->addAction("&About", this, [this] {
         QMessageBox::about(this, "About", "Forkpoint Inspector " + shown(version()) + "\nMIT licence. Built with Qt.");

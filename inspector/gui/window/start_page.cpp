@@ -2,6 +2,7 @@
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QGridLayout>
 #include <QLabel>
 #include <QListWidget>
 #include <QPushButton>
@@ -64,10 +65,11 @@ QWidget* make_start_page(Workspace& workspace, QAction* open) {
 
     auto* page = new QWidget;
     page->setObjectName("start_page");
-    auto* centred = new QVBoxLayout(page);
-    centred->addStretch(2);
-    centred->addWidget(content, 0, Qt::AlignHCenter);
-    centred->addStretch(3);
+    auto* centred = new QGridLayout(page);
+    centred->addWidget(content, 1, 1);
+    centred->setRowStretch(0, 2);
+    centred->setRowStretch(2, 3);
+    for (const int side : {0, 2}) centred->setColumnStretch(side, 1);
     return page;
 }
 

@@ -8,11 +8,12 @@
 #include <cmath>
 
 #include "inspector/gui/data/workspace.hpp"
+#include "inspector/gui/panels/widgets.hpp"
 
 namespace forkpoint::gui {
 
 Transport::Transport(Workspace& workspace, QMenu* menu)
-    : workspace_(workspace), frame_(new QLineEdit), position_(new QLabel), speed_(new QComboBox) {
+    : workspace_(workspace), frame_(new QLineEdit), position_(new SteadyLabel("position")), speed_(new QComboBox) {
     setObjectName("transport");
     setMovable(false);
     setIconSize({18, 18});
@@ -76,8 +77,6 @@ void Transport::add_fields() {
     frame_->setFixedWidth(fontMetrics().horizontalAdvance("000000000") + 8);
     connect(frame_, &QLineEdit::returnPressed, this, &Transport::go_to_typed_frame);
     addWidget(frame_);
-    position_->setIndent(4);
-    position_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     addWidget(position_);
     addWidget(new QLabel("Speed "));
     speed_->setObjectName("speed");
@@ -140,7 +139,7 @@ void Transport::show_frame() {
         const auto& head = view->states->sides().front().head;
         if (head && head->label) text += QString("    the game calls it %1").arg(*head->label);
     }
-    position_->setText(text);
+    position_->set_text(text);
 }
 
 void Transport::draw_icons() {

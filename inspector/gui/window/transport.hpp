@@ -8,12 +8,12 @@
 #include "inspector/gui/window/icons.hpp"
 
 class QComboBox;
-class QLabel;
 class QLineEdit;
 class QMenu;
 
 namespace forkpoint::gui {
 
+class SteadyLabel;
 class Workspace;
 
 /// Everything that moves the current frame: steps, jumps and playback. It fills a menu with the same actions.
@@ -38,7 +38,7 @@ private:
     std::vector<std::pair<QAction*, Symbol>> symbols_;
     QAction* play_ = nullptr;
     QLineEdit* frame_;
-    QLabel* position_;
+    SteadyLabel* position_;
     QComboBox* speed_;
     QTimer ticker_;
     QElapsedTimer since_advance_;
