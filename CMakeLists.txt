@@ -43,7 +43,6 @@ function(forkpoint_sources target)
     foreach(folder IN LISTS ARGN)
         file(GLOB files CONFIGURE_DEPENDS ${folder}/*.c ${folder}/*.cpp ${folder}/*.hpp)
         target_sources(${target} PRIVATE ${files})
-        set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
     endforeach()
 endfunction()
 

@@ -23,7 +23,7 @@
 #define FORKPOINT_PP_PARENS ()
 #define FORKPOINT_PP_COMMA() ,
 #define FORKPOINT_PP_SEMICOLON() ;
-#define FORKPOINT_PP_PLUS() +
+#define FORKPOINT_PP_PLUS() + // NOLINT(bugprone-macro-parentheses)
 #define FORKPOINT_PP_EACH(action, between, ...) FORKPOINT_PP_SCAN(FORKPOINT_PP_NEXT(action, between, __VA_ARGS__))
 #define FORKPOINT_PP_NEXT(action, between, entry, ...) \
     FORKPOINT_PP_CALL(action, FORKPOINT_PP_PARSE(entry)) \
