@@ -40,7 +40,7 @@ public:
         if (Status usable = check_mesh_setup(session, options); !usable) finish(MeshState::disconnected, usable);
     }
 
-    ~Impl() override {
+    ~Impl() override {  // NOLINT(bugprone-exception-escape): the goodbye throws only if memory runs out.
         if (in_touch()) say_goodbye();
         match.links.close_all();
         if (session_alive_) match.engine.detach(*this);

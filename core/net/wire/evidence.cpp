@@ -82,7 +82,7 @@ private:
 
     void require(bool condition) { ok_ = ok_ && condition; }
 
-    detail::Inputs inputs(WireInputs wire) {
+    detail::Inputs inputs(WireInputs&& wire) {
         detail::Inputs inputs;
         for (auto& [player, data] : wire) {
             require(inputs.empty() || inputs.back().player < player);

@@ -146,7 +146,7 @@ protected:
     }
 
     void check_main_file_alone(const Victim& victim) {
-        if (!fs::exists(fs::path(victim.file) += "-journal")) return;
+        if (!fs::exists(victim.file.string() + "-journal")) return;
         ++inside_commit;
         const fs::path alone = fs::path(victim.file) += ".alone";
         const fs::path salvaged = fs::path(victim.file) += ".salvaged";
