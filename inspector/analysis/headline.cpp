@@ -90,7 +90,7 @@ std::string headline_of(const Comparison& comparison) {
     }
     std::string text = what_differs(comparison);
     for (std::size_t i = 0; i < clauses.size(); ++i) text += (i == 0 ? ": " : ", because ") + clauses[i];
-    if (clauses.empty() && !verdict.outliers.empty()) {
+    if (verdict.suspects.empty() && !verdict.outliers.empty()) {
         text += fmt::format("; {} {} in the minority", listed(verdict.outliers),
                             verdict.outliers.size() == 1 ? "is" : "are");
     }

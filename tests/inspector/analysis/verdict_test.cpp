@@ -37,6 +37,13 @@ TEST_F(Verdicts, TheMinorityAreOutliersButNotSuspects) {
                 ElementsAre("A", "D"));
 }
 
+TEST_F(Verdicts, TheHeadlineNamesTheMinorityBesideTheLine) {
+    Tape odd = wrong("B");
+    odd.records(40, {draw(5, 4, 1)});
+    EXPECT_THAT(diff({Tape("A"), odd, Tape("C")}).headline,
+                testing::AllOf(HasSubstr("random draw"), testing::EndsWith("; B is in the minority.")));
+}
+
 TEST_F(Verdicts, WithoutAMajorityThereAreNoOutliers) {
     EXPECT_THAT(diff({Tape("A"), wrong("B")}).verdict.outliers, IsEmpty());
     EXPECT_THAT(diff({Tape("A"), wrong("B"), Tape("C"), wrong("D")}).verdict.outliers, IsEmpty());
