@@ -57,6 +57,8 @@ Q_SIGNALS:
     void revealing();
     /// A panel wants this source line shown.
     void site_chosen(const detail::Site& site);
+    /// A diagnosis has named the cause.
+    void cause_named();
     /// A remark for the status bar.
     void remarked(const QString& text);
     void failed(const QString& message);

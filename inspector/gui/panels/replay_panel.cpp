@@ -85,6 +85,7 @@ void ReplayPanel::diagnose() {
         return [this, outcome, next = with_diagnosis(*document, std::move(tracks), std::move(comparison))] {
             workspace_.replace(next, next->landing());
             outcome_->setText(outcome.join('\n'));
+            if (next->comparison.verdict.cause != analysis::Cause::undetermined) Q_EMIT workspace_.cause_named();
         };
     });
 }

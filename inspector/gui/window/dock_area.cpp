@@ -51,6 +51,7 @@ DockArea::DockArea(Workspace& workspace)
     add_dock("Field History", history);
     connect(&workspace, &Workspace::revealing, this, [this] { dock("State")->raise(); });
     connect(&workspace, &Workspace::site_chosen, this, [this] { bring_up(source); });
+    connect(&workspace, &Workspace::cause_named, this, [this] { bring_up(evidence); });
     connect(&workspace, &Workspace::document_changed, this, [this] {
         const std::size_t lanes = workspace_.document()->facts.size();
         if (std::exchange(lanes_, lanes) != lanes && laid_out_) fit_timeline();

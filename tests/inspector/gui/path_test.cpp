@@ -38,13 +38,17 @@ TEST_F(Inspector, GoesFromTheStartPageToTheCauseAndAReport) {
     settle();
     EXPECT_THAT(rows("state"), ElementsAre(StartsWith("scores"), "[0] | 3 | 3 | ", "[1] | 2 | 2 | "));
 
+    EXPECT_TRUE(find("evidence")->visibleRegion().isEmpty());
+    click("show_evidence_button");
+    EXPECT_FALSE(find("evidence")->visibleRegion().isEmpty());
+
     click("diagnose_button");
     EXPECT_THAT(label("replay_outcome"), StartsWith("First name the game's program"));
     type("game", QString::fromStdString(quoted_program("coin-chase")));
     click("run_diagnosis");
     EXPECT_THAT(label("verdict"), HasSubstr("which player is local"));
     EXPECT_EQ(frame(), 41);
-    click("show_evidence_button");
+    EXPECT_FALSE(find("evidence")->visibleRegion().isEmpty());
     EXPECT_THAT(evidence(), HasSubstr("seat-dependent"));
 
     press("Ctrl+E");
