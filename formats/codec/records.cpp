@@ -40,61 +40,6 @@ bool same_pattern(const TickRecord& a, const TickRecord& b) {
            (a.schema == b.schema || (a.schema && b.schema && a.schema->id() == b.schema->id()));
 }
 
-class RecordsDecoder {
-public:
-    RecordsDecoder(ByteView content, const Labels& labels) : in_(content), labels_(labels) {}
-
-    RecordsEntry entry() {
-        const std::uint64_t passes = in_.number(in_.remaining());
-        in_.weigh(passes * pass_weight);
-        RecordsEntry entry(passes);
-        for (std::vector<TickRecord>& records : entry) {
-            const std::uint64_t count = in_.number(in_.remaining());
-            in_.weigh(count * record_weight);
-            records.reserve(count);
-            for (std::uint64_t i = 0; i < count; ++i) records.push_back(record());
-        }
-        return entry;
-    }
-
-private:
-    const TickRecord& record() {
-        const std::uint64_t tag = in_.number(patterns_.size() * pattern_unit + pattern_unit - 1);
-        if (tag / pattern_unit == patterns_.size()) read_pattern();
-        TickRecord& record = patterns_[tag / pattern_unit];
-        switch (tag & value_bits) {
-            case value_follows_last_draw: record.value = following(1); break;
-            case value_follows_earlier_draw: record.value = following(in_.number()); break;
-            case value_given: record.value = in_.word(); break;
-            default: break;
-        }
-        if (tag & bound_given) record.bound = in_.number();
-        if (tag & data_given) record.data = in_.bytes();
-        if (record.kind == RecordKind::draw) draws_.push_back(record.value);
-        in_.weigh(record.name.size() + record.data.size());
-        return record;
-    }
-
-    void read_pattern() {
-        TickRecord& pattern = patterns_.emplace_back();
-        pattern.kind = static_cast<RecordKind>(in_.number(static_cast<std::uint64_t>(RecordKind::hint)));
-        pattern.site = labels_.site(in_.number());
-        pattern.name = detail::text_of(in_.string());
-        pattern.player = in_.number32();
-        pattern.schema = labels_.schema(in_.number());
-    }
-
-    std::uint64_t following(std::uint64_t back) const {
-        if (back == 0 || back > draws_.size()) malformed("a draw follows one that is not there");
-        return draw_after(draws_[draws_.size() - back]);
-    }
-
-    Reader in_;
-    const Labels& labels_;
-    std::vector<TickRecord> patterns_;
-    std::vector<std::uint64_t> draws_;
-};
-
 }  // namespace
 
 std::size_t records_weight(const detail::FrameRecord& frame) {
@@ -169,11 +114,84 @@ std::size_t RecordsEncoder::find_draw(std::uint64_t value) const {
     return 0;
 }
 
-std::vector<RecordsEntry> decode_records(ByteView content, std::size_t count, const Labels& labels) {
-    RecordsDecoder decoder(content, labels);
-    std::vector<RecordsEntry> entries(count);
-    for (RecordsEntry& entry : entries) entry = decoder.entry();
-    return entries;
+/// What carries on through a block while it is read.
+struct RecordsBlock::Parser {
+    void entry() {
+        const std::uint64_t passes = in.number(in.remaining());
+        in.weigh(passes * pass_weight);
+        for (std::uint64_t pass = 0; pass < passes; ++pass) {
+            const std::uint64_t count = in.number(in.remaining());
+            in.weigh(count * record_weight);
+            for (std::uint64_t i = 0; i < count; ++i) block.records_.push_back(record());
+            block.pass_starts_.push_back(block.records_.size());
+        }
+        block.entry_starts_.push_back(block.pass_starts_.size() - 1);
+    }
+
+    const Brief& record() {
+        const std::uint64_t tag = in.number(last.size() * pattern_unit + pattern_unit - 1);
+        if (tag / pattern_unit == last.size()) read_pattern();
+        Brief& brief = last[tag / pattern_unit];
+        switch (tag & value_bits) {
+            case value_follows_last_draw: brief.value = following(1); break;
+            case value_follows_earlier_draw: brief.value = following(in.number()); break;
+            case value_given: brief.value = in.word(); break;
+            default: break;
+        }
+        if (tag & bound_given) brief.bound = in.number();
+        if (tag & data_given) {
+            brief.data = static_cast<std::uint32_t>(block.data_.size());
+            block.data_.push_back(in.string());
+        }
+        const TickRecord& pattern = block.patterns_[brief.pattern];
+        if (pattern.kind == RecordKind::draw) draws.push_back(brief.value);
+        in.weigh(pattern.name.size() + block.data_[brief.data].size());
+        return brief;
+    }
+
+    void read_pattern() {
+        last.push_back({.pattern = static_cast<std::uint32_t>(last.size())});
+        TickRecord& pattern = block.patterns_.emplace_back();
+        pattern.kind = static_cast<RecordKind>(in.number(static_cast<std::uint64_t>(RecordKind::hint)));
+        pattern.site = labels.site(in.number());
+        pattern.name = detail::text_of(in.string());
+        pattern.player = in.number32();
+        pattern.schema = labels.schema(in.number());
+    }
+
+    std::uint64_t following(std::uint64_t back) const {
+        if (back == 0 || back > draws.size()) malformed("a draw follows one that is not there");
+        return draw_after(draws[draws.size() - back]);
+    }
+
+    RecordsBlock& block;
+    Reader in;
+    const Labels& labels;
+    std::vector<Brief> last;  ///< Of each pattern.
+    std::vector<std::uint64_t> draws;
+};
+
+RecordsBlock::RecordsBlock(Bytes content, std::size_t count, const Labels& labels) : content_(std::move(content)) {
+    Parser parser{*this, Reader(content_), labels};
+    // A record takes at least a byte.
+    records_.reserve(std::min(content_.size(), max_block_weight / record_weight));
+    for (std::size_t i = 0; i < count; ++i) parser.entry();
+}
+
+RecordsEntry RecordsBlock::entry(std::size_t index) const {
+    RecordsEntry entry;
+    for (std::size_t pass = entry_starts_.at(index); pass < entry_starts_.at(index + 1); ++pass) {
+        std::vector<TickRecord>& records = entry.emplace_back();
+        records.reserve(pass_starts_[pass + 1] - pass_starts_[pass]);
+        for (std::size_t i = pass_starts_[pass]; i < pass_starts_[pass + 1]; ++i) {
+            const Brief& brief = records_[i];
+            TickRecord& record = records.emplace_back(patterns_[brief.pattern]);
+            record.value = brief.value;
+            record.bound = brief.bound;
+            record.data.assign(data_[brief.data].begin(), data_[brief.data].end());
+        }
+    }
+    return entry;
 }
 
 }  // namespace forkpoint::formats::codec

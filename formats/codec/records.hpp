@@ -32,7 +32,30 @@ private:
     std::vector<std::uint64_t> successors_;
 };
 
-/// The block's first `count` entries.
-std::vector<RecordsEntry> decode_records(ByteView content, std::size_t count, const Labels& labels);
+/// Checks a block's first `count` entries, and expands only those that are asked for: most readers want one frame.
+class RecordsBlock {
+public:
+    RecordsBlock(Bytes content, std::size_t count, const Labels& labels);
+    RecordsBlock(RecordsBlock&&) = default;
+    RecordsBlock& operator=(RecordsBlock&&) = default;
+
+    RecordsEntry entry(std::size_t index) const;
+
+private:
+    struct Parser;
+    struct Brief {
+        std::uint64_t value = 0;
+        std::uint64_t bound = 0;
+        std::uint32_t pattern = 0;
+        std::uint32_t data = 0;
+    };
+
+    Bytes content_;
+    std::vector<detail::TickRecord> patterns_;
+    std::vector<ByteView> data_{ByteView()};  ///< Parts of `content_`.
+    std::vector<Brief> records_;
+    std::vector<std::size_t> pass_starts_{0};   ///< In `records_`.
+    std::vector<std::size_t> entry_starts_{0};  ///< In `pass_starts_`.
+};
 
 }  // namespace forkpoint::formats::codec

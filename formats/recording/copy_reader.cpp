@@ -14,10 +14,10 @@ std::size_t entries_in(std::span<const codec::StoredHead> heads, bool codec::Sto
     return std::count_if(heads.begin(), heads.end(), [&](const codec::StoredHead& head) { return head.*flag; });
 }
 
-void attach_records(const codec::RecordsEntry& records, std::vector<detail::Step>& steps) {
+void attach_records(codec::RecordsEntry records, std::vector<detail::Step>& steps) {
     std::size_t passes = 0;
     for (detail::Step& step : steps) {
-        if (step.kind == detail::StepKind::pass && passes++ < records.size()) step.records = records[passes - 1];
+        if (step.kind == detail::StepKind::pass && passes++ < records.size()) step.records.swap(records[passes - 1]);
     }
     if (passes != records.size()) codec::malformed("a frame's records do not match its passes");
 }
@@ -29,7 +29,7 @@ struct CopyReader::Cache {
     const Span* span = nullptr;
     std::vector<codec::StoredHead> heads;
     std::optional<std::vector<codec::ScheduleEntry>> schedule;
-    std::optional<std::vector<codec::RecordsEntry>> records;
+    std::optional<codec::RecordsBlock> records;
     std::optional<codec::StatesDecoder> states;
 };
 
@@ -123,10 +123,10 @@ void CopyReader::read_steps(Cache& cache, std::size_t index, bool records, detai
 
     if (!records || !cache.heads[index].records) return;
     if (!cache.records) {
-        cache.records = codec::decode_records(source_->block(*track_, *cache.span, codec::Codec::records),
-                                              entries_in(cache.heads, &codec::StoredHead::records), source_->labels());
+        cache.records.emplace(source_->block(*track_, *cache.span, codec::Codec::records),
+                              entries_in(cache.heads, &codec::StoredHead::records), source_->labels());
     }
-    attach_records((*cache.records)[entries_in(earlier, &codec::StoredHead::records)], frame.steps);
+    attach_records(cache.records->entry(entries_in(earlier, &codec::StoredHead::records)), frame.steps);
 }
 
 void CopyReader::read_state(Cache& cache, std::size_t index, detail::FrameRecord& frame) const {
@@ -189,7 +189,7 @@ void CopyReader::conflicts(const std::function<bool(detail::Conflict&)>& visit) 
             const auto block = [&](Codec which) { return source_->block(*track_, place, which); };
             auto steps = codec::decode_schedule(block(Codec::schedule), {conflict.frame}, source_->labels())[0].steps;
             if (steps.size() != 2) codec::malformed("a conflict does not have two passes");
-            attach_records(codec::decode_records(block(Codec::records), 1, source_->labels())[0], steps);
+            attach_records(codec::RecordsBlock(block(Codec::records), 1, source_->labels()).entry(0), steps);
             const std::array<codec::StoredHead, 2> heads{{{.state = true}, {.state = true}}};
             codec::StatesDecoder states(block(Codec::states), heads);
             detail::FrameRecord first;

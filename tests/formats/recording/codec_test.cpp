@@ -152,8 +152,8 @@ TEST(RecordsCodec, DrawsOfSeveralGeneratorsCostAboutAByteEachEvenWhenRepeated) {
         encoder.add(frame, labels);
     }
     EXPECT_LT(encoder.content().size(), 2000U * 11 / 10 + 40);
-    const std::vector<RecordsEntry> decoded = decode_records(encoder.content(), frames.size(), {});
-    EXPECT_EQ(decoded.back().at(1).at(49).value, generators[1]);
+    const RecordsBlock decoded({encoder.content().begin(), encoder.content().end()}, frames.size(), {});
+    EXPECT_EQ(decoded.entry(frames.size() - 1).at(1).at(49).value, generators[1]);
 }
 
 TEST(Blocks, RefuseToExpandBeyondTheLimits) {
@@ -168,12 +168,13 @@ TEST(Blocks, RefuseToExpandBeyondTheLimits) {
     EXPECT_EQ(decoding({1, 3, 1, 65, 0, 0, 1, 4, 0, 0, 0}, states), Code::damaged) << "copies two bytes of one";
     EXPECT_EQ(decoding({1, 3, 1, 65, 0, 1, 2, 1, 2, 0}, states), Code::damaged) << "corrects beyond the end";
 
+    const auto records = [](ByteView content) { RecordsBlock({content.begin(), content.end()}, 1, {}).entry(0); };
     // One record with 100,000 bytes of data, repeated for a byte each time.
     std::vector<std::uint64_t> repeats{1, 5000, 8, 0, 0, 0, 0, 0, 100'000};
     repeats.resize(repeats.size() + 100'000 + 4999);
-    EXPECT_EQ(decoding(repeats, [](ByteView content) { decode_records(content, 1, {}); }), Code::damaged);
+    EXPECT_EQ(decoding(repeats, records), Code::damaged);
     repeats[1] = 50;
-    EXPECT_EQ(decoding(repeats, [](ByteView content) { decode_records(content, 1, {}); }), Code::ok);
+    EXPECT_EQ(decoding(repeats, records), Code::ok);
 
     EXPECT_EQ(decoding({~std::uint64_t{0}}, [](ByteView content) { decode_schedule(content, {0}, {}); }),
               Code::damaged);

@@ -52,7 +52,8 @@ void decode_block(codec::Codec which, std::size_t count, ByteView content) {
     } else if (which == codec::Codec::schedule) {
         codec::decode_schedule(content, std::vector<Frame>(count, 250), {});
     } else if (which == codec::Codec::records) {
-        codec::decode_records(content, count, {});
+        const codec::RecordsBlock records({content.begin(), content.end()}, count, {});
+        for (std::size_t index = 0; index < count; ++index) records.entry(index);
     } else {
         const std::vector<codec::StoredHead> heads(count, {.state = true});
         codec::StatesDecoder states({content.begin(), content.end()}, heads);
