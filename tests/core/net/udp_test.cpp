@@ -45,20 +45,22 @@ protected:
         return true;
     }
 
-    /// Plays until those who are in the match have verified 200 more frames with that many others.
+    /// Plays until one has rolled back, and those who are in the match have verified 200 more frames with that many
+    /// others.
     void expect_agreement(std::size_t others) {
         const Frame goal = nodes.back().session().frame() + nodes.front().session().frame() + 200;
         EXPECT_TRUE(run_until([&] {
-            return std::all_of(nodes.begin(), nodes.end(), [&](const Node& node) {
-                return node.mesh->state() == MeshState::left ||
-                       (node.mesh->peers().size() == others && node.mesh->verified_frame() >= goal);
-            });
+            const auto rolled_back = [](Node& node) { return node.session().stats().rollbacks > 0; };
+            return std::any_of(nodes.begin(), nodes.end(), rolled_back) &&
+                   std::all_of(nodes.begin(), nodes.end(), [&](const Node& node) {
+                       return node.mesh->state() == MeshState::left ||
+                              (node.mesh->peers().size() == others && node.mesh->verified_frame() >= goal);
+                   });
         }));
         for (const Node& node : nodes) {
             EXPECT_EQ(disagreement(node, nodes.back()), "");
             EXPECT_EQ(node.faults.size() + node.desyncs.size(), 0U);
         }
-        EXPECT_GT(nodes.front().session().stats().rollbacks, 0);
     }
 
     NodeOptions options;
