@@ -81,8 +81,10 @@ public:
     void commit() {
         recording::Commit commit{database_, manifest_};
         database_.transaction([&] {
-            for (Entry& entry : tracks_) entry.writer.write(commit);
+            // What the frames cannot be read without goes first, so that it outlives the loss of the file's end.
+            for (Entry& entry : tracks_) entry.writer.describe(commit);
             write_labels(commit);
+            for (Entry& entry : tracks_) entry.writer.write(commit);
             if (commit.manifest.counts != manifest_.counts) {
                 put_row(database_, recording::Table::manifest, commit.manifest.row());
             }

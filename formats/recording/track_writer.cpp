@@ -145,15 +145,17 @@ void TrackWriter::close_span() {
     open_.reset();
 }
 
-void TrackWriter::write(Commit& commit) {
+void TrackWriter::describe(Commit& commit) {
     written_ = stored_;
+    if (written_.described) return;
+    const std::vector<Row> settings = setting_rows(number_, info_);
+    commit.add(Table::tracks, track_row(info_, settings.size(), labels_));
+    for (const Row& row : settings) commit.add(Table::settings, row);
+    written_.described = true;
+}
+
+void TrackWriter::write(Commit& commit) {
     if (!pending_.any) return;
-    if (!written_.described) {
-        const std::vector<Row> settings = setting_rows(number_, info_);
-        commit.add(Table::tracks, track_row(info_, settings.size(), labels_));
-        for (const Row& row : settings) commit.add(Table::settings, row);
-        written_.described = true;
-    }
     for (const PackedSpan& packed : pending_.spans) write_span(commit, packed);
     if (open_ && pending_.frames) write_span(commit, open_->draft());
     for (const auto& [table, row] : pending_.frame_rows) put_row(commit.database, table, row);

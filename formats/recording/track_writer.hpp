@@ -30,6 +30,8 @@ public:
     /// About how much waits for a commit, apart from the open span.
     std::size_t pending_bytes() const { return pending_.bytes; }
 
+    /// Begins this track's part in a commit. After it, every label that write() needs has its number.
+    void describe(Commit& commit);
     void write(Commit& commit);
     /// The commit that the last write() went into has succeeded.
     void committed();

@@ -147,7 +147,7 @@ Outcome recover_command(const Arguments& arguments, Console& console) {
     out.publish();
     console.warn(result.warnings);
     if (arguments.json) return {check_json(result)};
-    const std::string_view losses = result.findings.empty() ? "No damage was found." : "Lost:";
+    const std::string_view losses = result.findings.empty() ? "Nothing was lost." : "Lost:";
     return {line(fmt::format("Wrote {}: {}. {}", arguments.out, amounts_text(result), losses)) + findings_text(result)};
 }
 
