@@ -46,7 +46,7 @@ public:
 
 private:
     const void* raw(const World& world) {
-        std::memcpy(raw_.data(), static_cast<const void*>(&world), sizeof world);
+        std::memcpy(raw_.data(), &world, sizeof world);
         raw_[offsetof(World, owner) - 1] = ++noise_;
         return raw_.data();
     }
