@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <concepts>
 #include <forkpoint/fields.hpp>
 
 namespace forkpoint {
@@ -20,6 +21,12 @@ public:
         if (numerator == 0) return {};
         return wrap(numerator > 0 ? INT32_MAX : INT32_MIN);
     }
+    /// These would silently lose the fraction. Write ratio(3, 2) for 1.5.
+    template <std::floating_point Real>
+    static Fixed from_int(Real) = delete;
+    template <class A, class B>
+        requires std::floating_point<A> || std::floating_point<B>
+    static Fixed ratio(A, B) = delete;
 
     constexpr std::int32_t raw() const { return raw_; }
     /// Rounds down.

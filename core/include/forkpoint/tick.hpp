@@ -98,6 +98,8 @@ public:
         const ByteView encoded = context_.encoded(arguments...);
         stored.size += log.store(encoded).size;
         const std::uint64_t asked = encoded.empty() ? 0 : detail::hash_bytes(encoded);
+        // Without their local members and their lists' order, the stored arguments might get another answer.
+        if (context_.encoder.had_locals()) input(player);
         remember({player.player, player.site, &detail::ask_again<Input, Predicate, Args...>, stored}, "", asked,
                  answer);
         return answer;

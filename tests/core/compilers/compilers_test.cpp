@@ -23,6 +23,11 @@ TEST(CompileFailure, AMemberLeftOutOfADescription) {
     expect_refused("MEMBER_LEFT_OUT", "forkpoint_list_every_member");
     expect_refused("PRIVATE_MEMBER_LEFT_OUT", "forkpoint_list_every_member");
     expect_refused("MEMBER_LEFT_OUT_BESIDE_A_BASE", "list every member and base of Derived");
+    expect_refused("MEMBER_BESIDE_A_CONTAINER", "this class adds members to a container");
+}
+
+TEST(CompileFailure, AFractionThatWouldBeLost) {
+    expect_refused("FRACTION_FOR_A_WHOLE_NUMBER", "deleted function");
 }
 
 TEST(CompileFailure, AQueryThatCouldNotBeAskedAgain) {

@@ -1,3 +1,4 @@
+#include <deque>
 #include <forkpoint/detail/engine.hpp>
 #include <forkpoint/fixed_timestep.hpp>
 
@@ -160,6 +161,24 @@ TEST(Queries, ACorrectionThatChangesNoAnswerAvoidsTheRollback) {
     EXPECT_EQ(peer.heard.confirmed.at(0)[1].data, encode(Pad{.noise = 9}));
 }
 
+struct Wish {
+    int wanted = 0;
+};
+FORKPOINT_FIELDS(Wish, local(wanted))
+
+TEST(Queries, AnArgumentThatCannotBeStoredWholeStillGetsItsRollback) {
+    int hits = 0;
+    const auto tick = [](int& world, Tick<int>& t) {
+        const auto fulfils = [](int input, Wish wish) { return input == wish.wanted + 1 && wish.wanted != 0; };
+        if (t.query(1, fulfils, Wish{6})) ++world;
+    };
+    Session<int, int> session(hits, tick, two_players());
+    idle(session, 1);
+    ASSERT_TRUE(session.confirm_input(1, 0, 7));
+    ASSERT_TRUE(session.settle());
+    EXPECT_EQ(hits, 1);
+}
+
 TEST(Queries, ACorrectionCanChangeAnAnswerInALaterGuessedFrameOnly) {
     int hits = 0;
     std::uint32_t line = 0;
@@ -186,7 +205,7 @@ TEST(Draws, OnlyGeneratorsOfTheStateAreRecordedWithARelativeSourceLine) {
     World world;
     Session<World, int> session(world,
                                 [](World& w, Tick<int>&) {
-                                    XorShift cosmetic = w.rng;
+                                    XorShift cosmetic(w.rng.state());
                                     cosmetic.next();
                                     w.rng.below(6);
                                 },
@@ -200,6 +219,24 @@ TEST(Draws, OnlyGeneratorsOfTheStateAreRecordedWithARelativeSourceLine) {
     EXPECT_EQ(draw.value, world.rng.state());
     EXPECT_EQ(draw.site->file, "tests/core/session/session_test.cpp");
     EXPECT_EQ(draw.site->line, line);
+}
+
+/// A vector copies these as it grows, since moving a deque may throw.
+using Mobs = std::vector<std::pair<XorShift, std::deque<int>>>;
+
+TEST(Draws, DoNotDependOnAContainersCapacity) {
+    for (const std::size_t capacity : {1, 100}) {
+        Mobs mobs(1);
+        mobs.reserve(capacity);
+        const auto spawn_and_draw = [](Mobs& world, Tick<int>&) {
+            world.emplace(world.begin());
+            for (auto& mob : world) mob.first.next();
+        };
+        Session<Mobs, int> session(mobs, spawn_and_draw, {});
+        Listening heard(session);
+        idle(session, 3);
+        for (std::size_t pass = 0; pass < 3; ++pass) EXPECT_EQ(heard.passes.at(pass).records.size(), pass + 1);
+    }
 }
 
 TEST(Draws, AbsoluteSourcePathsDoNotLeak) {

@@ -33,6 +33,19 @@ concept Sequence = Builtin<T> && requires(T& list) {
 template <class T>
 concept Associative = Builtin<T> && requires(T& container, const typename T::key_type& key) { container.extract(key); };
 
+template <class Base, class Member>
+Base* owner_of(Member Base::*);
+
+/// Whether a class adds members to the container that it derives from, which the container's codec would pass over.
+template <class T>
+constexpr bool extends_a_container() {
+    if constexpr (requires { owner_of(&T::clear)->get_allocator(); }) {
+        return sizeof(T) != sizeof(*owner_of(&T::clear));
+    } else {
+        return false;
+    }
+}
+
 template <class T>
 void put_run(std::span<const T> run, Encoder& out) {
     if (run.empty() || is_plain(run[0])) return out.put(run.data(), run.size_bytes());
@@ -89,6 +102,8 @@ struct Codec<std::vector<bool>> {
 
 template <Sequence T>
 struct Codec<T> {
+    static_assert(!extends_a_container<T>(),
+                  "this class adds members to a container: make the container a member, or add a forkpoint::Adapter");
     using Element = typename T::value_type;
     static constexpr bool contiguous = std::contiguous_iterator<typename T::iterator>;
 
@@ -151,6 +166,8 @@ struct UnorderedCodec {
 /// Maps and sets. Hashed ones are written in key order, so that their buckets do not show.
 template <Associative T>
 struct Codec<T> {
+    static_assert(!extends_a_container<T>(),
+                  "this class adds members to a container: make the container a member, or add a forkpoint::Adapter");
     using Key = typename T::key_type;
     using Entry = typename T::value_type;
     static constexpr bool is_map = requires { typename T::mapped_type; };

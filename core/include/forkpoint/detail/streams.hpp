@@ -28,6 +28,7 @@ public:
     void fill(Bytes& shared, Bytes* local, Write&& write) {
         out_ = {&shared, 0};
         local_ = {local, 0};
+        had_locals_ = false;
         write();
         shared.resize(out_.used);
         if (local) local->resize(local_.used);
@@ -51,10 +52,13 @@ public:
 
     /// False inside a local member.
     bool sharing() const { return !inside_local_; }
+    /// Whether the last fill() met anything that the shared stream does not hold.
+    bool had_locals() const { return had_locals_; }
     /// Sends what `write()` puts to the local stream.
     template <class Write>
     void locally(Write&& write) {
         if (inside_local_) return write();
+        had_locals_ = true;
         if (!local_.bytes) return;
         std::swap(out_, local_);
         inside_local_ = true;
@@ -96,6 +100,7 @@ private:
     Stream out_;
     Stream local_;
     bool inside_local_ = false;
+    bool had_locals_ = false;
     std::vector<Sorted> sorting_;
     Bytes scratch_;
 };

@@ -1,5 +1,6 @@
 // This compiles as it stands. Each macro adds one mistake that must not.
 
+#include <forkpoint/fixed.hpp>
 #include <forkpoint/tick.hpp>
 
 namespace mistakes {
@@ -27,6 +28,20 @@ struct Derived : Pad {
 #endif
 };
 FORKPOINT_FIELDS(Derived, base(Pad), kept)
+
+struct Bag : std::vector<int> {
+#ifdef MEMBER_BESIDE_A_CONTAINER
+    int gold = 0;
+#endif
+};
+
+forkpoint::Bytes saved(const Bag& bag) {
+    return forkpoint::encode(bag);
+}
+
+#ifdef FRACTION_FOR_A_WHOLE_NUMBER
+constexpr auto speed = forkpoint::Fixed::from_int(1.5);
+#endif
 
 bool ask(forkpoint::Tick<Pad>& tick, int way) {
 #if defined(CAPTURING_PREDICATE)
