@@ -84,6 +84,7 @@ std::optional<Frame> Script::state_to_start_from() const {
             return start_is_lost ? std::optional(first) : std::nullopt;
         case formats::ReplayMode::as_played:
             if (track_.info().origin == Origin::relayed) lack("is an excerpt sent by another peer, with no schedule");
+            if (track_.info().origin == Origin::imported) lack("comes from JSON Lines, which keep no saves and loads");
             return start_is_lost || adoptions_.contains(first) ? std::optional(first) : std::nullopt;
         case formats::ReplayMode::cold: break;
     }

@@ -10,7 +10,6 @@
 namespace forkpoint::analysis {
 namespace {
 
-constexpr int repeats_of_a_change = 2;
 constexpr std::size_t most_other_seats = 3;
 
 std::vector<Player> remote_players(const Track& track) {
@@ -65,7 +64,7 @@ void Inquiry::try_other_seats(const Subject& subject) {
         frame_ = *trial.miss;
         conclusion_.witness = trial.replay;
         conclusion_.witness->rename(fmt::format("{} (in seat {})", name(subject.track), player));
-        if (varies(trial, repeats_of_a_change)) return;
+        if (!stands_apart(subject, trial)) return;
         conclusion_.cause = Cause::seat_dependent;
         note(fmt::format("With only the seat changed, to player {}'s, the same inputs give another state {}.", player,
                          frame_));
@@ -101,7 +100,7 @@ std::optional<Trial> Inquiry::altered(const Subject& subject, std::size_t other,
     if (becomes_other) lab_.remark(fmt::format("It reproduces {} instead.", name(other)));
     // A track that was never replayed might have a fault of its own, unless this very run accounts for it.
     const bool other_is_checked = std::ranges::count(subjects_, other, &Subject::track) != 0;
-    if ((!becomes_other && !other_is_checked) || varies(trial, repeats_of_a_change)) return {};
+    if ((!becomes_other && !other_is_checked) || !stands_apart(subject, trial)) return {};
     note(fmt::format("With only the {} changed to {}'s, the replay of {} {} at frame {}.", what, name(other),
                      name(subject.track), becomes_other ? "follows " + name(other) + " instead" : "leaves its track",
                      *trial.miss));

@@ -52,6 +52,7 @@ private:
 
     // repeats.cpp: does the same run always come out the same?
     bool varies(const Trial& trial, int repeats, std::uint32_t pause_ms = 0);
+    bool stands_apart(const Subject& subject, const Trial& proof);
     void tell_time_from_memory(const Trial& calm, const GameRun& disturbed);
 
     // misses.cpp: a replay leaves its own track

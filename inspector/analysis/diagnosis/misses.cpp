@@ -9,8 +9,7 @@
 namespace forkpoint::analysis {
 namespace {
 
-/// A run may match by luck, so the one that a verdict rests on is repeated.
-constexpr int repeats_of_a_proof = 2;
+constexpr int repeats_as_played = 2;
 constexpr int repeats_before_giving_up = 4;
 /// Over the paused ticks this adds up to more than a second, which a clock that counts seconds must notice.
 constexpr std::uint32_t long_pause_ms = 275;
@@ -66,7 +65,7 @@ void Inquiry::eliminate(const std::vector<const Subject*>& unexplained) {
     }
     // Some ticks read the clock only when they are run again.
     for (const Subject* subject : unexplained) {
-        if (subject->as_played && varies(*subject->as_played, repeats_of_a_proof)) return;
+        if (subject->as_played && varies(*subject->as_played, repeats_as_played)) return;
     }
     const Trial& baseline = unexplained.front()->baseline;
     if (varies(baseline, repeats_before_giving_up) || varies(baseline, 1, long_pause_ms)) return;
@@ -156,7 +155,7 @@ bool Inquiry::explain_miss(Subject& subject) {
 
 void Inquiry::establish(Cause cause, const Subject& subject, const Trial& proof, bool suspect, std::string evidence) {
     const bool is_first = conclusion_.cause == Cause::undetermined;
-    if (is_first && varies(proof, repeats_of_a_proof)) return;
+    if (is_first && !stands_apart(subject, proof)) return;
     note(std::move(evidence));
     if (suspect) conclusion_.suspects.push_back(name(subject.track));
     if (!is_first) return;
@@ -193,7 +192,7 @@ bool Inquiry::rules_out_the_rest(const Subject& subject) {
     }
     if (subject.not_run) {
         return lacking(fmt::format("{} could not be replayed {}.", track, subject.not_run->name),
-                       played.origin == detail::Origin::relayed
+                       played.origin != detail::Origin::own
                            ? fmt::format("Get {}'s own recording, which has its whole schedule.", track)
                            : fmt::format("Mend this, and try again: {}.", subject.not_run->failure.message()));
     }

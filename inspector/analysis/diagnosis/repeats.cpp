@@ -10,6 +10,7 @@
 namespace forkpoint::analysis {
 namespace {
 
+constexpr int repeats_of_a_proof = 2;
 constexpr int repeats_once_suspicious = 8;
 
 /// With no divergence to go by, the game's own alarm is the best hint at where to look.
@@ -86,6 +87,12 @@ bool Inquiry::varies(const Trial& trial, int repeats, std::uint32_t pause_ms) {
         return true;
     }
     return false;
+}
+
+/// A run may differ from the baseline by luck, or because a slow clock has moved on between the two. So both are made
+/// again, the baseline first, before a verdict rests on their difference.
+bool Inquiry::stands_apart(const Subject& subject, const Trial& proof) {
+    return !varies(subject.baseline, 1) && !varies(proof, repeats_of_a_proof);
 }
 
 void Inquiry::tell_time_from_memory(const Trial& calm, const GameRun& disturbed) {

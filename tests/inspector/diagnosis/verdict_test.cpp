@@ -2,6 +2,8 @@
 
 #include <thread>
 
+#include "formats/export/export.hpp"
+#include "formats/open.hpp"
 #include "tests/inspector/diagnosis/toy_match.hpp"
 
 namespace forkpoint::analysis {
@@ -99,6 +101,20 @@ TEST(Verdict, AClockThatCountsSecondsIsNondeterministic) {
     std::this_thread::sleep_until(std::chrono::ceil<std::chrono::seconds>(recorded) + std::chrono::milliseconds(50));
     Tracks alone{match.tracks[0]};
     EXPECT_EQ(diagnose(alone, toy_game()).verdict.cause, Cause::nondeterministic);
+}
+
+TEST(Verdict, AClockThatMovesOnBetweenTwoExperimentsIsNotTakenForTheirDifference) {
+    EXPECT_EQ(diagnosed({"cheat"}, toy_game({"slow-clock"})).verdict.cause, Cause::nondeterministic);
+}
+
+TEST(Verdict, AnExportLacksTheScheduleAndSoNamesNoCauseByElimination) {
+    const ToyMatch match({"unsaved"});
+    const std::vector files{match.folder / "A.jsonl", match.folder / "B.jsonl"};
+    for (const std::size_t i : {0, 1}) formats::export_json_lines(match.tracks[i], files[i]);
+    Tracks logs = formats::open_tracks(files, {});
+    const Verdict verdict = diagnose(logs, toy_game()).verdict;
+    EXPECT_EQ(verdict.cause, Cause::undetermined) << lines_of(verdict.evidence);
+    EXPECT_TRUE(mentions(verdict.next_step, "own recording"));
 }
 
 TEST(Verdict, TellsTimeFromMemoryOnlyIfOneAloneMatters) {

@@ -135,6 +135,13 @@ int run(int argc, char** argv) {
     if (words.contains("feel-heap") && forkpoint::formats::read_replay_job(argv[argc - 1]).shuffle != 0) {
         words.insert("always-cheat");
     }
+    // This stands for a slow clock that moves on, for good, as the first experiment that is not straight begins.
+    if (words.contains("slow-clock")) {
+        const forkpoint::formats::ReplayJob job = forkpoint::formats::read_replay_job(argv[argc - 1]);
+        const std::filesystem::path moved_on = job.recording.parent_path() / "moved-on";
+        if (job.mode != forkpoint::formats::ReplayMode::straight) std::filesystem::create_directory(moved_on);
+        if (std::filesystem::exists(moved_on)) words.insert("always-cheat");
+    }
     const std::string noise(1 << 16, 'x');
     for (int i = 0; words.contains("flood") || (words.contains("chatter") && i < 200); ++i) {
         std::fputs(noise.c_str(), i % 2 == 0 ? stdout : stderr);
