@@ -47,7 +47,19 @@ std::string_view take_label(std::string_view& path) {
 bool glob_matches(std::string_view pattern, std::string_view path, bool or_below) {
     const std::size_t star = pattern.find('*');
     const std::string_view literal = pattern.substr(0, star);
-    if (!path.starts_with(literal)) return false;
+    if (!path.starts_with(literal)) {
+        // Whether a member is written .name or ["name"] depends on the name, so .* and [*] take both.
+        const std::size_t stem = literal.size() - 1;
+        if (star == std::string_view::npos || path.size() <= stem || !path.starts_with(literal.substr(0, stem)))
+            return false;
+        if (literal[stem] == '.' && path.substr(stem).starts_with("[\"")) {
+            return glob_matches(pattern.substr(star), path.substr(stem), or_below);
+        }
+        if (!pattern.substr(stem).starts_with("[*]") || path[stem] != '.') return false;
+        path.remove_prefix(stem);
+        take_label(path);
+        return glob_matches(pattern.substr(stem + 3), path, or_below);
+    }
     path.remove_prefix(literal.size());
     if (star == std::string_view::npos) return path.empty() || (or_below && (path[0] == '.' || path[0] == '['));
     pattern.remove_prefix(std::min(pattern.find_first_not_of('*', star), pattern.size()));

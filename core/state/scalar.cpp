@@ -48,6 +48,10 @@ bool fits_single(double number) {
     return std::abs(number) <= std::numeric_limits<float>::max();
 }
 
+bool is_widened_single(double number) {
+    return fits_single(number) && static_cast<float>(number) == number;
+}
+
 /// Whether the number is a whole one that no double holds exactly.
 bool beyond_double(const Value& value) {
     if (value.shape() == Shape::real) return false;
@@ -73,6 +77,11 @@ Outcome compare_numbers(const Value& a, const Value& b) {
     const bool single_and_json = (is_single(a) && is_json(b)) || (is_single(b) && is_json(a));
     if (single_and_json && fits_single(x) && fits_single(y)) {
         return compare_reals(static_cast<float>(x), static_cast<float>(y));
+    }
+    // A game's floats are widened on their way into JSON, which makes 2^29 ULPs of one.
+    if (is_json(a) && is_json(b) && x != y && is_widened_single(x) && is_widened_single(y)) {
+        const Outcome narrow = compare_reals(static_cast<float>(x), static_cast<float>(y));
+        if (narrow && narrow->ulps <= rounding_ulps) return narrow;
     }
     const Outcome outcome = compare_reals(x, y);
     return outcome ? outcome : differs_unless(!beyond_double(a) && !beyond_double(b));

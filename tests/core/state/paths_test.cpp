@@ -58,6 +58,15 @@ TEST(Patterns, TheStarIsTheOnlyWildcard) {
     EXPECT_FALSE(covers("a.c", "abc"));
 }
 
+TEST(Patterns, AStarForAMemberTakesPlainAndQuotedNamesAlike) {
+    for (const char* pattern : {"players.*.ping", "players[*].ping"}) {
+        EXPECT_TRUE(covers(pattern, "players.p2.ping")) << pattern;
+        EXPECT_TRUE(covers(pattern, R"(players["p-1"].ping)")) << pattern;
+        EXPECT_FALSE(covers(pattern, "players.p2.pong")) << pattern;
+        EXPECT_FALSE(covers(pattern, "players_old.p2.ping")) << pattern;
+    }
+}
+
 TEST(Patterns, IgnoringAFieldKeepsItsNeighboursAndTheElementsPresence) {
     const std::vector<State> states{Army{{{1, 10}, {2, 20}}, 5}, Army{{{1, 11}}, 6}};
     EXPECT_THAT(differences(states, {.ignore = {"units[*].hp"}}),

@@ -29,6 +29,13 @@ TEST(Floats, OnlyAFewUlpsOrNoiseNearZeroIsRounding) {
     EXPECT_FALSE(apart(std::numeric_limits<float>::max(), std::numeric_limits<float>::infinity()).rounding);
 }
 
+TEST(Floats, ThatWereWidenedIntoJsonKeepTheirOwnUlps) {
+    const forkpoint::FieldDiff widened = apart(json(0.1F), json(std::nextafter(0.1F, 1.0F)));
+    EXPECT_EQ(widened.ulps, 1U);
+    EXPECT_TRUE(widened.rounding);
+    EXPECT_FALSE(apart(json(100000.01), json(100000.02)).rounding);
+}
+
 TEST(Floats, CompareByTheirBits) {
     EXPECT_THAT(differences({0.0, -0.0}), ElementsAre("state: 0.0 | -0.0"));
     const auto nan = std::bit_cast<float>(0x7FC00000U);
