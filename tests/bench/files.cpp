@@ -36,12 +36,6 @@ struct Pair {
     double memory;
 };
 
-double median_seconds(const std::vector<std::string>& command, const fs::path& folder, int expected) {
-    std::vector<double> seconds(15);
-    for (double& each : seconds) each = run_timed(command, folder, expected).seconds;
-    return percentile(seconds, 0.5);
-}
-
 double megabytes(const fs::path& file) {
     return static_cast<double>(fs::file_size(file)) / 1e6;
 }
@@ -71,16 +65,21 @@ void measure_diff(const Pair& pair, const fs::path& folder) {
                                table, hour)},
                   folder);
     }
-    const double scan =
-        median_seconds({"sqlite3", plain, "SELECT max(hash) FROM a; SELECT max(hash) FROM b"}, folder, 0);
-    const auto report = [&](const char* what, const std::vector<std::string>& command) {
-        const double seconds = median_seconds(command, folder, 1);
-        row(what, time_text(seconds), fmt::format("sqlite3 max(hash) {}: {:.2f}x", time_text(scan), seconds / scan));
-    };
-    std::vector<std::string> command = pair.diff();
-    report("diff of two hours, with 300 frames of fallout", command);
-    command.insert(command.end(), {"--fallout", "0"});
-    report("diff of two hours, --fallout 0", command);
+    // They take turns, so that a change in the machine's speed hits all alike.
+    std::vector<double> scans;
+    std::vector<double> diffs;
+    std::vector<double> starts;
+    for (int round = 0; round < 101; ++round) {
+        scans.push_back(
+            run_timed({"sqlite3", plain, "SELECT max(hash) FROM a; SELECT max(hash) FROM b"}, folder).seconds);
+        diffs.push_back(run_timed(pair.diff(), folder, 1).seconds);
+        starts.push_back(run_timed({test::program("forkpoint"), "--version"}, folder).seconds);
+    }
+    const double scan = percentile(scans, 0.5);
+    const double diff = percentile(diffs, 0.5);
+    row("diff of two hours, whole process", time_text(diff),
+        fmt::format("sqlite3 max(hash) {}: {:.2f}x; --version alone {}", time_text(scan), diff / scan,
+                    time_text(percentile(starts, 0.5))));
 }
 
 /// The median time to read the last frame of a block, coming from another block.
@@ -117,7 +116,10 @@ void measure_memory(const Pair& brief, const Pair& full, const fs::path& folder)
 void measure_inspector(const Pair& pair, const fs::path& folder) {
     const std::string timing = test::test_program("inspector-timing");
     if (!fs::exists(timing)) return row("inspector", "skipped", "built without FORKPOINT_GUI");
-    std::istringstream lines(run_timed({"env", "QT_QPA_PLATFORM=offscreen", timing, pair.a, pair.b}, folder).out);
+    std::istringstream lines(
+        run_timed({"env", "QT_QPA_PLATFORM=offscreen", "QT_LOGGING_RULES=*.warning=false", timing, pair.a, pair.b},
+                  folder)
+            .out);
     std::string name;
     for (double milliseconds = 0; lines >> name >> milliseconds;) {
         row("inspector, " + name, time_text(milliseconds / 1e3), "a 60 Hz frame is 16.67 ms");
