@@ -146,4 +146,9 @@ Tracks open_recording(const std::filesystem::path& path, const std::optional<Sta
 /// Folds relayed copies into the timeline that they belong to, and makes the names unique.
 Tracks merge_copies(Tracks tracks);
 
+/// Whether an input of a log without a schema is JSON's null, which may stand for one that the peer does not know.
+inline bool is_unknown_input(const detail::PlayerInput& input) {
+    return input.data == Bytes(1);
+}
+
 }  // namespace forkpoint::formats

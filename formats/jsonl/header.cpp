@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "formats/jsonl/json_text.hpp"
@@ -137,7 +138,10 @@ Header read_header(const Json& line) {
     for (const auto& [name, member] : track_flags) {
         if (const Json* json = given(line, name)) info.*member = read_flag(*json, in_header(name));
     }
-    if (const Json* json = given(line, "tick_rate")) info.tick_rate = number(*json, "tick_rate");
+    if (const Json* json = given(line, "tick_rate")) {
+        const bool fractional = json->is_number_float() && !whole_of(*json);
+        info.tick_rate = number(fractional ? Json(std::round(json->get<double>())) : *json, "tick_rate");
+    }
     if (const Json* json = given(line, "prediction_window"))
         header.prediction_window = number(*json, "prediction_window");
     if (const Json* json = given(line, "seed")) info.seed = read_count(*json, in_header("seed"), UINT64_MAX);

@@ -7,6 +7,7 @@
 
 #include "formats/jsonl/frame_line.hpp"
 #include "formats/jsonl/line_reader.hpp"
+#include "formats/jsonl/repeats.hpp"
 #include "formats/jsonl/survey.hpp"
 #include "formats/path_text.hpp"
 #include "formats/writer.hpp"
@@ -37,10 +38,14 @@ detail::TrackInfo log_info(const Survey& survey, const std::filesystem::path& fi
 class FrameAssembler {
 public:
     FrameAssembler(const Survey& survey, Writer& writer, Writer::TrackHandle track)
-        : survey_(survey), writer_(writer), track_(track) {}
+        : survey_(survey), writer_(writer), track_(track), repeats_(survey.header.info.state_complete) {}
 
     void add(std::int64_t line_number, Frame frame, FrameLine line) {
+        if (!survey_.header.typed && !survey_.returns.empty()) {
+            if (const auto conflict = repeats_.add(frame, line)) writer_.add_conflict(track_, *conflict);
+        }
         if (frame <= head_) {
+            if (repeats_.skips_loaded_frames()) unsettle_line_before(frame);
             const Frame loaded = frame > first_ ? frame - 1 : frame;
             add_step(loaded, {.kind = detail::StepKind::load, .from = head_});
         }
@@ -66,6 +71,12 @@ private:
 
     /// Bounds the memory for a log that goes back to its start.
     static constexpr std::size_t most_waiting = 4096;
+
+    void unsettle_line_before(Frame frame) {
+        const auto before = std::find_if(std::reverse_iterator(waiting_.lower_bound(frame)), waiting_.rend(),
+                                         [](const auto& entry) { return entry.second.stands; });
+        if (before != waiting_.rend()) before->second.record.inputs.reset();
+    }
 
     void add_step(Frame frame, detail::Step step) {
         step.order = next_order_++;
@@ -106,6 +117,7 @@ private:
     const Survey& survey_;
     Writer& writer_;
     Writer::TrackHandle track_;
+    Repeats repeats_;
     std::map<Frame, Waiting> waiting_;
     Frame first_ = std::numeric_limits<Frame>::max();
     Frame head_ = -1;

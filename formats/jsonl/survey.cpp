@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/jsonl/line_reader.hpp"
+#include "formats/open.hpp"
 #include "formats/path_text.hpp"
 
 namespace forkpoint::formats::jsonl {
@@ -31,9 +32,8 @@ public:
             fail(fmt::format("there is no {}; if the frame number has another name, pass --frame-path", frame_name_));
         }
         if (frame != nullptr) {
-            add_frame(read_frame_number(*frame, frame_name_), number);
             const Json* state = state_path_.find(line);
-            survey.has_states = survey.has_states || (state != nullptr && !state->is_null());
+            add_frame(read_frame_number(*frame, frame_name_), number, state != nullptr && !state->is_null());
             survey.has_events = survey.has_events || given(line, "events") != nullptr;
         }
         if (confirmed != nullptr) confirm(*confirmed);
@@ -41,6 +41,16 @@ public:
     }
 
     void finish(const std::string& name) {
+        if (!survey.has_states && !survey.header.typed && state_path_.text() != OpenOptions().state_path) {
+            throw Error(Code::not_found,
+                        fmt::format("{}: no line has \"{}\", which --state-path names", name, state_path_.text()));
+        }
+        if (split_line_ != 0) {
+            survey.warnings.push_back(
+                fmt::format("{}, line {}: a line without a state replaces the one before, whose state is not compared; "
+                            "put all of a frame on one line",
+                            name, split_line_));
+        }
         const std::optional<std::uint32_t> stated = survey.header.prediction_window;
         survey.window = std::max(stated ? Frame{*stated} : deepest_, confirmed_lag_);
         survey.last_final = std::max(survey.last_frame - survey.window, std::min(confirmed_, survey.last_frame));
@@ -58,10 +68,13 @@ public:
     }
 
 private:
-    /// No game predicts so far ahead.
-    static constexpr Frame long_rollback = 120;
+    /// Few games predict so far ahead.
+    static constexpr Frame long_rollback = 32;
 
-    void add_frame(Frame frame, std::int64_t line) {
+    void add_frame(Frame frame, std::int64_t line, bool has_state) {
+        if (frame == survey.last_frame && had_state_ && !has_state && split_line_ == 0) split_line_ = line;
+        had_state_ = has_state;
+        survey.has_states = survey.has_states || has_state;
         if (frame <= survey.last_frame) {
             if (survey.last_frame - frame + 1 > deepest_) {
                 deepest_ = survey.last_frame - frame + 1;
@@ -85,6 +98,9 @@ private:
     std::string frame_name_;
     Frame deepest_ = 0;
     std::int64_t deepest_line_ = 0;
+    bool had_state_ = false;
+    /// The first line without a state that came right after one of the same frame with a state.
+    std::int64_t split_line_ = 0;
     Frame confirmed_ = -1;
     /// How far the latest "confirmed" lay behind its line. Later lines are taken to run as far ahead.
     Frame confirmed_lag_ = 0;

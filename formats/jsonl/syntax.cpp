@@ -36,6 +36,13 @@ std::string cause_of(std::string_view message, std::string_view text, std::size_
     return std::string(message.substr(0, message.find("; last read")));
 }
 
+/// Whether a number is a whole one with more digits than a double keeps, as a 128-bit generator's state is.
+bool is_long_integer(std::string_view text) {
+    if (text.starts_with('-')) text.remove_prefix(1);
+    return text.find_first_of(".eE") == std::string_view::npos &&
+           text.find_last_not_of('0') + 1 > std::numeric_limits<double>::max_digits10;
+}
+
 /// Hears the parser's events for parse_outline.
 class OutlineBuilder {
 public:
@@ -43,9 +50,10 @@ public:
 
     bool null() { return add(nullptr); }
     bool boolean(bool value) { return add(value); }
-    bool number_integer(std::int64_t value) { return add(value); }
+    /// Only text with a minus sign comes here, so a zero was written as -0.
+    bool number_integer(std::int64_t value) { return value == 0 ? add(-0.0) : add(value); }
     bool number_unsigned(std::uint64_t value) { return add(value); }
-    bool number_float(double value, const std::string& /*text*/) { return add(value); }
+    bool number_float(double value, const std::string& text) { return is_long_integer(text) ? add(text) : add(value); }
     bool string(std::string& value) { return add(value); }
     bool binary(Json::binary_t& /*value*/) { return true; }
     bool start_object(std::size_t /*size*/) { return open(Json::value_t::object); }
@@ -100,13 +108,6 @@ private:
     std::string key_;
 };
 
-/// The parser gives a signed integer only for text with a minus sign, so a signed zero was written as -0.
-void restore_negative_zeros(Json& value) {
-    if (value.type() == Json::value_t::number_integer && value.get<std::int64_t>() == 0) value = -0.0;
-    if (!value.is_structured()) return;
-    for (Json& child : value) restore_negative_zeros(child);
-}
-
 [[noreturn]] void must_be(std::string_view what, std::string_view kind, const Json& value) {
     fail(fmt::format("{} must be {}, not {}", what, kind, quote(value)));
 }
@@ -125,10 +126,7 @@ Json parse_outline(std::string_view text, std::size_t levels) {
 }
 
 Json parse_whole(std::string_view text) {
-    Json json = Json::parse(text, nullptr, false);
-    if (json.is_discarded()) throw Error(Code::io, "the file changed while it was being read");
-    if (text.find("-0") != std::string_view::npos) restore_negative_zeros(json);
-    return json;
+    return parse_outline(text, max_text_depth);
 }
 
 void fail(const std::string& message) {

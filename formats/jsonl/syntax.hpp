@@ -30,7 +30,7 @@ private:
 /// empty. Throws SyntaxError.
 Json parse_outline(std::string_view text, std::size_t levels);
 
-/// For text that parse_outline has accepted. `-0` is kept as -0.0.
+/// `-0` is kept as -0.0, and a whole number that neither 64 bits nor a double can hold as a string of its digits.
 Json parse_whole(std::string_view text);
 
 [[noreturn]] void fail(const std::string& message);

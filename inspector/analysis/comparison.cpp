@@ -39,6 +39,9 @@ void require_one_match(const Tracks& tracks) {
         holdings.push_back(fmt::format("{} has {}{}", track.name(),
                                        frames ? describe_frames(std::span(&*frames, 1)) : "none",
                                        gaps.empty() ? "" : ", of which " + describe(gaps.front())));
+        if (const auto warnings = track.warnings(); !frames && !warnings.empty()) {
+            holdings.back() += " (" + warnings.front() + ")";
+        }
     }
     throw Error(Code::not_found,
                 "the tracks share no final frame with a state or a checksum to compare: " + listed(holdings));
@@ -57,6 +60,7 @@ public:
     std::optional<Comparison> run() {
         scan_ = scan_tracks(judge_, options_.progress);
         result_.compared = scan_.compared;
+        result_.took_part = scan_.took_part;
         result_.diverged_ranges = scan_.diverged;
         result_.unchecked_frames = scan_.unchecked_frames;
         if (scan_.checksum) result_.first_checksum_mismatch = scan_.checksum->frame;

@@ -154,6 +154,8 @@ struct Comparison {
     bool by_checksum = false;
     /// Frames that two tracks hold, but whose states would be needed to compare them and are not stored.
     std::int64_t unchecked_frames = 0;
+    /// For each of two or more tracks, whether it shares a final frame with another.
+    std::vector<bool> took_part;
     /// Whether ignore rules or unordered lists were given.
     bool has_rules = false;
 

@@ -28,7 +28,11 @@ std::string agreement_headline(const Comparison& comparison) {
         return fmt::format("{} does not contradict itself in {}, but there is no other track to compare it with.",
                            comparison.sides[0], describe_frames(comparison.compared));
     }
-    std::string text = fmt::format("{} {} in {}", listed(comparison.sides),
+    std::vector<std::string> compared;
+    for (std::size_t side = 0; side < comparison.sides.size(); ++side) {
+        if (comparison.took_part.empty() || comparison.took_part[side]) compared.push_back(comparison.sides[side]);
+    }
+    std::string text = fmt::format("{} {} in {}", listed(compared),
                                    comparison.unchecked_frames > 0 ? "show no difference" : "are identical",
                                    describe_frames(comparison.compared));
     if (comparison.has_rules) text += ", apart from what the given rules leave out";
@@ -47,7 +51,8 @@ std::string what_differs(const Comparison& comparison) {
             parts.push_back(fmt::format("the game's checksums first differ at frame {}", *frame));
         if (const auto tick = comparison.first_event_mismatch)
             parts.push_back(fmt::format("the events first differ in tick {}", *tick));
-        return "The states agree, but " + listed(parts);
+        return (comparison.schema_only.empty() ? "The states agree, but " : "The states have different fields, and ") +
+               listed(parts);
     }
     const Frame frame = *comparison.first_diverging_frame;
     const std::string fields = in_fields(comparison);

@@ -57,9 +57,12 @@ void explain_conflict(Comparison& comparison, const Track& track, const detail::
                                                pass->outside_write, pass == &conflict.first_pass ? "first" : "second"));
     }
     if (verdict.cause != Cause::undetermined) return;
-    verdict.next_step =
-        "The tick reads something outside its state and inputs. Add --game COMMAND to learn whether that is a variable "
-        "that is not saved, or a clock, an address or the like.";
+    verdict.next_step = track.info().origin == detail::Origin::imported
+                            ? "The tick reads something outside the logged state and inputs. Look for a variable that "
+                              "is not saved, a clock or an address."
+                            : "The tick reads something outside its state and inputs. Add --game COMMAND to learn "
+                              "whether that is a variable "
+                              "that is not saved, or a clock, an address or the like.";
 }
 
 }  // namespace
@@ -101,12 +104,9 @@ void compare_passes(Comparison& comparison, const Track& track, const CompareOpt
         comparison.last_equal_frame = track.summary().frames->last;
         comparison.verdict.next_step =
             "To compare it with another peer, add that peer's file. To check it against a replay, add --game COMMAND.";
-        comparison.warnings.push_back(
-            track.info().origin == detail::Origin::imported
-                ? "Nothing was compared: there is one track only, and a log keeps one result for each frame."
-                : "There is one track only. Ticks that it ran twice from the same state and inputs, as a sync test "
-                  "does, "
-                  "were compared; nothing was compared with another peer.");
+        comparison.warnings.emplace_back(
+            "There is one track only. Any ticks that it ran twice from the same state and inputs, as a sync test "
+            "does, were compared; nothing was compared with another peer.");
     }
     if (!options.frame || options.frame == comparison.fields_frame) return;
     const auto wanted =

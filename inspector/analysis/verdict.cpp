@@ -188,6 +188,15 @@ private:
         return std::move(record->inputs);
     }
 
+    /// A log may hold the local player's input only, and leave the others out or write null for them.
+    bool vouches_for(std::size_t track, const PlayerInput* input) const {
+        const detail::SchemaPtr& schema = info(track).input_schema;
+        if (info(track).origin != Origin::imported || !schema ||
+            schema->type(schema->root()).kind != detail::Kind::json)
+            return true;
+        return input != nullptr && !formats::is_unknown_input(*input);
+    }
+
     std::vector<InputMismatch> input_mismatches(TrackPair pair, Frame tick) const {
         const auto a = confirmed_inputs(pair.a, tick);
         const auto b = confirmed_inputs(pair.b, tick);
@@ -203,6 +212,7 @@ private:
             const auto schema = [&](std::size_t track) {
                 return player == detail::shared_input ? nullptr : info(track).input_schema;
             };
+            if (!vouches_for(pair.a, x) || !vouches_for(pair.b, y)) continue;
             if (x && y && equal_data(schema(pair.a), x->data, schema(pair.b), y->data)) continue;
             mismatches.push_back({player, x && y,
                                   fmt::format("{}: {} on {}, {} on {}", describe_player(player),

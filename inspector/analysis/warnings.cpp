@@ -82,6 +82,12 @@ void warn_about_scan(Comparison& comparison, const Judge& judge, const Scan& sca
         }
     }
     for (const TrackPair pair : judge.pairs()) {
+        const detail::TrackInfo& a = tracks[pair.a].info();
+        const detail::TrackInfo& b = tracks[pair.b].info();
+        if (a.id == b.id && a.origin == detail::Origin::own && b.origin == a.origin) {
+            warnings.push_back(fmt::format("{} and {} are copies of one peer's recording, not two peers.",
+                                           tracks[pair.a].name(), tracks[pair.b].name()));
+        }
         if (judge.together_until(pair) >= std::min(last_of(pair.a), last_of(pair.b))) continue;
         warnings.push_back(
             fmt::format("{} and {} lost each other at frame {}. Their later frames are not of the same match, and were "

@@ -161,6 +161,26 @@ TEST_F(JsonLines, SpellingDoesNotChangeAState) {
     EXPECT_NE(hash_of("18446744073709551615"), hash_of("-1"));
 }
 
+TEST_F(JsonLines, IntegersOfAnyLengthStayExact) {
+    const std::string big = "17014118346046923173168730371588410572";
+    EXPECT_NE(hash_of(big + "9"), hash_of(big + "8"));
+    EXPECT_NE(checksum_of(big + "9"), checksum_of(big + "8"));
+    EXPECT_EQ(hash_of("123000000000000000000000"), hash_of("1.23e23"));
+}
+
+TEST_F(JsonLines, StatesThatWouldGoUncomparedAreMentioned) {
+    const std::string split = "{\"frame\":0,\"state\":1}\n{\"frame\":0,\"checksum\":1}\n";
+    EXPECT_NE(open(split).warnings().at(0).find("line 2: a line without a state replaces"), std::string::npos);
+    EXPECT_NE(open(lines({0, 99, 0, 129})).warnings().at(0).find("a new match"), std::string::npos);
+    options.state_path = "wrold";
+    EXPECT_EQ(refusal(R"({"frame":0,"world":1,"checksum":1})"),
+              R"(log.jsonl: no line has "wrold", which --state-path names)");
+}
+
+TEST_F(JsonLines, AFractionalTickRateIsRounded) {
+    EXPECT_EQ(open("{\"forkpoint\":1,\"tick_rate\":59.94}\n" + lines({0})).info().tick_rate, 60U);
+}
+
 TEST_F(JsonLines, ChecksumsMayBeHexNumbersOrLongerDigests) {
     EXPECT_EQ(checksum_of(R"("0x9F3A")"), 0x9f3aU);
     EXPECT_EQ(checksum_of("40762"), 0x9f3aU);

@@ -126,6 +126,23 @@ TEST_F(Commands, JsonLinesAreDiffedDirectlyAndAfterImport) {
     EXPECT_EQ(json({"check", first})["frames"], 10);
 }
 
+TEST_F(Commands, TwoCopiesOfOneRecordingAreSaidToBeSo) {
+    record();
+    const Json report = json({"diff", a, write("B (1).fprec", read_file(a))});
+    EXPECT_TRUE(holds(report["warnings"].dump(), "copies of one peer's recording"));
+}
+
+TEST_F(Commands, RecoverSavesMostOfAHalfSentRecording) {
+    ASSERT_EQ(
+        run({program("fault-gallery"), "--fault", "none", "--frames", "2000", "--out", folder.string()}).exit_code, 0);
+    const std::string whole = read_file(a);
+    for (const std::size_t percent : {50, 99}) {
+        const std::string cut = write("cut.fprec", whole.substr(0, whole.size() * percent / 100));
+        EXPECT_GT(json({"recover", cut, "--force", "-o", path("saved.fprec")})["states"], percent * 15);
+        EXPECT_EQ(json({"diff", path("saved.fprec"), b})["status"], "identical");
+    }
+}
+
 TEST_F(Commands, LogsOfHealthyPeersAreIdenticalWhateverTheyGuessed) {
     std::mt19937 random(1);
     const auto peer = [&](const std::string& name, int stride, bool header) {

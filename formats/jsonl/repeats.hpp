@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+
+#include "formats/jsonl/frame_line.hpp"
+
+namespace forkpoint::formats::jsonl {
+
+/// Holds the lines of a rollback against those that they replace. For logs without a schema.
+class Repeats {
+public:
+    explicit Repeats(bool state_complete) : state_complete_(state_complete) {}
+
+    /// Takes the lines in the order of the log. Gives the two passes if the tick before `frame` ran from the same
+    /// state and inputs before, with another result.
+    std::optional<detail::Conflict> add(Frame frame, const FrameLine& line);
+
+    /// Whether a rollback has begun with a changed state. Such a game does not log the frame that it loads again, so
+    /// the line before each rollback keeps the inputs and events of a pass that was undone.
+    bool skips_loaded_frames() const { return skips_loaded_frames_; }
+
+private:
+    struct Line {
+        detail::FrameHead head;
+        /// Both are kept only if the line has a state and every player's input, as far as one can tell.
+        std::optional<detail::Step> pass;
+        Bytes state;
+    };
+    using Lines = std::map<Frame, Line>;
+
+    void roll_back(Frame frame, const detail::FrameHead& head);
+    std::optional<detail::Conflict> follow_tick(Frame frame, const FrameLine& line);
+
+    bool state_complete_;
+    bool skips_loaded_frames_ = false;
+    /// Whether this rollback has so far done just what the passes before it did.
+    bool same_past_ = false;
+    Lines standing_;
+    Lines replaced_;
+    std::size_t standing_bytes_ = 0;
+    int conflicts_ = 0;
+};
+
+}  // namespace forkpoint::formats::jsonl
