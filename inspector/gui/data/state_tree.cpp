@@ -118,7 +118,10 @@ void StateTree::add_digest_rows() {
     const std::vector<Side>& sides = states_->sides();
     const auto add = [&](StateNode row) {
         const bool known = std::any_of(row.digests.begin(), row.digests.end(), [](auto d) { return d.has_value(); });
-        if (known && (row.differs || !root_.hides_equal)) root_.children.push_back(std::move(row));
+        if (!known || (!row.differs && root_.hides_equal)) return;
+        // Without two states to compare, this is the only difference that there is to see.
+        const bool leads = row.differs && states_->compared_count() < 2;
+        root_.children.insert(leads ? root_.children.begin() : root_.children.end(), std::move(row));
     };
     add(digest_row(sides, "game's checksum", &detail::FrameHead::checksum));
     // The hash says nothing that the fields do not, so it only stands in for a state that was not kept.

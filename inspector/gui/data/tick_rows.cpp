@@ -170,7 +170,11 @@ std::vector<Cell> pass_cells(const TickSide& side, const detail::Step& pass) {
         cells.push_back(confirmed ? Cell{text + ", confirmed " + input_text(side, used.player, truth), Tone::notable}
                                   : Cell{text + ", not confirmed", Tone::muted});
     }
-    if (confirmed && pass.inputs == *confirmed) cells.push_back({"ran on the confirmed inputs"});
+    if (pass.inputs.empty() && (!confirmed || confirmed->empty())) {
+        cells.push_back({"ran; no inputs are recorded", Tone::muted});
+    } else if (confirmed && pass.inputs == *confirmed) {
+        cells.push_back({"ran on the confirmed inputs"});
+    }
     if (cells.empty()) cells.push_back({"ran with another roster", Tone::notable});
     return cells;
 }

@@ -6,6 +6,24 @@
 #include "inspector/gui/models/theme.hpp"
 
 namespace forkpoint::gui {
+namespace {
+
+/// Leaves the colour to the odd ones out, where there are any.
+bool is_with_majority(const StateNode& node, const std::vector<Side>& sides, std::size_t side) {
+    if (!node.digests.empty()) return false;
+    const detail::Value& own = node.field.sides[side];
+    int alike = 0;
+    int compared = 0;
+    for (std::size_t other = 0; other < sides.size(); ++other) {
+        if (!sides[other].compared || !sides[other].state) continue;
+        const detail::Value& value = node.field.sides[other];
+        ++compared;
+        if (own && value ? std::ranges::equal(own.bytes(), value.bytes()) : !own && !value) ++alike;
+    }
+    return 2 * alike > compared && alike < compared;
+}
+
+}  // namespace
 
 QString value_text(const detail::Value& value, NumberFormat format) {
     if (format == NumberFormat::decimal || !value.number()) return shown(value.text());
@@ -135,6 +153,7 @@ Tone StateModel::tone_of(const StateNode& node, int column) const {
     }
     if (is_group && column > 0) return Tone::muted;
     if (view_->over_time) return is_group ? Tone::plain : Tone::notable;
+    if (column > 0 && is_with_majority(node, sides, column - 1)) return Tone::plain;
     return is_group ? Tone::diverged : Tone::first_mismatch;
 }
 

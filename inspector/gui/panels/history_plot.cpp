@@ -117,8 +117,11 @@ void HistoryPlot::draw_track(QPainter& painter, std::size_t track) const {
     // Earlier tracks are drawn wider, so that where lines coincide all of them still show.
     const auto later = static_cast<double>(history_.samples.front().tracks.size() - track - 1);
     const double width = 1.2 + std::min(later, 3.0) * 1.4;
-    painter.setPen(QPen(track_colour(track), width, Qt::SolidLine, Qt::RoundCap));
+    const QPen solid(track_colour(track), width, Qt::SolidLine, Qt::RoundCap);
+    const QPen across_unknown_frames(track_colour(track), 1, Qt::DotLine);
+    painter.setPen(solid);
     std::optional<QPointF> previous;
+    Frame previous_frame = 0;
     for (const HistorySample& sample : history_.samples) {
         const auto& point = sample.tracks[track];
         if (!point || !std::isfinite(point->height)) {
@@ -126,8 +129,15 @@ void HistoryPlot::draw_track(QPainter& painter, std::size_t track) const {
             continue;
         }
         const QPointF here(geometry_.centre_of(sample.frame), y_of(point->height));
+        if (previous && sample.frame - previous_frame > history_.stride) {
+            painter.setPen(across_unknown_frames);
+            painter.drawLine(*previous, here);
+            painter.setPen(solid);
+            previous.reset();
+        }
         previous ? painter.drawLine(*previous, here) : painter.drawPoint(here);
         previous = here;
+        previous_frame = sample.frame;
     }
 }
 

@@ -78,7 +78,7 @@ void ReplayPanel::diagnose() {
     runner_.submit([this, chosen, document = workspace_.document()](const formats::Progress& progress) {
         formats::Tracks tracks = document->tracks_from_files();
         auto comparison = analysis::diagnose(tracks, *chosen, {.diff = document->sources.rules, .progress = progress});
-        QStringList outcome{counted(std::ssize(comparison.verdict.experiments), "experiment") + " ran."};
+        QStringList outcome{"Tried " + counted(std::ssize(comparison.verdict.experiments), "experiment") + "."};
         if (comparison.diverged)
             outcome[0] += " Cause: " + shown(name_of(comparison.verdict.cause)) + ". See Evidence.";
         for (const std::string& warning : comparison.warnings) outcome << shown_lines(warning);

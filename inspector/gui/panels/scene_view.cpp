@@ -56,6 +56,10 @@ bool SceneView::event(QEvent* event) {
 void SceneView::paintEvent(QPaintEvent* /*event*/) {
     if (!view_) return;
     if (view_->scene.entities.empty()) {
+        const auto roots = view_->states->roots();
+        if (std::none_of(roots.begin(), roots.end(), [](const detail::Value& root) { return !!root; })) {
+            return paint_placeholder(this, "No state was kept for this frame.");
+        }
         return paint_placeholder(
             this, "Nothing in this frame has a position. The scene shows fields and hints with an x and a y.");
     }
@@ -248,7 +252,7 @@ void SceneView::paint_names(QPainter& painter) const {
             painter.drawRect(QRectF(at - QPointF(10, 10), QSizeF(20, 20)));
         }
         QColor backing = palette().color(QPalette::Base);
-        backing.setAlpha(200);
+        backing.setAlpha(is_selected ? 255 : 200);
         painter.fillRect(box, backing);
         painter.setPen(entity->diverged ? colours().diverged : palette().color(QPalette::Text));
         painter.drawText(box, Qt::AlignCenter, name);
@@ -268,6 +272,7 @@ void SceneView::paint_legend(QPainter& painter) const {
     const auto diverged = std::count_if(entities.begin(), entities.end(), [](const Entity& e) { return e.diverged; });
     if (diverged > 0) add(QString("≠ %1 of %2").arg(diverged).arg(entities.size()), colours().diverged);
     const auto& sides = view_->states->sides();
+    if (sides.size() > 1 && view_->states->compared_count() < 2) return add("not compared", colours().muted);
     for (std::size_t side = 0; side < sides.size(); ++side) add("● " + sides[side].title, track_colour(side));
     if (sides.size() > 1) add("● alike", colours().muted);
 }

@@ -31,7 +31,7 @@ QString where_states_are(const Document& document, Frame frame) {
     if (!nearest) return "These tracks hold no states, so there are no fields to show.";
     const bool light = std::any_of(document.facts.begin(), document.facts.end(), [](auto& t) { return t.info.light; });
     return QString("No state was kept for this frame; the nearest is %1.").arg(*nearest) +
-           (light ? " Replay or Diagnose fills in a light recording." : "");
+           (light ? " Diagnose fills in the frames from the divergence on, and Replay Track shows all." : "");
 }
 
 bool has_no_state(const FrameView& view) {
@@ -71,6 +71,7 @@ StatePanel::StatePanel(Workspace& workspace)
     tree_->setIndentation(14);
     values_->setHeaderHidden(true);
     values_->setFont(code_font());
+    values_->keep_text_whole();
     values_->setSelectionMode(QAbstractItemView::NoSelection);
     values_->setFocusPolicy(Qt::NoFocus);
     add_toolbar();
@@ -84,6 +85,7 @@ StatePanel::StatePanel(Workspace& workspace)
     connect(tree_->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
         if (updating_ || !index.isValid()) return;
         workspace_.select(StateModel::node_at(index).field.path);
+        values_->forget_widths();
         show_values();
     });
     connect(&workspace, &Workspace::document_changed, this, &StatePanel::show_document);
@@ -213,7 +215,8 @@ void StatePanel::show_values() {
                                {field.siblingAtColumn(column).data().toString(),
                                 tone == Tone::first_mismatch ? Tone::diverged : Tone::plain}}});
     }
-    values_->setFixedHeight(std::clamp(model_->columnCount() - 1, 2, most_lines) * values_->row_height() + 4);
+    values_->setFixedHeight(std::clamp(model_->columnCount() - 1, 2, most_lines) * values_->row_height() + 4 +
+                            values_->horizontalScrollBar()->sizeHint().height());
     values_->set_rows(std::move(table));
 }
 

@@ -106,7 +106,10 @@ int PanelView::row_height() const {
 }
 
 void PanelView::fit_columns() {
-    if (std::ssize(wanted_) == header()->count()) return pause_.start();
+    if (std::ssize(wanted_) == header()->count()) {
+        if (!pause_.isActive()) pause_.start();  // Playback must not put it off for good.
+        return;
+    }
     wanted_.clear();
     sized_by_user_ = false;
     measure_columns();

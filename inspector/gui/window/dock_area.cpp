@@ -4,6 +4,7 @@
 #include <QMenu>
 #include <QScrollArea>
 #include <QSettings>
+#include <QTimer>
 
 #include "inspector/gui/data/workspace.hpp"
 #include "inspector/gui/panels/evidence_panel.hpp"
@@ -104,13 +105,18 @@ void DockArea::reset_layout() {
 }
 
 void DockArea::save_layout() const {
-    if (laid_out_) QSettings().setValue("layout", saveState(layout_version));
+    if (!laid_out_) return;
+    QSettings().setValue("layout", saveState(layout_version));
+    QSettings().setValue("layout_lanes", qulonglong{lanes_});
 }
 
 void DockArea::showEvent(QShowEvent* /*event*/) {
     if (std::exchange(laid_out_, true)) return;
     reset_layout();
     restoreState(QSettings().value("layout").toByteArray(), layout_version);
+    if (QSettings().value("layout_lanes", qulonglong{lanes_}).toULongLong() != lanes_) {
+        QTimer::singleShot(0, this, &DockArea::fit_timeline);  // The restored sizes take effect first.
+    }
 }
 
 void DockArea::add_dock(const QString& title, QWidget* panel) {

@@ -128,7 +128,12 @@ void Transport::advance() {
 
 void Transport::show_frame() {
     const Frame frame = workspace_.frame();
-    if (!frame_->hasFocus() || !frame_->isModified()) frame_->setText(QString::number(frame));
+    if (!frame_->hasFocus() || !frame_->isModified()) {
+        // A frame may arrive between Ctrl+G and the first digit, which must still replace the number.
+        const bool selected = frame_->hasSelectedText();
+        frame_->setText(QString::number(frame));
+        if (selected) frame_->selectAll();
+    }
     const Document& document = *workspace_.document();
     QString text = QString("of %1").arg(document.extent.last);
     if (document.facts.front().info.tick_rate > 0) {

@@ -285,6 +285,21 @@ TEST_F(Panels, OneTrackShowsTheTwoPassesThatDisagree) {
     EXPECT_THAT(rows("state"), Contains(StartsWith("≠ n | 2 | 7")));
 }
 
+TEST_F(Panels, ALogWithoutInputsIsSaidToHaveNone) {
+    const auto member = [](Frame frame) { return "\"state\":" + std::to_string(frame); };
+    drop({log("A", 20, member), log("B", 20, member)});
+    go_to(10);
+    EXPECT_THAT(rows("passes"), Contains(HasSubstr("no inputs are recorded")).Times(2));
+}
+
+TEST_F(Panels, ARememberedLayoutMakesRoomForMoreLanes) {
+    drop(coin_chase());
+    const int for_two = find("timeline")->parentWidget()->height();
+    restart();
+    drop(record("fault-gallery", {"--fault", "debug-key", "--peers", "4", "--force", "--out"}));
+    EXPECT_GT(find("timeline")->parentWidget()->height(), for_two);
+}
+
 TEST_F(Panels, OneTrackAloneIsNeverCalledIdentical) {
     drop({coin_chase()[1]});
     EXPECT_EQ(label("standing"), "○ One track");

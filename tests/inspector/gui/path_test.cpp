@@ -143,6 +143,17 @@ TEST_F(Inspector, PlaysToTheEndAndStops) {
     EXPECT_EQ(frame(), 10);
 }
 
+TEST_F(Inspector, TypingReplacesTheFrameNumberThoughTheFrameMovedMeanwhile) {
+    drop(coin_chase());
+    press("Ctrl+G");
+    window->workspace().set_frame(7);
+    settle();
+    QTest::keyClicks(QApplication::focusWidget(), "10");
+    QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
+    settle();
+    EXPECT_EQ(frame(), 10);
+}
+
 TEST_F(Inspector, OpensOnTheFrameThatWasAskedFor) {
     window->workspace().open({coin_chase()}, 30);
     settle();
