@@ -145,7 +145,8 @@ Tracks open_recording(const std::filesystem::path& path, const std::optional<Sta
     if (cause) throw recording::damage_error(name, *cause);
     if (source->refusal()) throw Error(*source->refusal());
     if (source->tracks().empty()) {
-        throw Error(Code::not_found, name + ": the recording holds no track, as the game had not yet saved a frame");
+        throw Error(Code::not_found,
+                    name + ": the recording holds no track, as the game stopped before any frame was on disk");
     }
     return recording::tracks_in(source);
 }

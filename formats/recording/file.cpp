@@ -86,12 +86,13 @@ std::uintmax_t File::size() const {
 void File::verify_header() {
     const auto header = database_->header();
     if (!detail::text_of(header).starts_with(sqlite_magic)) {
-        throw Error(Code::unsupported, name_ + ": this is not a Forkpoint recording; name a .fprec file");
+        throw Error(Code::unsupported,
+                    name_ + ": this is not a Forkpoint recording; use the file that the game recorded");
     }
     if (size() < header.size()) throw Error(Code::damaged, "it is cut short within its header");
     if (big_endian(header, header_application_id, 4) != application_id) {
         throw Error(Code::unsupported,
-                    name_ + ": this SQLite database is not a Forkpoint recording; name a .fprec file");
+                    name_ + ": this SQLite database is not a Forkpoint recording; use the file that the game recorded");
     }
     const std::uint32_t format = big_endian(header, header_user_version, 4);
     if (format > format_version) {

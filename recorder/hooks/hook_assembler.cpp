@@ -50,6 +50,7 @@ void HookAssembler::overtake_after(Frame frame) {
         record.state.reset();
         record.unmapped.clear();
         later->second.thinned = later->second.records_dropped;
+        later->second.state_refused = false;
     }
 }
 
@@ -76,7 +77,9 @@ void HookAssembler::take_state(Message& message, bool has_state) {
     Bytes state = record.state ? std::move(*record.state) : file_.spare_buffer();
     record.state.reset();
     record.head.hash.reset();
-    if (const Status stored = form_.store(message.state, state, record.unmapped); !stored) {
+    const Status stored = form_.store(message.state, state, record.unmapped);
+    entry->state_refused = !stored;
+    if (!stored) {
         fault_.set({stored.code(), fmt::format("state {} was not recorded: {}", message.frame, stored.message())});
         return;
     }

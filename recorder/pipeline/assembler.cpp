@@ -86,6 +86,10 @@ void Assembler::close_before(Frame frame) {
         OpenFrame& entry = node.mapped();
         if (entry.thinned) {
             file_.add_gap({{node.key(), node.key()}, true, "the recorder fell behind the game and dropped detail"});
+        } else if (entry.state_refused) {
+            file_.add_gap({{node.key(), node.key()},
+                           true,
+                           "the game's states were not valid JSON, or did not fit their layout or the limits"});
         }
         entry.record.detailed = !entry.records_dropped && entry.record.last_pass();
         file_.append(std::move(entry.record));

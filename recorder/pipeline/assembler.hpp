@@ -24,6 +24,8 @@ protected:
         /// Its state or some of its records were dropped.
         bool thinned = false;
         bool records_dropped = false;
+        /// The game gave a state that is not of the form that it declared.
+        bool state_refused = false;
     };
 
     /// Null for a frame that has been handed over.

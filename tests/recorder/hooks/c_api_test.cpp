@@ -56,6 +56,7 @@ TEST_F(CApi, BadJsonCostsOnlyItsOwnState) {
                  "state 1 was not recorded: it is not JSON");
     EXPECT_FALSE(track().read(1)->head.hash);
     EXPECT_TRUE(track().read(2)->state);
+    EXPECT_EQ(track().gaps().at(0).frames, (formats::FrameRange{1, 1}));
     expect_error(record(0, {std::string(100000, '[') + std::string(100000, ']')}), FORKPOINT_LIMIT, "levels deep");
     EXPECT_EQ(record(0, {std::string(128, '[') + std::string(128, ']')}), FORKPOINT_OK);
 }
