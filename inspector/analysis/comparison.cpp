@@ -39,8 +39,8 @@ void require_one_match(const Tracks& tracks) {
         holdings.push_back(fmt::format("{} has {}{}", track.name(),
                                        frames ? describe_frames(std::span(&*frames, 1)) : "none",
                                        gaps.empty() ? "" : ", of which " + describe(gaps.front())));
-        if (const auto warnings = track.warnings(); !frames && !warnings.empty()) {
-            holdings.back() += " (" + warnings.front() + ")";
+        if (const std::uint32_t window = track.info().prediction_window; !frames && window > 0) {
+            holdings.back() += fmt::format(" (its last {} may be guesses)", counted(window, "frame"));
         }
     }
     throw Error(Code::not_found,
@@ -62,7 +62,7 @@ public:
         result_.compared = scan_.compared;
         result_.took_part = scan_.took_part;
         result_.diverged_ranges = scan_.diverged;
-        result_.unchecked_frames = scan_.unchecked_frames;
+        result_.unchecked_frames = scan_.unchecked_frames + frames_out_of_step();
         if (scan_.checksum) result_.first_checksum_mismatch = scan_.checksum->frame;
         if (scan_.event) result_.first_event_mismatch = scan_.event->frame;
         result_.diverged =
@@ -82,6 +82,17 @@ public:
     }
 
 private:
+    /// A short tail is what sparse saves leave by chance. With most of a track uncompared, nobody may call it
+    /// identical.
+    std::int64_t frames_out_of_step() const {
+        std::int64_t frames = 0;
+        for (const OutOfStep& tail : scan_.out_of_step) {
+            const FrameRange whole = tracks_[tail.track].summary().frames.value_or(tail.frames);
+            if (2 * (tail.frames.last - tail.frames.first) > whole.last - whole.first) frames += tail.uncompared;
+        }
+        return frames;
+    }
+
     std::vector<detail::Value> all_states(FinalStates& states) const {
         std::vector<detail::Value> values;
         for (std::size_t track = 0; track < tracks_.size(); ++track)

@@ -51,6 +51,7 @@ std::string what_differs(const Comparison& comparison) {
             parts.push_back(fmt::format("the game's checksums first differ at frame {}", *frame));
         if (const auto tick = comparison.first_event_mismatch)
             parts.push_back(fmt::format("the events first differ in tick {}", *tick));
+        if (comparison.unchecked_frames > 0) return "Not all states could be compared, and " + listed(parts);
         return (comparison.schema_only.empty() ? "The states agree, but " : "The states have different fields, and ") +
                listed(parts);
     }
@@ -88,6 +89,8 @@ std::string headline_of(const Comparison& comparison) {
     const bool already_said = verdict.cause == Cause::setup_differs && !comparison.first_diverging_frame;
     if (verdict.cause != Cause::undetermined && !already_said) {
         clauses.emplace_back(meaning_of(verdict.cause));
+        if (const auto names = setup_mismatches(comparison); !names.empty())
+            clauses.back() += " (" + listed(names) + ")";
         if (!verdict.suspects.empty()) {
             clauses.back() += fmt::format(" ({}: {})", verdict.suspects.size() == 1 ? "suspect" : "suspects",
                                           listed(verdict.suspects));

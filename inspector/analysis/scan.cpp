@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "inspector/analysis/step_watcher.hpp"
+
 namespace forkpoint::analysis {
 namespace {
 
@@ -70,7 +72,8 @@ private:
 
 class Scanner {
 public:
-    Scanner(Judge& judge, const Progress& progress) : judge_(judge), tracks_(judge.tracks()), progress_(progress) {
+    Scanner(Judge& judge, const Progress& progress)
+        : judge_(judge), tracks_(judge.tracks()), progress_(progress), steps_(tracks_.size()) {
         result_.took_part.resize(tracks_.size());
         for (const Track& track : tracks_) {
             digests_.push_back({track.digests(), 0});
@@ -96,6 +99,7 @@ public:
             frame = stretch.last + 1;
         }
         result_.diverged = std::move(result_.checksums_count ? by_any_.ranges : by_state_.ranges);
+        result_.out_of_step = steps_.findings();
         return std::move(result_);
     }
 
@@ -137,8 +141,13 @@ private:
         for (const std::size_t i : holders_) {
             if (has_gap(i, stretch)) return false;
         }
-        for (const std::size_t i : holders_) result_.took_part[i] = true;
+        for (const std::size_t i : holders_) take_part(i);
         return true;
+    }
+
+    void take_part(std::size_t track) {
+        result_.took_part[track] = true;
+        steps_.compared(track);
     }
 
     bool has_gap(std::size_t track, FrameRange range) {
@@ -186,11 +195,17 @@ private:
         unsigned seen = 0;
         const auto saw = [&](Relation relation) { return (seen >> static_cast<unsigned>(relation) & 1) != 0; };
         bool checksums_differ = false;
+        steps_.add(judge_, frame, heads);
         for (const TrackPair pair : judge_.pairs()) {
             const Relation relation = judge_.relate(pair, heads);
             seen |= 1U << static_cast<unsigned>(relation);
+            if (relation == Relation::unchecked) {
+                steps_.compared(pair.a);
+                steps_.compared(pair.b);
+            }
             if (relation == Relation::unknown || relation == Relation::unchecked) continue;
-            result_.took_part[pair.a] = result_.took_part[pair.b] = true;
+            take_part(pair.a);
+            take_part(pair.b);
             const auto& a = heads[pair.a]->checksum;
             const auto& b = heads[pair.b]->checksum;
             if (!a || !b || a == b) continue;
@@ -265,6 +280,7 @@ private:
     Judge& judge_;
     const Tracks& tracks_;
     const Progress& progress_;
+    StepWatcher steps_;
     std::vector<Digests> digests_;
     std::vector<std::vector<formats::Gap>> gaps_;
     std::vector<std::size_t> holders_;

@@ -9,6 +9,13 @@ struct Mismatch {
     TrackPair pair;
 };
 
+/// The end of a track, from where its states and checksums never again fell on the same frames as another's.
+struct OutOfStep {
+    std::size_t track = 0;
+    FrameRange frames;
+    std::int64_t uncompared = 0;
+};
+
 /// What one pass over all shared frames finds.
 struct Scan {
     std::vector<FrameRange> compared;
@@ -23,6 +30,7 @@ struct Scan {
     std::optional<Frame> excused_checksum;
     std::optional<Mismatch> event;
     std::int64_t unchecked_frames = 0;
+    std::vector<OutOfStep> out_of_step;
     /// For each track, whether any of its frames was compared.
     std::vector<bool> took_part;
 };

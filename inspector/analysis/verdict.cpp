@@ -6,30 +6,17 @@
 #include <set>
 
 #include "inspector/analysis/findings.hpp"
+#include "inspector/analysis/inputs.hpp"
 #include "inspector/analysis/wording.hpp"
 
 namespace forkpoint::analysis {
 namespace {
 
-using detail::Inputs;
 using detail::Origin;
-using detail::PlayerInput;
 
 /// How far back, and at how many ticks, an earlier difference between inputs is looked for.
 constexpr Frame input_lookback = 600;
 constexpr std::size_t input_probes = 16;
-
-const PlayerInput* input_of(const Inputs& inputs, Player player) {
-    const auto found =
-        std::find_if(inputs.begin(), inputs.end(), [&](const PlayerInput& each) { return each.player == player; });
-    return found == inputs.end() ? nullptr : &*found;
-}
-
-struct InputMismatch {
-    Player player = 0;
-    bool on_both = false;
-    std::string text;
-};
 
 class VerdictBuilder {
 public:
@@ -178,50 +165,6 @@ private:
         }
     }
 
-    std::optional<Inputs> confirmed_inputs(std::size_t track, Frame tick) const {
-        // The inputs of a tick that led into a gap were only taken for confirmed.
-        if (!judge_.trusts(track, tick + 1)) return {};
-        auto record = tracks_[track].read(tick, steps_only);
-        // A log need not have inputs at all.
-        if (!record || !record->inputs || (record->inputs->empty() && info(track).origin == Origin::imported))
-            return {};
-        return std::move(record->inputs);
-    }
-
-    /// A log may hold the local player's input only, and leave the others out or write null for them.
-    bool vouches_for(std::size_t track, const PlayerInput* input) const {
-        const detail::SchemaPtr& schema = info(track).input_schema;
-        if (info(track).origin != Origin::imported || !schema ||
-            schema->type(schema->root()).kind != detail::Kind::json)
-            return true;
-        return input != nullptr && !formats::is_unknown_input(*input);
-    }
-
-    std::vector<InputMismatch> input_mismatches(TrackPair pair, Frame tick) const {
-        const auto a = confirmed_inputs(pair.a, tick);
-        const auto b = confirmed_inputs(pair.b, tick);
-        if (!a || !b || !info(pair.a).input_schema != !info(pair.b).input_schema) return {};
-        std::set<Player> players;
-        for (const Inputs* inputs : {&*a, &*b}) {
-            for (const PlayerInput& input : *inputs) players.insert(input.player);
-        }
-        std::vector<InputMismatch> mismatches;
-        for (const Player player : players) {
-            const PlayerInput* x = input_of(*a, player);
-            const PlayerInput* y = input_of(*b, player);
-            const auto schema = [&](std::size_t track) {
-                return player == detail::shared_input ? nullptr : info(track).input_schema;
-            };
-            if (!vouches_for(pair.a, x) || !vouches_for(pair.b, y)) continue;
-            if (x && y && equal_data(schema(pair.a), x->data, schema(pair.b), y->data)) continue;
-            mismatches.push_back({player, x && y,
-                                  fmt::format("{}: {} on {}, {} on {}", describe_player(player),
-                                              x ? describe(info(pair.a), *x) : "absent", name(pair.a),
-                                              y ? describe(info(pair.b), *y) : "absent", name(pair.b))});
-        }
-        return mismatches;
-    }
-
     bool owns(std::size_t track, Player player) const {
         return std::count(info(track).local_players.begin(), info(track).local_players.end(), player) > 0;
     }
@@ -229,7 +172,14 @@ private:
     void check_inputs(Frame tick) {
         std::set<Player> told;
         for (const TrackPair pair : pairs_) {
-            for (const InputMismatch& mismatch : input_mismatches(pair, tick)) {
+            for (const InputMismatch& mismatch : input_mismatches(judge_, pair, tick)) {
+                if (always_differed(judge_, pair, mismatch.player, tick)) {
+                    say(
+                        fmt::format("The confirmed inputs differ for {}. They did so all along while the states "
+                                    "agreed, which suggests padding or a part that no tick has read.",
+                                    mismatch.text));
+                    continue;
+                }
                 conclude(Cause::input_differs);
                 if (told.insert(mismatch.player).second)
                     say(fmt::format("The confirmed inputs of tick {} differ for {}.", tick, mismatch.text));
@@ -247,11 +197,18 @@ private:
 
     void check_guard(Frame tick) {
         std::set<std::size_t> sides;
+        std::set<Bytes> contexts;
         for (const TrackPair pair : pairs_) sides.insert({pair.a, pair.b});
         for (const std::size_t track : sides) {
             const auto record = tracks_[track].read(tick, steps_only);
             const detail::Step* pass = record && record->inputs ? record->last_pass() : nullptr;
             if (!pass) continue;
+            if (contexts.insert(pass->context).second && contexts.size() == 2) {
+                say(
+                    fmt::format("The final passes of tick {} were given different contexts. Nothing that changes the "
+                                "state may read the context.",
+                                tick));
+            }
             if (!info(track).rollback && pass->inputs != *record->inputs) {
                 say(fmt::format("Rollback is switched off on {}, and its tick {} ran on a wrong guess.", name(track),
                                 tick));
@@ -278,7 +235,7 @@ private:
         for (const auto& [change, tracks] : changes) {
             if (tracks > 1 || ++probes > input_probes) continue;
             const Frame tick = std::get<Frame>(change);
-            const auto mismatches = input_mismatches(pair, tick);
+            const auto mismatches = input_mismatches(judge_, pair, tick);
             if (mismatches.empty()) continue;
             const bool harmless = comparison_.last_equal_frame && tick < *comparison_.last_equal_frame;
             say(fmt::format("The confirmed inputs of tick {} differ for {}. {}", tick, mismatches.front().text,

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t gaps_shown = 4;
 /// Healthy peers stop within a moment of each other.
-constexpr Frame early_end_frames = 120;
+constexpr Frame early_end_frames = 64;
 
 void warn_about_gaps(std::vector<std::string>& warnings, const Track& track) {
     const std::vector<formats::Gap> gaps = track.gaps();
@@ -93,6 +93,12 @@ void warn_about_scan(Comparison& comparison, const Judge& judge, const Scan& sca
             fmt::format("{} and {} lost each other at frame {}. Their later frames are not of the same match, and were "
                         "not compared.",
                         tracks[pair.a].name(), tracks[pair.b].name(), judge.together_until(pair)));
+    }
+    for (const OutOfStep& tail : scan.out_of_step) {
+        warnings.push_back(
+            fmt::format("{} was not compared in {}, where it keeps the states of other frames than its peers do. "
+                        "Record the state after every tick, as observe() does.",
+                        tracks[tail.track].name(), describe_frames(std::span(&tail.frames, 1))));
     }
     if (!kinship_of(tracks).same_schema) {
         warnings.emplace_back("The tracks describe their states differently, so fields were matched by name.");

@@ -204,7 +204,8 @@ bool Inquiry::rules_out_the_rest(const Subject& subject) {
     }
     if (!played.guard) {
         return lacking(fmt::format("No replay reproduces {}, and nothing watched for writes between its ticks.", track),
-                       "Record again with the guard on, to tell a write between ticks from an unrecorded input.");
+                       "Look for a write to the world between ticks, or for something that the tick reads and no "
+                       "recording holds. On Forkpoint's session, SessionOptions::guard tells the two apart.");
     }
     if (played.environment != replayed.environment && recorded_.verdict.symptom == Symptom::float_rounding) {
         return lacking(fmt::format("{} ran on another CPU or in another floating-point mode than its replay.", track),

@@ -98,6 +98,20 @@ TEST_F(Frames, SparseStatesAreComparedWhereBothHaveOne) {
     EXPECT_EQ(ranges_of(result), "48-96");
 }
 
+TEST_F(Frames, ATrackWhoseStatesFallBetweenTheOthersIsNotCalledIdentical) {
+    const auto keep = [](Frame parity) {
+        return [parity](detail::FrameRecord& frame) {
+            if (frame.head.frame % 2 != parity) drop_state_and_hash(frame);
+        };
+    };
+    const Comparison result =
+        diff({Tape("A").each({1, 99}, keep(0)), Tape("B").score({41, forever}).each({1, 99}, keep(1)),
+              Tape("C").each({1, 99}, keep(0))});
+    EXPECT_EQ(result.unchecked_frames, 50);
+    EXPECT_THAT(result.headline, Not(HasSubstr("identical")));
+    EXPECT_THAT(result.warnings, ElementsAre(HasSubstr("B was not compared in frames 1-99")));
+}
+
 TEST_F(Frames, HashesAloneGiveTheFrameAndPointToTheNearestStates) {
     const Comparison result =
         diff({Tape("A").each({1, 59}, drop_state), Tape("B").score({41, forever}).each({1, 59}, drop_state)});

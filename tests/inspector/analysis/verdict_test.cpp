@@ -111,6 +111,24 @@ TEST_F(Verdicts, AnEarlierDifferenceOfInputsIsOnlyEvidence) {
     EXPECT_FALSE(diff({Tape("A"), with_input(Tape("B"), 20)}).diverged);
 }
 
+TEST_F(Verdicts, InputsThatAlwaysDifferedAreOnlyEvidence) {
+    const auto padded_from = [&](Frame first) {
+        Tape tape = wrong("B");
+        for (Frame tick = first; tick < 99; ++tick) tape = with_input(std::move(tape), tick);
+        return diff({Tape("A"), tape}).verdict;
+    };
+    EXPECT_EQ(padded_from(2).cause, Cause::undetermined);
+    EXPECT_THAT(padded_from(2).evidence, Contains(HasSubstr("suggests padding")));
+    EXPECT_EQ(padded_from(30).cause, Cause::input_differs);
+}
+
+TEST_F(Verdicts, ContextsThatDifferInTheGuiltyTickAreEvidence) {
+    Tape resimulating = wrong("B");
+    resimulating.pass(40).context = {std::byte{1}};
+    EXPECT_THAT(diff({Tape("A"), resimulating}).verdict.evidence, Contains(HasSubstr("different contexts")));
+    EXPECT_THAT(diff({Tape("A"), wrong("B")}).verdict.evidence, Not(Contains(HasSubstr("context"))));
+}
+
 TEST_F(Verdicts, AFinalPassOnAHarmlessGuessIsNoDifferenceOfInputs) {
     Tape guesser = wrong("B");
     guesser.pass(40).inputs.at(0).data = {std::byte{9}};
