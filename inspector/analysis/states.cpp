@@ -10,6 +10,16 @@ bool share_schema(const Track& a, const Track& b) {
     return first && second ? first->id() == second->id() : !first && !second;
 }
 
+bool is_repeat(const Track& a, const Track& b) {
+    const detail::Origin origin = a.info().origin;
+    if (origin != b.info().origin || (origin != detail::Origin::own && origin != detail::Origin::imported))
+        return false;
+    if (a.info().id == b.info().id) return true;
+    // A log gets a new id each time it is read.
+    std::error_code ignored;
+    return a.source() != a.recording() && std::filesystem::equivalent(a.source(), b.source(), ignored);
+}
+
 bool equal_data(const detail::SchemaPtr& schema_a, ByteView a, const detail::SchemaPtr& schema_b, ByteView b) {
     const bool same_bytes = std::equal(a.begin(), a.end(), b.begin(), b.end());
     if (!schema_a || !schema_b || (same_bytes && schema_a->id() == schema_b->id())) return same_bytes;

@@ -11,6 +11,9 @@ inline constexpr formats::Parts all_but_state{.state = false, .steps = true, .re
 /// Whether the two tracks' hashes can be compared.
 bool share_schema(const Track& a, const Track& b);
 
+/// Whether the two are one peer's own track, given twice. Equal content proves nothing: healthy peers' logs are equal.
+bool is_repeat(const Track& a, const Track& b);
+
 /// Whether two encoded values are equal, each under its own schema. Without schemas, bytes are compared.
 bool equal_data(const detail::SchemaPtr& schema_a, ByteView a, const detail::SchemaPtr& schema_b, ByteView b);
 

@@ -246,9 +246,7 @@ private:
 
     void find_outliers(Frame frame) {
         const auto votes = [&](std::size_t track) {
-            const auto is_same_peer = [&](const Track& other) {
-                return other.info().id == info(track).id && other.info().origin == info(track).origin;
-            };
+            const auto is_same_peer = [&](const Track& other) { return is_repeat(other, tracks_[track]); };
             // A peer whose track came in two files has one vote.
             return (info(track).origin == Origin::own || info(track).origin == Origin::imported) &&
                    std::ranges::none_of(std::span(tracks_).first(track), is_same_peer);

@@ -82,9 +82,7 @@ void warn_about_scan(Comparison& comparison, const Judge& judge, const Scan& sca
         }
     }
     for (const TrackPair pair : judge.pairs()) {
-        const detail::TrackInfo& a = tracks[pair.a].info();
-        const detail::TrackInfo& b = tracks[pair.b].info();
-        if (a.id == b.id && a.origin == detail::Origin::own && b.origin == a.origin) {
+        if (is_repeat(tracks[pair.a], tracks[pair.b])) {
             warnings.push_back(fmt::format("{} and {} are copies of one peer's recording, not two peers.",
                                            tracks[pair.a].name(), tracks[pair.b].name()));
         }

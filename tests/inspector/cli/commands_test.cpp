@@ -132,6 +132,21 @@ TEST_F(Commands, TwoCopiesOfOneRecordingAreSaidToBeSo) {
     EXPECT_TRUE(holds(report["warnings"].dump(), "copies of one peer's recording"));
 }
 
+TEST_F(Commands, ALogGivenTwiceIsOnePeerAndAnEqualLogIsAnother) {
+    const std::string start = "{\"frame\": 0, \"state\": {\"hp\": 1}}\n";
+    const std::string right = write("right.jsonl", start + R"({"frame": 1, "state": {"hp": 2}})");
+    const std::string wrong = write("wrong.jsonl", start + R"({"frame": 1, "state": {"hp": 3}})");
+    ASSERT_EQ(json({"import", wrong, "-o", b})["tracks"].size(), 1);
+    for (const auto& [once, again] : {std::pair(wrong, (folder / "." / "wrong.jsonl").string()), std::pair(b, b)}) {
+        const Json report = json({"diff", right, once, again}, 1);
+        EXPECT_EQ(report["verdict"]["outliers"], Json::array());
+        EXPECT_TRUE(holds(report["warnings"].dump(), "not two peers"));
+    }
+    const Json report = json({"diff", right, wrong, write("third.jsonl", read_file(right))}, 1);
+    EXPECT_EQ(report["verdict"]["outliers"], Json::array({"wrong"}));
+    EXPECT_EQ(report["warnings"], Json::array());
+}
+
 TEST_F(Commands, RecoverSavesMostOfAHalfSentRecording) {
     ASSERT_EQ(
         run({program("fault-gallery"), "--fault", "none", "--frames", "2000", "--out", folder.string()}).exit_code, 0);
