@@ -1,6 +1,9 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+if(FORKPOINT_SANITIZE)
+    add_compile_definitions(FORKPOINT_SANITIZED)
+endif()
 
 add_library(forkpoint_test_support STATIC)
 forkpoint_sources(forkpoint_test_support support)

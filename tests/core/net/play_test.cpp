@@ -5,6 +5,7 @@
 #include <forkpoint/detail/engine.hpp>
 
 #include "tests/core/net/rig/arena.hpp"
+#include "tests/support/rounds.hpp"
 
 namespace forkpoint::rig {
 namespace {
@@ -125,9 +126,9 @@ TEST(Play, ThreeAndFourPeersWithOneBadLinkStayInSync) {
 TEST(Play, EightPeersPlayTenMinutesAt150MsWithJitterAndLoss) {
     Arena arena({.latency = 150ms, .jitter = 40ms, .loss = 0.1, .duplication = 0.01, .reordering = 0.02});
     arena.start(8);
-    arena.run(36'000);
+    arena.run(test::rounds(36'000));
     // Ten minutes of the clock, and hardly a frame of it lost to waiting.
-    expect_play(arena, 35'000, 5000);
+    expect_play(arena, test::rounds(35'000), test::rounds(5000));
     for (const Node& node : arena.nodes) EXPECT_THAT(node.events, testing::IsEmpty());
 }
 

@@ -5,6 +5,7 @@
 
 #include "formats/codec/block.hpp"
 #include "tests/formats/recording/recording_test.hpp"
+#include "tests/support/rounds.hpp"
 
 namespace forkpoint::formats {
 namespace {
@@ -127,7 +128,7 @@ TEST_F(Damaged, FlippedBitsNeverGiveWrongData) {
     const std::string sound_rows = rows(sound);
     std::mt19937_64 random(1);
     std::map<std::string, int> outcomes;
-    for (int round = 0; round < 600 && !HasFailure(); ++round) {
+    for (int round = 0; round < test::rounds(600) && !HasFailure(); ++round) {
         std::string bytes = bytes_;
         // Most zeros are free space. Every third flip hits the start of a page, where its structure is.
         std::size_t at = random() % bytes.size();
@@ -151,7 +152,7 @@ TEST_F(Damaged, FlippedBitsNeverGiveWrongData) {
         EXPECT_TRUE(warned || (all_frames && all_conflicts && track.gaps().empty()));
         ++outcomes[!track.gaps().empty() ? "gap" : warned ? "warned" : "harmless"];
     }
-    for (const char* outcome : {"refused", "gap", "warned"}) EXPECT_GT(outcomes[outcome], 20) << outcome;
+    for (const char* outcome : {"refused", "gap", "warned"}) EXPECT_GT(outcomes[outcome], test::rounds(20)) << outcome;
 }
 
 TEST_F(Damaged, LosingAnyRowIsFound) {

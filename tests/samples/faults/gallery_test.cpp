@@ -7,6 +7,7 @@
 
 #include "inspector/analysis/diagnosis/diagnosis.hpp"
 #include "tests/support/program.hpp"
+#include "tests/support/rounds.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace forkpoint::analysis {
@@ -142,7 +143,7 @@ std::vector<Exhibit> exhibits() {
 /// FORKPOINT_SCOREBOARD_DRAWS=N makes a longer sweep.
 std::vector<Draw> draws() {
     const char* wanted = std::getenv("FORKPOINT_SCOREBOARD_DRAWS");
-    std::vector<Draw> list(wanted ? std::stoul(wanted) : 5);
+    std::vector<Draw> list(wanted ? std::stoul(wanted) : test::rounds(5));
     for (int i = 0; i < std::ssize(list); ++i) list[i] = {i + 1, 77 * i % 331, 2 + i % 3};
     return list;
 }
@@ -257,7 +258,7 @@ TEST(Gallery, TheScoreboardCoversEveryFault) {
 class HealthyMatches : public testing::TestWithParam<int> {};
 
 TEST_P(HealthyMatches, RaiseNoAlarmUnderHeavyRollback) {
-    for (int seed = 50 * GetParam(); seed < 50 * (GetParam() + 1); ++seed) {
+    for (int seed = 50 * GetParam(); seed < 50 * GetParam() + test::rounds(50); ++seed) {
         SCOPED_TRACE(fmt::format("--seed {}", seed));
         const Played played("none", {seed, 24, 2 + seed % 3 / 2}, {"--latency", std::to_string(40 + seed)});
         ASSERT_EQ(played.output.exit_code, 0) << played.output.err;

@@ -6,6 +6,7 @@
 
 #include "samples/maze/game/effects.hpp"
 #include "samples/maze/match/local_match.hpp"
+#include "tests/support/rounds.hpp"
 
 namespace maze {
 namespace {
@@ -43,7 +44,7 @@ Played played(const Settings& settings, forkpoint::Frame frames) {
 double share_of_rollbacks_avoided(BotKind bot) {
     std::int64_t with_queries = 0;
     std::int64_t with_raw_input = 0;
-    for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+    for (std::uint64_t seed = 1; seed <= forkpoint::test::rounds(8); ++seed) {
         const Played asking = played({.bot = bot, .seed = seed}, 3600);
         const Played reading = played({.bot = bot, .seed = seed, .rules = {.raw_input = true}}, 3600);
         EXPECT_EQ(asking.hash, reading.hash) << "both ways must play the same match, seed " << seed;

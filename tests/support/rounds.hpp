@@ -1,0 +1,15 @@
+#pragma once
+
+namespace forkpoint::test {
+
+/// How many seeds or frames a long test takes: all of them, or a quarter under the sanitizers, which make it up to
+/// twenty times slower.
+constexpr int rounds(int all) {
+#ifdef FORKPOINT_SANITIZED
+    return (all + 3) / 4;
+#else
+    return all;
+#endif
+}
+
+}  // namespace forkpoint::test
