@@ -69,6 +69,12 @@ if(FORKPOINT_TOOLS)
     if(FORKPOINT_GUI)
         find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
     endif()
+    if(NOT DEFINED CMAKE_UNITY_BUILD)
+        # Headers take longer to compile than most of these files. The libraries above are built file by file, as
+        # games build them.
+        set(CMAKE_UNITY_BUILD ON)
+        set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+    endif()
     add_subdirectory(inspector)
     add_subdirectory(samples)
     if(FORKPOINT_TESTS)

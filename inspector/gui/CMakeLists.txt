@@ -7,10 +7,6 @@ forkpoint_sources(forkpoint_gui data models panels window)
 target_link_libraries(forkpoint_gui PUBLIC forkpoint_analysis Qt6::Widgets)
 target_compile_definitions(forkpoint_gui PUBLIC QT_NO_KEYWORDS)
 set_target_properties(forkpoint_gui PROPERTIES AUTOMOC ON)
-if(NOT CMAKE_UNITY_BUILD)
-    # Qt's headers take longer to compile than any of these files.
-    set_target_properties(forkpoint_gui PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
-endif()
 
 add_executable(forkpoint-inspector)
 forkpoint_sources(forkpoint-inspector app)

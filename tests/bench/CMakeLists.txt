@@ -1,3 +1,6 @@
+if(FORKPOINT_SANITIZE)
+    return()
+endif()
 find_package(SQLite3 REQUIRED)
 
 add_executable(forkpoint-bench)

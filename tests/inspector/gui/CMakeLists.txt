@@ -5,7 +5,5 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 
 forkpoint_test(gui_test LABEL gui LINK forkpoint_gui forkpoint_recorder Qt6::Test
     RUNS forkpoint-inspector inspector-timing coin-chase swarm fault-gallery maze)
-# Qt's headers take longer to compile than any of these files.
-set_target_properties(gui_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 add_subdirectory(timing)
