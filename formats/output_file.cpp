@@ -1,6 +1,6 @@
 #include "formats/output_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <forkpoint/detail/record.hpp>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "formats/replay_job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "formats/writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 

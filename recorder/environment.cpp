@@ -2,7 +2,7 @@
 
 #include "recorder/environment.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cfenv>

@@ -1,6 +1,6 @@
 #include "core/session/rollback_engine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "formats/export/walk.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "formats/jsonl/frame_line.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

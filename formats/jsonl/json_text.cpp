@@ -1,6 +1,6 @@
 #include "formats/jsonl/json_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <forkpoint/detail/hash.hpp>

@@ -1,6 +1,6 @@
 #include "formats/jsonl/line_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/path_text.hpp"
 

@@ -1,6 +1,6 @@
 #include "formats/recording/database.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sqlite3.h>
 
 #include "formats/codec/block.hpp"

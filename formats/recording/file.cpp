@@ -1,6 +1,6 @@
 #include "formats/recording/file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <forkpoint/detail/hash.hpp>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "formats/recording/source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "formats/recording/tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <forkpoint/detail/hash.hpp>
 

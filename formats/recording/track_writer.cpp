@@ -1,6 +1,6 @@
 #include "formats/recording/track_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace forkpoint::formats::recording {
 namespace {

@@ -1,6 +1,6 @@
 // The records of a tick in words.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

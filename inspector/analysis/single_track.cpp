@@ -1,6 +1,6 @@
 // A track on its own can only contradict itself: in two passes of a tick that began alike and ended differently.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // The causes that recordings alone can show. A wrong verdict costs more than none, so each needs direct evidence.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "inspector/analysis/wording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/export/names.hpp"
 #include "inspector/analysis/comparison.hpp"

@@ -1,6 +1,6 @@
 // The commands that end in a comparison: diff, report and replay.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/output_file.hpp"
 #include "formats/path_text.hpp"

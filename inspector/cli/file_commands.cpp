@@ -1,6 +1,6 @@
 // The commands that convert or verify files: import, export, pack, check and recover.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // The info command.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/export/names.hpp"
 #include "formats/jsonl/json_text.hpp"

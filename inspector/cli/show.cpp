@@ -1,6 +1,6 @@
 // The show command.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "recorder/c/arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace forkpoint::detail {
 namespace {

@@ -1,6 +1,6 @@
 #include "recorder/hooks/hook_assembler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <forkpoint/detail/hash.hpp>
 

@@ -1,6 +1,6 @@
 #include "recorder/hooks/recording_target.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/path_text.hpp"
 #include "recorder/environment.hpp"

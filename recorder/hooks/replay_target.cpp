@@ -1,6 +1,6 @@
 #include "recorder/hooks/replay_target.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

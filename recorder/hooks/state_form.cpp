@@ -1,6 +1,6 @@
 #include "recorder/hooks/state_form.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <forkpoint/json_state.hpp>
 #include <nlohmann/json.hpp>

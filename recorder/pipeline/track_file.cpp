@@ -1,6 +1,6 @@
 #include "recorder/pipeline/track_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "recorder/replay/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <thread>

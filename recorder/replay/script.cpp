@@ -1,6 +1,6 @@
 #include "recorder/replay/script.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "samples/common/support.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "samples/faults/match.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <forkpoint/detail/engine.hpp>
 #include <forkpoint/digest.hpp>

@@ -1,6 +1,6 @@
 #include "samples/maze/headless.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 // How large recordings are, and what it costs to read them.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -1,6 +1,6 @@
 // What recording costs while the game runs.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <forkpoint/detail/engine.hpp>
 #include <numeric>

@@ -2,7 +2,7 @@
 
 #include "core/net/mesh/door.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

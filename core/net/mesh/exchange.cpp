@@ -1,6 +1,6 @@
 #include "core/net/mesh/exchange.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "core/net/mesh/handshake.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <forkpoint/detail/hash.hpp>
 

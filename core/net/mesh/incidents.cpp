@@ -1,6 +1,6 @@
 #include "core/net/mesh/incidents.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <forkpoint/detail/hash.hpp>

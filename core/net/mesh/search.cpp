@@ -1,6 +1,6 @@
 // How the door looks for a match. door.cpp has its answers to messages.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

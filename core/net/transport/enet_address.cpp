@@ -1,6 +1,6 @@
 #include "core/net/transport/enet_address.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <charconv>

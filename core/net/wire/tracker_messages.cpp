@@ -1,6 +1,6 @@
 #include "core/net/wire/tracker_messages.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <forkpoint/detail/hash.hpp>
 

@@ -1,6 +1,6 @@
 // Every replay keeps to its own track. Which single change takes it off?
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

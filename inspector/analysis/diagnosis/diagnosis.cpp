@@ -1,6 +1,6 @@
 #include "inspector/analysis/diagnosis/diagnosis.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

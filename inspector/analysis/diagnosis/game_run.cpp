@@ -1,6 +1,6 @@
 #include "inspector/analysis/diagnosis/game_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

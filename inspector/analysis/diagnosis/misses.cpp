@@ -1,6 +1,6 @@
 // A straight replay leaves its track. Which part of what really happened brings the track back?
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

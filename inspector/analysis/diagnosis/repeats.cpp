@@ -1,6 +1,6 @@
 // Does the same run come out the same when the heap and the clock are disturbed?
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "inspector/analysis/report/document.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "inspector/analysis/report/document.hpp"
 #include "inspector/analysis/report/report.hpp"

@@ -1,6 +1,6 @@
 // The report for a terminal: the answer first, and short enough to take in at once.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

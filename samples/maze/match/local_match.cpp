@@ -1,6 +1,6 @@
 #include "samples/maze/match/local_match.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

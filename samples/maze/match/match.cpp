@@ -1,6 +1,6 @@
 #include "samples/maze/match/match.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "samples/maze/match/terminal.hpp"
 

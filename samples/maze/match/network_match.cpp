@@ -1,6 +1,6 @@
 #include "samples/maze/match/network_match.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <thread>

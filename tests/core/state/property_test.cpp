@@ -1,6 +1,6 @@
 // Seeded random states and edits, checked against what the edits were.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <forkpoint/xorshift.hpp>
 

@@ -1,6 +1,6 @@
 // Damage must never look like a desync, nor move one.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <forkpoint/xorshift.hpp>
 

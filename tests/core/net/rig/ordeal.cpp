@@ -1,6 +1,6 @@
 #include "tests/core/net/rig/ordeal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <forkpoint/detail/engine.hpp>
