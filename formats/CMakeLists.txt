@@ -1,8 +1,8 @@
-find_package(SQLite3 3.37 REQUIRED)
-find_package(zstd REQUIRED)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 
 add_library(forkpoint_formats STATIC)
-forkpoint_sources(forkpoint_formats . recording codec jsonl export)
+forkpoint_sources(forkpoint_formats . recording codec json jsonl export)
+target_include_directories(forkpoint_formats SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 target_link_libraries(forkpoint_formats
     PUBLIC forkpoint_core
-    PRIVATE SQLite::SQLite3 zstd::libzstd_shared fmt::fmt)
+    PRIVATE Forkpoint::sqlite3 Forkpoint::zstd fmt::fmt)

@@ -22,7 +22,8 @@ install(DIRECTORY ${header_folders} TYPE INCLUDE)
 
 install(EXPORT ForkpointTargets NAMESPACE Forkpoint:: DESTINATION ${cmake_folder})
 write_basic_package_version_file(${package_files}/ForkpointConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(FILES ${CMAKE_CURRENT_LIST_DIR}/ForkpointConfig.cmake ${package_files}/ForkpointConfigVersion.cmake
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/ForkpointConfig.cmake ${CMAKE_CURRENT_LIST_DIR}/ForkpointDependencies.cmake
+    ${package_files}/ForkpointConfigVersion.cmake
     DESTINATION ${cmake_folder})
 
 # A pkg-config file finds its folders from its own place, so an installed tree can be moved.

@@ -1,12 +1,11 @@
 if(FORKPOINT_SANITIZE)
     return()
 endif()
-find_package(SQLite3 REQUIRED)
 
 add_executable(forkpoint-bench)
 forkpoint_sources(forkpoint-bench .)
 target_link_libraries(forkpoint-bench PRIVATE
-    coin_chase_game swarm_game forkpoint_formats forkpoint_test_support SQLite::SQLite3)
+    coin_chase_game swarm_game forkpoint_formats forkpoint_test_support Forkpoint::sqlite3)
 add_dependencies(forkpoint-bench forkpoint coin-chase swarm)
 if(FORKPOINT_GUI)
     add_dependencies(forkpoint-bench inspector-timing)
