@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <forkpoint/detail/hash.hpp>
 #include <limits>
 #include <set>
@@ -21,6 +22,8 @@ constexpr std::size_t smallest_window = 1024;
 constexpr std::size_t byte_run = 16;
 /// Long texts are shown from this far before their first difference, for twice as long.
 constexpr std::size_t text_context = 40;
+/// Beyond this, a count of ULPs tells a reader nothing that the plain distance does not.
+constexpr std::uint64_t few_ulps = 999;
 
 using Sides = std::span<const Value>;
 
@@ -133,6 +136,9 @@ private:
                 if (!worst) worst = found;
                 if (found->change == Change::type) worst->change = Change::type;
                 worst->ulps = worst->ulps && found->ulps ? std::max(worst->ulps, found->ulps) : std::nullopt;
+                worst->difference = worst->difference && found->difference
+                                        ? std::max(worst->difference, found->difference)
+                                        : std::nullopt;
                 worst->rounding = worst->rounding && found->rounding;
             }
         }
@@ -140,6 +146,7 @@ private:
         if (!diff) return;
         diff->ulps = worst->ulps;
         diff->rounding = worst->rounding;
+        diff->difference = worst->difference;
         if (present.all(Shape::text)) show_texts_where_they_differ(*diff, present);
     }
 
@@ -264,6 +271,17 @@ StateDiff diff_states(std::span<const Value> sides, const DiffOptions& options) 
 
 StateDiff diff_below(std::span<const Value> sides, const std::string& path, const DiffOptions& options) {
     return Differ(options, path).run(sides);
+}
+
+std::string distance_text(const FieldDiff& diff) {
+    if (!diff.difference) return {};
+    const double difference = *diff.difference;
+    const bool whole = difference < 1e15 && difference == std::trunc(difference);
+    const std::string plain = whole                                    ? fmt::format("{:.0f}", difference)
+                              : difference >= 100 && difference < 1e15 ? fmt::format("{:.1f}", difference)
+                                                                       : fmt::format("{:.3g}", difference);
+    if (!diff.ulps || *diff.ulps > few_ulps) return plain + " apart";
+    return fmt::format("{} apart, {} ULP{}", plain, *diff.ulps, *diff.ulps == 1 ? "" : "s");
 }
 
 std::vector<AlignedChild> align_children(std::span<const Value> sides, const std::string& path,

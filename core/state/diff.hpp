@@ -29,6 +29,9 @@ struct StateDiff {
 /// Compares two or more states field by field. They may have different schemas.
 StateDiff diff_states(std::span<const Value> sides, const DiffOptions& options = {});
 
+/// How far apart the numbers are, for people: "0.0004 apart" or "1.91e-06 apart, 1 ULP". Empty for anything else.
+std::string distance_text(const FieldDiff& diff);
+
 /// The same child of a container, on every side.
 struct AlignedChild {
     std::string label;  ///< `hp`, `[3]` or `[id=17]`.

@@ -39,9 +39,28 @@ Outcome compare_reals(Real a, Real b) {
         return static_cast<Bits>((bits & sign) != 0 ? ~bits : bits | sign);
     };
     const std::uint64_t ulps = std::max(rank(a), rank(b)) - std::min(rank(a), rank(b));
-    const bool noise = std::abs(a - b) <= noise_epsilons * std::numeric_limits<Real>::epsilon();
-    return ScalarDifference{Change::value, ulps,
-                            std::isfinite(a) && std::isfinite(b) && (ulps <= rounding_ulps || noise)};
+    const double difference = std::abs(static_cast<double>(a) - static_cast<double>(b));
+    if (!std::isfinite(difference)) return ScalarDifference{Change::value, ulps};
+    // Smallness alone says nothing, as a game may count in millionths: the leading half of the digits must agree too.
+    const bool noise = difference <= noise_epsilons * std::numeric_limits<Real>::epsilon() &&
+                       ulps <= std::uint64_t{1} << (std::numeric_limits<Real>::digits / 2);
+    return ScalarDifference{Change::value, ulps, ulps <= rounding_ulps || noise, difference};
+}
+
+Outcome apart_by(double difference) {
+    return ScalarDifference{.difference = difference};
+}
+
+std::uint64_t magnitude_of(const Value& whole) {
+    return whole.negative() ? 0 - whole.extended_bits() : whole.bits();
+}
+
+/// Subtracts before converting, since neighbours beyond 2^53 are the same double.
+double distance_of_wholes(const Value& a, const Value& b) {
+    const std::uint64_t x = magnitude_of(a);
+    const std::uint64_t y = magnitude_of(b);
+    if (a.negative() != b.negative()) return static_cast<double>(x) + static_cast<double>(y);
+    return static_cast<double>(std::max(x, y) - std::min(x, y));
 }
 
 bool fits_single(double number) {
@@ -55,7 +74,7 @@ bool is_widened_single(double number) {
 /// Whether the number is a whole one that no double holds exactly.
 bool beyond_double(const Value& value) {
     if (value.shape() == Shape::real) return false;
-    const std::uint64_t magnitude = value.negative() ? 0 - value.extended_bits() : value.bits();
+    const std::uint64_t magnitude = magnitude_of(value);
     return magnitude != 0 &&
            64 - std::countl_zero(magnitude) - std::countr_zero(magnitude) > std::numeric_limits<double>::digits;
 }
@@ -65,8 +84,9 @@ Outcome compare_numbers(const Value& a, const Value& b) {
     const double y = *b.number();
     if (a.shape() != Shape::real && b.shape() != Shape::real) {
         const auto scale = [](const Value& v) { return v.shape() == Shape::fixed ? v.type().fraction_bits : 0; };
-        if (scale(a) != scale(b) && !is_json(a) && !is_json(b)) return differs_unless(x == y);
-        return differs_unless(a.extended_bits() == b.extended_bits() && a.negative() == b.negative());
+        if (scale(a) != scale(b) && !is_json(a) && !is_json(b)) return x == y ? Outcome() : apart_by(std::abs(x - y));
+        if (a.extended_bits() == b.extended_bits() && a.negative() == b.negative()) return std::nullopt;
+        return apart_by(std::ldexp(distance_of_wholes(a, b), -static_cast<int>(std::max(scale(a), scale(b)))));
     }
     if (is_single(a) && is_single(b)) {
         if (a.bits() == b.bits()) return std::nullopt;

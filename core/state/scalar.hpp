@@ -20,6 +20,7 @@ struct ScalarDifference {
     Change change = Change::value;
     std::optional<std::uint64_t> ulps;
     bool rounding = false;
+    std::optional<double> difference;
 };
 
 /// Absent if the two are equal. A typed value equals the JSON that Value::json() makes of it.

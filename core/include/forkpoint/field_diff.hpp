@@ -25,6 +25,9 @@ struct FieldDiff {
     std::optional<std::uint64_t> ulps;
     /// Whether these are floats that differ by no more than rounding explains.
     bool rounding = false;
+    /// For floats, fixed point and integers: the largest distance between the sides' numbers. Absent where that is not
+    /// finite, as for a NaN.
+    std::optional<double> difference;
 };
 
 }  // namespace forkpoint

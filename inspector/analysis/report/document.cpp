@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "formats/path_text.hpp"
@@ -50,14 +51,6 @@ void fold_if_alike(Row& row, std::size_t first_side) {
     const auto sides = std::span(row.cells).subspan(first_side);
     if (!row.differs && std::count(sides.begin(), sides.end(), sides[0]) == std::ssize(sides))
         std::fill(sides.begin() + 1, sides.end(), faint_cell("same"));
-}
-
-std::string change_remark(const FieldDiff& diff) {
-    if (diff.ulps && diff.rounding && *diff.ulps > 1000) return "rounding noise near zero";
-    if (diff.ulps >= 1'000'000U) return fmt::format("{:.1e} ULPs apart", static_cast<double>(*diff.ulps));
-    if (diff.ulps) return fmt::format("{} ULP{} apart", *diff.ulps, *diff.ulps == 1 ? "" : "s");
-    if (diff.change == Change::order) return "reordered";
-    return diff.change == Change::type ? "another type" : "";
 }
 
 Table inputs_table(const Tracks& tracks, Frame tick) {
@@ -198,6 +191,14 @@ Table setup_table(const Tracks& tracks, const Comparison& comparison) {
 
 bool Table::has_signs() const {
     return std::any_of(rows.begin(), rows.end(), [](const Row& row) { return row.differs || row.pivotal; });
+}
+
+std::string change_remark(const FieldDiff& diff) {
+    if (diff.change == Change::order) return "reordered";
+    if (diff.change == Change::type) return "another type";
+    // Whole numbers show their distance at a glance, or are hashes and seeds, whose distance means nothing.
+    const bool whole = !diff.ulps && diff.difference && *diff.difference == std::trunc(*diff.difference);
+    return whole ? "" : detail::distance_text(diff);
 }
 
 Finding finding_of(const Comparison& comparison) {

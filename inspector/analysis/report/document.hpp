@@ -41,6 +41,9 @@ struct Fact {
     Tone tone = Tone::plain;
 };
 
+/// What is said beside a field's path: "reordered", "0.0004 apart". Often empty.
+std::string change_remark(const FieldDiff& diff);
+
 /// "Identical" would claim too much where there is one track only, or where frames could not be checked.
 enum class Finding : std::uint8_t { diverged, inconclusive, identical };
 Finding finding_of(const Comparison& comparison);

@@ -49,6 +49,7 @@ Json diff_json(const FieldDiff& diff) {
         field["ulps"] = *diff.ulps;
         field["rounding"] = diff.rounding;
     }
+    if (diff.difference) field["difference"] = *diff.difference;
     return field;
 }
 

@@ -2,6 +2,7 @@
 
 #include <QColor>
 
+#include "inspector/analysis/report/document.hpp"
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/models/theme.hpp"
 
@@ -120,10 +121,8 @@ QString StateModel::label_of(const StateNode& node) const {
     if (!node.differs) return label;
     label.prepend(view_->over_time ? "Δ " : "≠ ");
     const FieldDiff* difference = states().difference_at(node.field.path);
-    if (!difference) return label;
-    if (difference->change == Change::order) return label + " (reordered)";
-    if (difference->change == Change::type) return label + " (type)";
-    return difference->ulps ? label + QString(" (%1 ULP)").arg(*difference->ulps) : label;
+    const std::string remark = difference ? analysis::report::change_remark(*difference) : "";
+    return remark.empty() ? label : label + " (" + shown(remark) + ")";
 }
 
 QString StateModel::text_of(const StateNode& node, std::size_t side) const {
