@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "formats/imported.hpp"
 #include "formats/jsonl/import.hpp"
 #include "formats/output_file.hpp"
 #include "formats/path_text.hpp"
@@ -67,10 +68,29 @@ std::vector<std::string> import_json(const std::filesystem::path& file, const st
     return {};
 }
 
-Tracks open_tracks(const std::vector<std::filesystem::path>& files, const OpenOptions& options) {
-    Tracks tracks;
+std::vector<Tracks> open_matches(const std::vector<std::filesystem::path>& files, const OpenOptions& options) {
+    std::vector<Tracks> matches(1);
     for (const std::filesystem::path& file : files) {
+        std::size_t later = 0;
         for (Track& track : is_json_file(file) ? open_json(file, options) : open_recording(file)) {
+            const bool one_of_several = track.info().environment.contains(match_in_log_key);
+            const std::size_t match = one_of_several ? later++ : 0;
+            // The matches of one log share a name, which their recording had to number.
+            if (one_of_several) track.rename(track.info().setup.peer);
+            if (match == matches.size()) matches.emplace_back();
+            matches[match].push_back(std::move(track));
+        }
+    }
+    for (Tracks& tracks : matches) tracks = merge_copies(std::move(tracks));
+    return matches;
+}
+
+Tracks open_tracks(const std::vector<std::filesystem::path>& files, const OpenOptions& options) {
+    std::vector<Tracks> matches = open_matches(files, options);
+    Tracks tracks = std::move(matches.front());
+    for (std::size_t match = 1; match < matches.size(); ++match) {
+        for (Track& track : matches[match]) {
+            track.rename(track.name() + " (match " + std::to_string(match + 1) + ')');
             tracks.push_back(std::move(track));
         }
     }

@@ -12,7 +12,11 @@ struct OpenOptions {
     Progress progress;
 };
 
-/// Opens recordings, JSON Lines and plain JSON dumps alike, and merges the copies of each timeline.
+/// Opens recordings, JSON Lines and plain JSON dumps alike, and merges the copies of each timeline. A log may hold
+/// several matches: entry k has the k-th match of each file that has so many. There is at least one entry.
+std::vector<Tracks> open_matches(const std::vector<std::filesystem::path>& files, const OpenOptions& options = {});
+
+/// The tracks of all matches, for a job that compares nothing. Those of later matches are named as in "A (match 2)".
 Tracks open_tracks(const std::vector<std::filesystem::path>& files, const OpenOptions& options = {});
 
 /// Whether open_tracks would read the file as JSON. Throws Error if it is neither JSON nor meant as a recording.

@@ -1,0 +1,21 @@
+#pragma once
+
+// What an imported track says about itself in its environment, where a recording has no member for it.
+
+#include <forkpoint/detail/record.hpp>
+
+namespace forkpoint::formats {
+
+/// Which match of its log the track is, from 1. Absent if the log held only one.
+inline constexpr const char* match_in_log_key = "match_in_log";
+/// Present if the track comes from an export whose ticks have all their events, even those that are not detailed.
+inline constexpr const char* all_events_key = "all_events";
+
+/// Whether a pass that is not detailed still has all its events. The recorder keeps them where it drops the other
+/// records, but a log may have none at all.
+inline bool keeps_all_events(const detail::TrackInfo& info) {
+    return info.origin == detail::Origin::own ||
+           (info.origin == detail::Origin::imported && info.environment.contains(all_events_key));
+}
+
+}  // namespace forkpoint::formats
