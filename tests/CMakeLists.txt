@@ -7,7 +7,7 @@ endif()
 
 add_library(forkpoint_test_support STATIC)
 forkpoint_sources(forkpoint_test_support support)
-target_link_libraries(forkpoint_test_support PUBLIC forkpoint_core GTest::gtest PRIVATE Qt6::Core)
+target_link_libraries(forkpoint_test_support PUBLIC forkpoint_core forkpoint_process GTest::gtest)
 target_compile_definitions(forkpoint_test_support PRIVATE
     FORKPOINT_BINARY_DIR="${PROJECT_BINARY_DIR}" FORKPOINT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

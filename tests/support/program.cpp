@@ -1,7 +1,6 @@
 #include "tests/support/program.hpp"
 
-#include <QProcess>
-
+#include "inspector/process/child.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace forkpoint::test {
@@ -15,15 +14,10 @@ std::string test_program(const std::string& name) {
 }
 
 Output run(const std::vector<std::string>& command, int timeout_seconds) {
-    QStringList words;
-    for (const std::string& word : command) words << QString::fromStdString(word);
-    const QString executable = words.takeFirst();
-    QProcess process;
-    process.start(executable, words, QIODevice::ReadOnly);
-    const bool finished = process.waitForFinished(timeout_seconds * 1000);
-    Output output{-1, process.readAllStandardOutput().toStdString(), process.readAllStandardError().toStdString()};
-    if (!finished) output.err += process.errorString().toStdString();
-    if (finished && process.exitStatus() == QProcess::NormalExit) output.exit_code = process.exitCode();
+    process::Child child(command, {.streams = process::Streams::apart});
+    const bool ended = child.wait_for_exit(std::chrono::seconds(timeout_seconds));
+    Output output{-1, std::move(child.out()), child.err() + (ended ? child.start_error() : "it timed out")};
+    if (child.exit() && child.exit()->signal == 0) output.exit_code = child.exit()->code;
     return output;
 }
 

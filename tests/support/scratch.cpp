@@ -1,17 +1,18 @@
 #include "tests/support/scratch.hpp"
 
-#include <QTemporaryDir>
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <stdexcept>
 
 namespace forkpoint::test {
 
 Scratch::Scratch() {
-    QTemporaryDir folder;
-    if (!folder.isValid()) throw std::runtime_error(folder.errorString().toStdString());
-    folder.setAutoRemove(false);
-    path_ = folder.path().toStdString();
+    std::random_device random;
+    do {
+        path_ = std::filesystem::temp_directory_path() / ("test-" + std::to_string(random()));
+    } while (!std::filesystem::create_directory(path_));
+    std::filesystem::permissions(path_, std::filesystem::perms::owner_all);
 }
 
 Scratch::~Scratch() {

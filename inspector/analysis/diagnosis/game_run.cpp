@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "formats/output_file.hpp"
 #include "formats/path_text.hpp"
@@ -44,12 +45,19 @@ formats::ReplayJob job_for(const Tracks& tracks, const GameRun& run, const std::
     return job;
 }
 
+/// AddressSanitizer holds freed blocks back, and shuffling them would then change no address.
+Variables variables_for(const GameRun& run) {
+    if (run.options.shuffle == 0) return {};
+    const char* own = std::getenv("ASAN_OPTIONS");
+    return {{"ASAN_OPTIONS", fmt::format("quarantine_size_mb=0:thread_local_quarantine_size_kb=0:{}", own ? own : "")}};
+}
+
 ProcessResult wait_for_game(const GameRun& run, const std::filesystem::path& job_file, const std::string& activity) {
     std::vector<std::string> command = run.command;
     command.insert(command.end(), {std::string(formats::replay_flag), formats::path_text(job_file)});
-    if (run.options.break_at) return run_in_terminal(command);
+    if (run.options.break_at) return run_in_terminal(command, variables_for(run));
     std::optional<std::chrono::steady_clock::time_point> delivered;
-    return run_process(command, run.time_limit, [&] {
+    return run_process(command, variables_for(run), run.time_limit, [&] {
         const formats::ReplayStatus status = formats::read_replay_status(job_file).value_or(formats::ReplayStatus{});
         const double done = static_cast<double>(status.frame) / static_cast<double>(std::max<Frame>(status.until, 1));
         formats::report_progress(run.options.progress, activity, std::clamp(done, 0.0, 1.0));

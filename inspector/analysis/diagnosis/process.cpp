@@ -1,107 +1,77 @@
 #include "inspector/analysis/diagnosis/process.hpp"
 
-#include <QProcess>
 #include <csignal>
+#include <string_view>
+#include <utility>
 
-#if defined(Q_OS_UNIX)
-#include <unistd.h>
-#endif
-#if defined(Q_OS_LINUX)
-#include <sys/prctl.h>
-#endif
+#include "inspector/process/child.hpp"
 
 namespace forkpoint::analysis {
 namespace {
 
-constexpr qsizetype kept_output_bytes = 2000;
-constexpr int process_poll_ms = 50;
+/// Enough for a sanitizer's report, with its stacks and its map of the memory.
+constexpr std::size_t kept_output_bytes = 1 << 16;
+constexpr std::chrono::milliseconds process_poll{50};
 
-bool start_process(QProcess& process, const std::vector<std::string>& command) {
-    QStringList arguments;
-    for (const std::string& argument : command) arguments << QString::fromStdString(argument);
-    const QString program = arguments.takeFirst();
-    process.start(program, arguments);
-    return process.waitForStarted(-1);
+ProcessResult result_of_ended(process::Child& child) {
+    if (!child.exit()) return {.output = child.start_error()};
+    const auto [code, signal] = *child.exit();
+    return {signal != 0 ? ProcessEnd::crashed : ProcessEnd::exited, signal != 0 ? signal : code,
+            std::move(child.out())};
 }
-
-ProcessResult failure_to_start(const QProcess& process) {
-    return {.output = process.errorString().section(": ", -1).toStdString()};
-}
-
-ProcessEnd end_of(const QProcess& process) {
-    return process.exitStatus() == QProcess::CrashExit ? ProcessEnd::crashed : ProcessEnd::exited;
-}
-
-/// A game is often started by a script, so the whole process group has to go.
-class ProcessGroup : public QProcess {
-public:
-    ProcessGroup() {
-#if defined(Q_OS_UNIX)
-        setChildProcessModifier([] {
-            setpgid(0, 0);
-#if defined(Q_OS_LINUX)
-            prctl(PR_SET_PDEATHSIG, SIGKILL);  // Outside our group, Ctrl+C no longer reaches it.
-#endif
-        });
-#endif
-    }
-    ~ProcessGroup() override {
-        if (state() == NotRunning) return;
-#if defined(Q_OS_UNIX)
-        if (processId() > 0) ::kill(-static_cast<pid_t>(processId()), SIGKILL);
-#endif
-        kill();
-        closeReadChannel(StandardOutput);
-        waitForFinished();
-    }
-};
 
 }  // namespace
 
 std::vector<std::string> split_command(const std::string& text) {
-    std::vector<std::string> words;
-    for (const QString& word : QProcess::splitCommand(QString::fromStdString(text)))
-        words.push_back(word.toStdString());
+    constexpr std::string_view literal_quote = R"(""")";
+    constexpr std::string_view spaces = " \t\n\v\f\r";
+    std::vector<std::string> words(1);
+    bool quoted = false;
+    for (std::string_view rest = text; !rest.empty();) {
+        const bool literal = rest.starts_with(literal_quote);
+        const char next = rest.front();
+        rest.remove_prefix(literal ? literal_quote.size() : 1);
+        if (next == '"' && !literal) {
+            quoted = !quoted;
+        } else if (!quoted && spaces.find(next) != std::string_view::npos) {
+            words.emplace_back();
+        } else {
+            words.back() += next;
+        }
+    }
+    std::erase(words, "");
     return words;
 }
 
-ProcessResult run_process(const std::vector<std::string>& command, std::chrono::seconds time_limit,
-                          const std::function<bool()>& keep_waiting) {
+ProcessResult run_process(const std::vector<std::string>& command, const Variables& variables,
+                          std::chrono::seconds time_limit, const std::function<bool()>& keep_waiting) {
     using Clock = std::chrono::steady_clock;
-    ProcessGroup process;
-    process.setProcessChannelMode(QProcess::MergedChannels);
-    process.setStandardInputFile(QProcess::nullDevice());
-    if (!start_process(process, command)) return failure_to_start(process);
-
+    process::Child child(command, {.variables = variables});
+    std::string& tail = child.out();
     const Clock::time_point started = Clock::now();
     Clock::time_point next_question = started;
-    QByteArray tail;
-    const auto result = [&](ProcessEnd end) {
-        return ProcessResult{end, process.exitCode(), QString::fromUtf8(tail).toStdString()};
-    };
     while (true) {
         // This returns with every piece of output, so a flood can neither pile up nor outlast the limit.
-        process.waitForReadyRead(process_poll_ms);
-        tail = (tail + process.readAll()).right(kept_output_bytes);
-        if (process.state() == QProcess::NotRunning) return result(end_of(process));
+        child.wait_for_news(process_poll);
+        if (tail.size() > kept_output_bytes) tail.erase(0, tail.size() - kept_output_bytes);
+        if (!child.running()) return result_of_ended(child);
         const Clock::time_point now = Clock::now();
-        if (std::chrono::floor<std::chrono::seconds>(now - started) >= time_limit) return result(ProcessEnd::timed_out);
+        if (std::chrono::floor<std::chrono::seconds>(now - started) >= time_limit) {
+            return {ProcessEnd::timed_out, 0, std::move(tail)};
+        }
         if (now < next_question) continue;
-        if (!keep_waiting()) return result(ProcessEnd::stopped);
-        next_question = now + std::chrono::milliseconds(process_poll_ms);
+        if (!keep_waiting()) return {ProcessEnd::stopped, 0, std::move(tail)};
+        next_question = now + process_poll;
     }
 }
 
-ProcessResult run_in_terminal(const std::vector<std::string>& command) {
-    QProcess process;
-    process.setProcessChannelMode(QProcess::ForwardedChannels);
-    process.setInputChannelMode(QProcess::ForwardedInputChannel);
-    if (!start_process(process, command)) return failure_to_start(process);
+ProcessResult run_in_terminal(const std::vector<std::string>& command, const Variables& variables) {
+    process::Child child(command, {.streams = process::Streams::terminal, .variables = variables});
     // Ctrl+C at a debugger's prompt reaches us as well, and is not meant for us.
     const auto previous = std::signal(SIGINT, SIG_IGN);
-    process.waitForFinished(-1);
+    while (child.running()) child.wait_for_news(std::chrono::hours(1));
     std::signal(SIGINT, previous);
-    return {end_of(process), process.exitCode()};
+    return result_of_ended(child);
 }
 
 }  // namespace forkpoint::analysis

@@ -1,0 +1,248 @@
+#include "inspector/process/child.hpp"
+
+#include <uv.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <span>
+
+namespace forkpoint::process {
+namespace {
+
+using Stdio = std::array<uv_stdio_container_t, 3>;
+
+uv_stdio_container_t inherited(uv_file file) {
+    return {.flags = UV_INHERIT_FD, .data = {.fd = file}};
+}
+
+void close_file(uv_file file) {
+    if (file < 0) return;
+    uv_fs_t request;
+    uv_fs_close(nullptr, &request, file, nullptr);
+    uv_fs_req_cleanup(&request);
+}
+
+std::vector<char*> c_strings(std::vector<std::string>& words) {
+    std::vector<char*> pointers(words.size() + 1);
+    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+    return pointers;
+}
+
+std::vector<std::string> environment_with(std::map<std::string, std::string> variables) {
+    uv_env_item_t* items = nullptr;
+    int count = 0;
+    uv_os_environ(&items, &count);
+    for (const uv_env_item_t& item : std::span(items, static_cast<std::size_t>(count))) {
+        variables.try_emplace(item.name, item.value);
+    }
+    uv_os_free_environ(items, count);
+    std::vector<std::string> entries;
+    entries.reserve(variables.size());
+    for (const auto& [name, value] : variables) entries.emplace_back(name).append("=").append(value);
+    return entries;
+}
+
+/// One output stream. It is a real pipe, because a program cannot open libuv's default, a socket, as /dev/stdout.
+struct Capture {
+    uv_pipe_t pipe{};
+    uv_file write_end = -1;
+    std::string text;
+    std::array<char, 1 << 16> buffer{};
+
+    int open(uv_loop_t& loop) {
+        std::array<uv_file, 2> ends{};
+        if (const int error = uv_pipe(ends.data(), UV_NONBLOCK_PIPE, 0)) return error;
+        write_end = ends[1];
+        uv_pipe_init(&loop, &pipe, 0);
+        pipe.data = this;
+        if (const int error = uv_pipe_open(&pipe, ends[0])) return error;
+        return uv_read_start(reinterpret_cast<uv_stream_t*>(&pipe), lend_buffer, take);
+    }
+
+    static void lend_buffer(uv_handle_t* handle, std::size_t /*wanted*/, uv_buf_t* lent) {
+        auto& space = static_cast<Capture*>(handle->data)->buffer;
+        *lent = uv_buf_init(space.data(), static_cast<unsigned>(space.size()));
+    }
+
+    static void take(uv_stream_t* stream, ssize_t size, const uv_buf_t* lent) {
+        if (size < 0) uv_read_stop(stream);
+        if (size > 0) static_cast<Capture*>(stream->data)->text.append(lent->base, static_cast<std::size_t>(size));
+    }
+};
+
+/// A process on a loop, which reaps it.
+struct Spawned {
+    uv_process_t handle{};
+    bool running = false;
+    std::optional<Exit> exit;
+
+    int start(uv_loop_t& loop, std::vector<std::string> command, Stdio stdio, const ChildOptions& options) {
+        std::vector<char*> arguments = c_strings(command);
+        std::vector<std::string> environment = environment_with(options.variables);
+        std::vector<char*> variables = c_strings(environment);
+        uv_process_options_t how{};
+        how.exit_cb = on_exit;
+        how.file = arguments.front();
+        how.args = arguments.data();
+        how.env = variables.data();
+        how.cwd = options.folder.empty() ? nullptr : options.folder.c_str();
+        how.stdio_count = static_cast<int>(stdio.size());
+        how.stdio = stdio.data();
+#if !defined(_WIN32)
+        // This makes it the leader of a process group. On Windows libuv keeps the others in a job that dies with us.
+        if (options.streams != Streams::terminal) how.flags = UV_PROCESS_DETACHED;
+#endif
+        const int error = uv_spawn(&loop, &handle, &how);
+        handle.data = this;
+        running = error == 0;
+        return error;
+    }
+
+    void send_signal(int number) {
+        if (running) uv_process_kill(&handle, number);
+    }
+
+    static void on_exit(uv_process_t* ended, std::int64_t code, int signal) {
+        Spawned& self = *static_cast<Spawned*>(ended->data);
+        self.running = false;
+        self.exit = Exit{static_cast<int>(code), signal};
+    }
+};
+
+}  // namespace
+
+class Child::Impl {
+public:
+    Impl(const std::vector<std::string>& command, const ChildOptions& options) {
+        int error = uv_loop_init(&loop_);
+        has_loop_ = error == 0;
+        if (has_loop_) error = start(command, options);
+        close_file(out.write_end);
+        close_file(err.write_end);
+        if (error != 0) start_error = uv_strerror(error);
+    }
+
+    ~Impl() {
+        if (!has_loop_) return;
+        kill_group();
+        program.send_signal(SIGKILL);
+        while (program.running || warden_.running) uv_run(&loop_, UV_RUN_ONCE);
+        close_file(lifeline_);
+        const auto close = [](uv_handle_t* handle, void*) {
+            if (!uv_is_closing(handle)) uv_close(handle, nullptr);
+        };
+        uv_walk(&loop_, close, nullptr);
+        uv_run(&loop_, UV_RUN_DEFAULT);
+        uv_loop_close(&loop_);
+    }
+
+    Impl(const Impl&) = delete;
+    Impl& operator=(const Impl&) = delete;
+
+    void wait(std::chrono::milliseconds patience) {
+        if (!program.running) return;
+        uv_update_time(&loop_);
+        // A timer that is due at once fires before the poll, which would then block without the stop.
+        const auto stop = [](uv_timer_t* timer) { uv_stop(timer->loop); };
+        uv_timer_start(&timer_, stop, static_cast<std::uint64_t>(std::max<std::int64_t>(patience.count(), 0)), 0);
+        uv_run(&loop_, UV_RUN_ONCE);
+        uv_timer_stop(&timer_);
+        if (program.running) return;
+        kill_group();
+        uv_run(&loop_, UV_RUN_NOWAIT);  // For what is still in the pipes.
+    }
+
+    std::string start_error;
+    Spawned program;
+    Capture out;
+    Capture err;
+
+private:
+    int start(const std::vector<std::string>& command, const ChildOptions& options) {
+        uv_timer_init(&loop_, &timer_);
+        if (command.empty()) return UV_EINVAL;
+        if (options.streams == Streams::terminal) {
+            return program.start(loop_, command, {inherited(0), inherited(1), inherited(2)}, options);
+        }
+        const bool apart = options.streams == Streams::apart;
+        if (const int error = out.open(loop_)) return error;
+        if (const int error = apart ? err.open(loop_) : 0) return error;
+        const Stdio stdio{uv_stdio_container_t{}, inherited(out.write_end), inherited((apart ? err : out).write_end)};
+        if (const int error = program.start(loop_, command, stdio, options)) return error;
+        watch_group();
+        return 0;
+    }
+
+    /// Outside our group, neither Ctrl+C nor our death reaches the program. So a shell waits on a pipe that only we
+    /// hold open, and kills the group if it closes.
+    void watch_group() {
+#if !defined(_WIN32)
+        group_ = program.handle.pid;
+        std::array<uv_file, 2> ends{};
+        if (uv_pipe(ends.data(), 0, 0) != 0) return;
+        lifeline_ = ends[1];
+        warden_.start(loop_, {"/bin/sh", "-c", "read -r line; kill -s KILL -- -" + std::to_string(group_)},
+                      {inherited(ends[0])}, {});
+        close_file(ends[0]);
+#endif
+    }
+
+    /// Once only, since the number of an empty group can be given out again.
+    void kill_group() {
+        if (group_ > 0) uv_kill(-group_, SIGKILL);
+        group_ = 0;
+        warden_.send_signal(SIGKILL);
+    }
+
+    uv_loop_t loop_{};
+    bool has_loop_ = false;
+    uv_timer_t timer_{};
+    int group_ = 0;
+    Spawned warden_;
+    uv_file lifeline_ = -1;
+};
+
+Child::Child(const std::vector<std::string>& command, const ChildOptions& options)
+    : impl_(std::make_unique<Impl>(command, options)) {}
+
+Child::~Child() = default;
+
+const std::string& Child::start_error() const {
+    return impl_->start_error;
+}
+
+bool Child::running() const {
+    return impl_->program.running;
+}
+
+const std::optional<Exit>& Child::exit() const {
+    return impl_->program.exit;
+}
+
+std::string& Child::out() {
+    return impl_->out.text;
+}
+
+std::string& Child::err() {
+    return impl_->err.text;
+}
+
+void Child::wait_for_news(std::chrono::milliseconds patience) {
+    impl_->wait(patience);
+}
+
+bool Child::wait_for_exit(std::chrono::milliseconds patience) {
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point deadline = Clock::now() + patience;
+    do {
+        impl_->wait(std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()));
+    } while (running() && Clock::now() < deadline);
+    return !running();
+}
+
+void Child::send_signal(int number) {
+    impl_->program.send_signal(number);
+}
+
+}  // namespace forkpoint::process
