@@ -21,9 +21,9 @@ TEST(Floats, ShowTheirDistanceInUlps) {
     EXPECT_EQ(apart(-2.0, -1.0).ulps, std::uint64_t{1} << 52);
 }
 
-TEST(Floats, OnlyAFewUlpsOrNoiseNearZeroIsRounding) {
+TEST(Floats, OnlyAFewUlpsAreRounding) {
     EXPECT_TRUE(apart(1000.0, std::nextafter(1000.0, 0.0)).rounding);
-    EXPECT_TRUE(apart(1e-8F, -1e-8F).rounding);
+    EXPECT_FALSE(apart(1e-8F, -1e-8F).rounding);
     EXPECT_FALSE(apart(1e-8, -1e-8).rounding);
     EXPECT_FALSE(apart(1.0F, 1.001F).rounding);
     EXPECT_FALSE(apart(std::numeric_limits<float>::max(), std::numeric_limits<float>::infinity()).rounding);
