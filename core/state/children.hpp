@@ -16,6 +16,8 @@ struct Child {
     TypeId key_type = no_key;
     /// Whether the schema names this member. If not, its presence is data.
     bool declared = false;
+    /// For a variant's alternative: what to show in place of its name, or null.
+    const std::string* label = nullptr;
 
     /// Absent unless there is a `key_type`.
     Value key() const;

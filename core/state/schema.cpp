@@ -35,7 +35,7 @@ bool has_fields(Kind kind) {
     return kind == Kind::record || kind == Kind::variant;
 }
 
-Json type_to_json(const std::vector<Type>& types, TypeId id, std::vector<TypeId>& enclosing) {
+Json type_to_json(const std::vector<Type>& types, TypeId id, std::vector<TypeId>& enclosing, bool labels) {
     if (const auto found = std::find(enclosing.begin(), enclosing.end(), id); found != enclosing.end()) {
         return {{"kind", "ref"}, {"up", enclosing.end() - found}};
     }
@@ -45,14 +45,15 @@ Json type_to_json(const std::vector<Type>& types, TypeId id, std::vector<TypeId>
     if (has_width(type.kind)) json["width"] = type.width;
     if (type.kind == Kind::fixed) json["fraction_bits"] = type.fraction_bits;
     if (type.kind == Kind::array) json["count"] = type.count;
-    if (has_element(type.kind)) json["element"] = type_to_json(types, type.element, enclosing);
-    if (type.kind == Kind::map) json["map_key"] = type_to_json(types, type.map_key, enclosing);
+    if (has_element(type.kind)) json["element"] = type_to_json(types, type.element, enclosing, labels);
+    if (type.kind == Kind::map) json["map_key"] = type_to_json(types, type.map_key, enclosing, labels);
     if (is_list(type.kind) && !type.key.empty()) json["key"] = type.key;
     if (is_list(type.kind) && type.unordered) json["unordered"] = true;
     if (has_fields(type.kind)) {
         Json& fields = json["fields"] = Json::array();
         for (const Field& field : type.fields) {
-            fields.push_back({{"name", field.name}, {"type", type_to_json(types, field.type, enclosing)}});
+            fields.push_back({{"name", field.name}, {"type", type_to_json(types, field.type, enclosing, labels)}});
+            if (labels && !field.label.empty()) fields.back()["label"] = field.label;
         }
     }
     enclosing.pop_back();
@@ -159,7 +160,8 @@ private:
         }
         if (has_fields(kind)) {
             for (const Json& field : json.at("fields").get_ref<const Json::array_t&>()) {
-                type.fields.push_back({field.at("name").get<std::string>(), read(field.at("type"))});
+                type.fields.push_back(
+                    {field.at("name").get<std::string>(), read(field.at("type")), field.value("label", "")});
             }
         }
         return type;
@@ -172,9 +174,13 @@ private:
 
 Schema::Schema(std::vector<Type> types, TypeId root)
     : types_(std::move(types)), root_(root), fixed_sizes_(SizeFinder(types_).all()) {
-    std::vector<TypeId> enclosing;
-    text_ = type_to_json(types_, root_, enclosing).dump(-1, ' ', false, Json::error_handler_t::replace);
-    id_ = hash_bytes(bytes_of(text_));
+    const auto write = [&](bool labels) {
+        std::vector<TypeId> enclosing;
+        return type_to_json(types_, root_, enclosing, labels).dump(-1, ' ', false, Json::error_handler_t::replace);
+    };
+    text_ = write(true);
+    text_hash_ = hash_bytes(bytes_of(text_));
+    id_ = text_.find(R"("label":)") == std::string::npos ? text_hash_ : hash_bytes(bytes_of(write(false)));
 }
 
 Result<SchemaPtr> Schema::parse(std::string_view text) {

@@ -150,6 +150,7 @@ Value Value::member(std::string_view name) const {
     Child child;
     for (ChildCursor cursor(*this); cursor.next(child);) {
         if (child.key_type == Child::no_key ? child.raw_name == name : child.name() == name) return child.value;
+        if (child.label && *child.label == name) return child.value;
     }
     return {};
 }
@@ -225,6 +226,7 @@ bool ChildCursor::next(Child& child) {
         const Field& alternative = type.fields[leading_count(parent_.bytes())];
         child_type = alternative.type;
         child.raw_name = alternative.name;
+        if (!alternative.label.empty()) child.label = &alternative.label;
     } else if (type.kind == Kind::map && parent_.schema().type(type.map_key).kind == Kind::text) {
         child.raw_name = take_name();
     } else if (type.kind == Kind::map) {

@@ -74,7 +74,8 @@ void append_abridged(std::string& out, const Value& value) {
             break;
         }
         if (object) {
-            out += child.key() ? child.key().text() : std::string(child.raw_name.substr(0, shown_text_bytes));
+            const std::string_view name = child.label ? *child.label : child.raw_name;
+            out += child.key() ? child.key().text() : std::string(name.substr(0, shown_text_bytes));
             out += ": ";
         }
         append_abridged(out, child.value);

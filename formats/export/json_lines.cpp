@@ -25,7 +25,7 @@ public:
         const detail::Step* pass = frame.last_pass();
         if (pass == nullptr) return;
         for (const detail::TickRecord& record : pass->records) {
-            if (record.schema && type_numbers_.emplace(record.schema->id(), type_numbers_.size()).second) {
+            if (record.schema && type_numbers_.emplace(record.schema->text_hash(), type_numbers_.size()).second) {
                 header_.record_types.emplace_back(record.schema);
             }
         }
@@ -87,7 +87,7 @@ private:
         if (record.value != 0) json.word("value", record.value);
         if (record.bound != 0) json.number("bound", record.bound);
         if (record.schema) {
-            const std::size_t number = type_numbers_.at(record.schema->id());
+            const std::size_t number = type_numbers_.at(record.schema->text_hash());
             if (!record.data.empty()) json.raw("data", header_.record_types[number].write(record.data));
             json.number("schema", number);
         } else if (!record.data.empty()) {

@@ -48,6 +48,9 @@ struct Field {
     /// come to stand at the root beside "$session". A value that has no members is shown as "state".
     std::string name;
     TypeId type = 0;
+    /// What a variant's alternative is shown as, if not its name. Compilers may spell it differently, so it is no part
+    /// of the schema's id, and values are never matched by it.
+    std::string label{};
 };
 
 struct Type {
@@ -76,8 +79,10 @@ public:
 
     /// Canonical JSON: it depends on the shape alone, not on how the types were numbered.
     const std::string& text() const { return text_; }
-    /// The hash of text(). State hashes are comparable only under equal ids.
+    /// The hash of text() without its labels. State hashes are comparable only under equal ids.
     std::uint64_t id() const { return id_; }
+    /// The hash of text(), for a table of schemas that must keep their labels apart.
+    std::uint64_t text_hash() const { return text_hash_; }
 
     TypeId root() const { return root_; }
     const Type& type(TypeId id) const { return types_[id]; }
@@ -91,6 +96,7 @@ private:
     std::vector<std::optional<std::size_t>> fixed_sizes_;
     std::string text_;
     std::uint64_t id_ = 0;
+    std::uint64_t text_hash_ = 0;
 };
 
 }  // namespace forkpoint::detail
