@@ -1,6 +1,9 @@
 #include "core/session/event_bus.hpp"
 
+#include <fmt/format.h>
+
 #include "core/session/arena.hpp"
+#include "core/state/type_names.hpp"
 
 namespace forkpoint::detail {
 
@@ -32,9 +35,9 @@ void EventBus::take(const PassView& pass) {
     current.clear();
     for (const RawRecord& record : pass.records) {
         if (record.kind != RecordKind::event) continue;
-        Entry entry{0, pass.frame, (*record.schema)->id(), record.name, record.data};
+        Entry entry{0, pass.frame, record.schema->get(), record.name, record.data};
         const auto earlier = std::ranges::find_if(previous_.entries, [&](const Entry& old) {
-            return old.handle != 0 && old.schema == entry.schema &&
+            return old.handle != 0 && old.schema->id() == entry.schema->id() &&
                    std::ranges::equal(old.type.in(previous_.arena), entry.type.in(pass.arena)) &&
                    std::ranges::equal(old.data.in(previous_.arena), entry.data.in(pass.arena));
         });
@@ -64,13 +67,30 @@ void EventBus::dispatch() {
     std::erase_if(listeners_, [](const auto& listener) { return !listener->active; });
 }
 
+Status EventBus::status() const {
+    for (const auto& listener : listeners_) {
+        if (!listener->active || listener->served || !listener->missed) continue;
+        const Subscriber& wants = listener->subscriber;
+        return {Code::invalid_argument,
+                fmt::format("the event \"{}\" is emitted with {} but subscribed to with {}, so the listener hears "
+                            "nothing: use one type for both",
+                            wants.type, type_text(*listener->missed), type_text(*wants.schema))};
+    }
+    return {};
+}
+
 void EventBus::tell(List& list, bool final_only, bool cancelled) {
     for (const Entry& entry : list.entries) {
         for (std::size_t i = 0, count = listeners_.size(); i < count; ++i) {
-            const Listening& listener = *listeners_[i];
+            Listening& listener = *listeners_[i];
             const Subscriber& wants = listener.subscriber;
-            if (!listener.active || wants.final_only != final_only || wants.schema != entry.schema) continue;
+            if (!listener.active || wants.final_only != final_only) continue;
             if (wants.type != text_of(entry.type.in(list.arena))) continue;
+            if (wants.schema->id() != entry.schema->id()) {
+                listener.missed = entry.schema;
+                continue;
+            }
+            listener.served = true;
             if (!final_only && entry.handle < listener.first_handle) continue;
             wants.call(cancelled, entry.handle, entry.frame, entry.data.in(list.arena));
         }

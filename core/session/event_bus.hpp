@@ -19,12 +19,14 @@ public:
     void settle(Frame tick);
     /// Calls the listeners for all that has happened since the last call: cancellations first.
     void dispatch();
+    /// Names the first listener whose events have all come with data of another type.
+    Status status() const;
 
 private:
     struct Entry {
         std::uint64_t handle = 0;  ///< 0 once a later pass has taken it over.
         Frame frame = 0;
-        std::uint64_t schema = 0;
+        const Schema* schema = nullptr;
         Slice type;
         Slice data;
     };
@@ -40,6 +42,8 @@ private:
         std::uint64_t first_handle = 0;
         bool active = true;
         Subscriber subscriber;
+        bool served = false;             ///< An event has come with the data that it wants.
+        const Schema* missed = nullptr;  ///< The data of an event that has not.
     };
 
     Subscription add(Subscriber subscriber) override;

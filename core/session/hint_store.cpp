@@ -1,6 +1,10 @@
 #include "core/session/hint_store.hpp"
 
+#include <fmt/format.h>
+
 #include <charconv>
+
+#include "core/state/type_names.hpp"
 
 namespace forkpoint {
 
@@ -51,7 +55,7 @@ void HintStore::take(const PassView& pass) {
         Trail& trail = found->second;
         if (trail.pass != passes_) begin_pass(trail, pass.frame);
 
-        Entry entry{time, ++sequence_, pass.frame, 0, (*record.schema)->id()};
+        Entry entry{time, ++sequence_, pass.frame, 0, record.schema->get()};
         if (!spare_.empty()) {
             entry.data = std::move(spare_.back());
             spare_.pop_back();
@@ -97,15 +101,28 @@ std::size_t HintStore::size() const {
     return entries;
 }
 
-std::optional<Hints::Around> HintStore::find(std::string_view entity, std::uint64_t schema, double time) const {
+Status HintStore::status() const {
+    if (!mismatch_.sampled) return {};
+    return {
+        Code::invalid_argument,
+        fmt::format("the hint \"{}\" is trailed as {} but sampled as {}, so the sample is empty: use one type for both",
+                    mismatch_.entity, type_text(*mismatch_.trailed), type_text(*mismatch_.sampled))};
+}
+
+std::optional<Hints::Around> HintStore::find(std::string_view entity, const Schema& schema, double time) const {
     const auto found = trails_.find(entity);
     if (found == trails_.end()) return {};
     const std::vector<Entry>& live = found->second.live;
-    const auto fits = [schema](const Entry& entry) { return entry.schema == schema; };
+    const auto fits = [id = schema.id()](const Entry& entry) { return entry.schema->id() == id; };
     const auto split = std::ranges::upper_bound(live, time, {}, &Entry::time);
     const auto earlier = std::find_if(std::make_reverse_iterator(split), live.rend(), fits);
-    if (earlier == live.rend()) return {};
     const auto later = std::find_if(split, live.end(), fits);
+    if (earlier != live.rend() || later != live.end()) {
+        if (mismatch_.sampled == &schema && mismatch_.entity == entity) mismatch_.sampled = nullptr;
+    } else if (!live.empty() && !mismatch_.sampled) {
+        mismatch_ = {std::string(entity), &schema, live.back().schema};
+    }
+    if (earlier == live.rend()) return {};
     if (later != live.end()) {
         return Around{earlier->data, later->data, (time - earlier->time) / (later->time - earlier->time)};
     }

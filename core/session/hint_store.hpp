@@ -1,6 +1,7 @@
 #pragma once
 
 #include <forkpoint/hints.hpp>
+#include <map>
 
 namespace forkpoint::detail {
 
@@ -17,6 +18,8 @@ public:
 
     /// The entries held, dropped ones included.
     std::size_t size() const;
+    /// Names the first sample that found only values of another type, until a sample of its type finds one there.
+    Status status() const;
 
 private:
     struct Entry {
@@ -24,7 +27,7 @@ private:
         std::uint64_t sequence = 0;
         Frame added = 0;
         Frame dropped = 0;
-        std::uint64_t schema = 0;
+        const Schema* schema = nullptr;
         Bytes data;
     };
     struct Trail {
@@ -33,8 +36,13 @@ private:
         Frame touched = -1;          ///< No later tick has changed the trail.
         std::uint64_t pass = 0;      ///< The last pass that trailed it.
     };
+    struct Mismatch {
+        std::string entity;
+        const Schema* sampled = nullptr;  ///< Null if there is no mismatch.
+        const Schema* trailed = nullptr;
+    };
 
-    std::optional<Around> find(std::string_view entity, std::uint64_t schema, double time) const override;
+    std::optional<Around> find(std::string_view entity, const Schema& schema, double time) const override;
     void begin_pass(Trail& trail, Frame frame) const;
     static void insert(Trail& trail, Entry entry);
     /// Removes entries and keeps their buffers for later ones.
@@ -47,6 +55,7 @@ private:
     std::vector<Bytes> spare_;
     std::uint64_t passes_ = 0;
     std::uint64_t sequence_ = 0;
+    mutable Mismatch mismatch_;
 };
 
 }  // namespace forkpoint::detail

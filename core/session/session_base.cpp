@@ -78,6 +78,12 @@ const Hints& SessionBase::hints() const {
     return engine_->hints();
 }
 
+Status SessionBase::status() const {
+    // The engine's bus is what events() gives.
+    Status events = static_cast<const detail::EventBus&>(engine_->events()).status();
+    return events ? engine_->hints().status() : events;
+}
+
 void SessionBase::on_final(std::function<void(Frame, std::uint64_t)> callback) {
     engine_->on_final = std::move(callback);
 }

@@ -186,7 +186,13 @@ void ChildMatcher::hold_back_tail() {
 
 std::string ChildMatcher::label(std::size_t row) const {
     const Child& first = *child(row, rows_.first_side(row));
-    if (sides_[0].shape() == Shape::object) return member_label(first);
+    if (sides_[0].shape() == Shape::object) {
+        // Not every recording has labels, and a path must not depend on which file was named first.
+        for (std::size_t side = 0; side < sides_.size(); ++side) {
+            if (const Child* member = child(row, side); member && member->label) return member_label(*member);
+        }
+        return member_label(first);
+    }
     if (key_.empty()) return index_label(first.index);
     return key_label(key_, first.value.member(key_), rows_.rank(row).occurrence);
 }

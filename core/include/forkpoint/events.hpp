@@ -32,11 +32,11 @@ class Events {
 public:
     enum class Subscription : std::uint64_t {};
 
-    /// Hears the events of this type that were emitted with a Data.
+    /// Hears the events of this type that were emitted with a Data. SessionBase::status() tells of a mismatch.
     template <class Data = std::monostate>
     Subscription subscribe(std::string type, Listener<Data> listener) {
         const bool final_only = listener.final_only;
-        return add({std::move(type), detail::schema_of<Data>()->id(), final_only,
+        return add({std::move(type), detail::schema_of<Data>().get(), final_only,
                     [listener = std::move(listener)](bool cancelled, std::uint64_t handle, Frame frame, ByteView data) {
                         const auto& call = cancelled ? listener.cancelled : listener.heard;
                         Event<Data> event{handle, frame};
@@ -48,7 +48,7 @@ public:
 protected:
     struct Subscriber {
         std::string type;
-        std::uint64_t schema = 0;
+        const detail::Schema* schema = nullptr;
         bool final_only = false;
         std::function<void(bool cancelled, std::uint64_t handle, Frame frame, ByteView data)> call;
     };

@@ -51,10 +51,10 @@ class Hints {
 public:
     /// The entity's value at a simulated time: numbers are interpolated between the entries around it, and the rest
     /// is the earlier entry's. The last entry holds for SessionOptions::hint_seconds.
-    /// Absent before the first entry. Only entries that were trailed as a Value count.
+    /// Absent before the first entry. Only entries that were trailed as a Value count: see SessionBase::status().
     template <class Value>
     std::optional<Value> sample(const Entity& entity, double time) const {
-        const std::optional<Around> around = find(entity.text(), detail::schema_of<Value>()->id(), time);
+        const std::optional<Around> around = find(entity.text(), *detail::schema_of<Value>(), time);
         if (!around) return {};
         Value value{};
         detail::decode_whole(around->earlier, value);
@@ -73,7 +73,7 @@ protected:
         double share = 0;
     };
     ~Hints() = default;
-    virtual std::optional<Around> find(std::string_view entity, std::uint64_t schema, double time) const = 0;
+    virtual std::optional<Around> find(std::string_view entity, const detail::Schema& schema, double time) const = 0;
 };
 
 }  // namespace forkpoint

@@ -101,6 +101,10 @@ public:
     Events& events();
     const Hints& hints() const;
 
+    /// Code::invalid_argument, with both types, while a listener or a sample gets nothing because it asks for one type
+    /// and the tick has given only another. Play goes on regardless. Costs nothing to speak of: ask once a frame.
+    Status status() const;
+
     /// Called for each state in turn as it becomes final; state_at() can load it during the call.
     void on_final(std::function<void(Frame frame, std::uint64_t hash)> callback);
     /// With the guard on, called with the fields (before and after) that changed while the world stood at `frame`.

@@ -273,11 +273,25 @@ struct Codec<std::unique_ptr<T>> : OptionalCodec<std::unique_ptr<T>, T> {
                   "a pointer to a base class would lose the derived part: use std::variant or an Adapter");
 };
 
+/// Holds T as the compiler spells it.
+template <class T>
+const char* signature_with() {
+#ifdef _MSC_VER
+    return __FUNCSIG__;
+#else
+    return __PRETTY_FUNCTION__;
+#endif
+}
+
+/// Labels each alternative with the name of its type, which it takes from that type's signature_with().
+void label_alternatives(Type& variant, std::initializer_list<const char*> signatures);
+
 template <class... T>
 struct Codec<std::variant<T...>> {
     static Type describe(SchemaBuilder& builder) {
         Type type{.kind = Kind::variant};
         (type.fields.push_back({"case" + std::to_string(type.fields.size()), builder.add<T>()}), ...);
+        label_alternatives(type, {signature_with<T>()...});
         return type;
     }
     static void encode(const std::variant<T...>& variant, Encoder& out) {
