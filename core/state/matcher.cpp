@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <forkpoint/detail/hash.hpp>
+#include <limits>
 
 #include "core/state/path.hpp"
 #include "core/state/scalar.hpp"
@@ -40,23 +41,44 @@ ChildMatcher::ChildMatcher(std::span<const Value> sides, std::string path, const
 bool ChildMatcher::next() {
     const bool is_list = sides_[0].shape() == Shape::list;
     if (is_list && sides_[0].size() > window_) skip_equal_elements();
-    bool any = false;
+    for (std::size_t side = 0; side < sides_.size(); ++side) {
+        children_[side].assign(held_back_[side].begin(), held_back_[side].end());
+        held_back_[side].clear();
+    }
+    fill(window_);
+    if (std::ranges::all_of(children_, [](const auto& side) { return side.empty(); })) return false;
+    match();
+    if (partner_may_follow()) {
+        fill(std::numeric_limits<std::size_t>::max());
+        match();
+    }
+    if (by_content_) pair_lone_leftovers();
+    if (!by_token_ && !std::ranges::all_of(cursors_, &ChildCursor::done)) hold_back_tail();
+    return true;
+}
+
+void ChildMatcher::fill(std::size_t count) {
     for (std::size_t side = 0; side < sides_.size(); ++side) {
         std::vector<Child>& children = children_[side];
-        children.assign(held_back_[side].begin(), held_back_[side].end());
-        held_back_[side].clear();
-        if (!cursors_[side].done()) children.reserve(is_list ? std::min(window_, sides_[side].size()) : 16);
-        for (Child child; children.size() < window_ && cursors_[side].next(child);) children.push_back(child);
-        any = any || !children.empty();
+        const bool is_list = sides_[side].shape() == Shape::list;
+        if (!cursors_[side].done()) children.reserve(is_list ? std::min(count, sides_[side].size()) : 16);
+        for (Child child; children.size() < count && cursors_[side].next(child);) children.push_back(child);
     }
-    if (!any) return false;
+}
+
+void ChildMatcher::match() {
     key_.clear();
-    order_matters_ = false;
-    is_list ? match_elements() : match_members();
-    if (!std::all_of(cursors_.begin(), cursors_.end(), [](const ChildCursor& cursor) { return cursor.done(); })) {
-        hold_back_tail();
+    order_matters_ = by_token_ = by_content_ = false;
+    sides_[0].shape() == Shape::list ? match_elements() : match_members();
+}
+
+bool ChildMatcher::partner_may_follow() const {
+    for (std::size_t side = 0; by_token_ && side < sides_.size(); ++side) {
+        for (std::size_t row = 0; !cursors_[side].done() && row < rows_.size(); ++row) {
+            if (!child(row, side)) return true;
+        }
     }
-    return true;
+    return false;
 }
 
 void ChildMatcher::skip_equal_elements() {
@@ -81,6 +103,7 @@ void ChildMatcher::match_members() {
     const bool same_names =
         std::all_of(tokens.begin(), tokens.end(), [&](const auto& side) { return side == tokens[0]; });
     rows_ = same_names ? match_by_position(tokens) : match_by_token(tokens);
+    by_token_ = true;
 }
 
 void ChildMatcher::match_elements() {
@@ -90,12 +113,13 @@ void ChildMatcher::match_elements() {
     if (std::any_of(options_.keys.begin(), options_.keys.end(), by_key) ||
         any_side([&](const Value& list) { return by_key(list.type().key); }) || by_key("id")) {
         order_matters_ = !unordered;
+        by_token_ = true;
         return;
     }
     const Tokens tokens = content_tokens();
     if (unordered) {
         rows_ = match_by_token(tokens);
-        pair_lone_leftovers();
+        by_token_ = by_content_ = true;
     } else if (any_side([](const Value& list) { return list.type().kind == Kind::array; })) {
         rows_ = match_by_position(tokens);
     } else if (is_permutation_of_distinct(tokens)) {

@@ -7,7 +7,7 @@
 namespace forkpoint::detail {
 
 /// Finds which children of some containers, all lists or all objects, belong together. Very large containers are
-/// taken a window at a time, which bounds the memory.
+/// taken a window at a time, which bounds the memory, until a child's partner may lie anywhere in the rest.
 class ChildMatcher {
 public:
     /// `sides` are present. `window` is how many children of each side are held at once.
@@ -29,6 +29,11 @@ public:
 
 private:
     void skip_equal_elements();
+    /// Reads on until each side holds `count` children, or has no more.
+    void fill(std::size_t count);
+    void match();
+    /// Whether a child that is matched by name, key or content lacks a partner on a side that is not read to its end.
+    bool partner_may_follow() const;
     void match_members();
     void match_elements();
     bool match_by_key(const std::string& key);
@@ -48,6 +53,9 @@ private:
     Rows rows_;
     std::string key_;
     bool order_matters_ = false;
+    /// Whether partners are found wherever they stand.
+    bool by_token_ = false;
+    bool by_content_ = false;
 };
 
 }  // namespace forkpoint::detail

@@ -1,5 +1,7 @@
 // How the elements of lists are matched.
 
+#include <algorithm>
+
 #include "tests/core/state/states.hpp"
 
 namespace state_test {
@@ -24,6 +26,25 @@ TEST(Lists, OneMissingUnitIsOneLineInAListLongerThanIsHeldAtOnce) {
     fewer.units.erase(fewer.units.begin() + 3);
     EXPECT_THAT(differences({whole, fewer}),
                 ElementsAre("presence units[id=3]: {id: 3, hp: 100} | -", "units[id=139999].hp: 100 | 1"));
+}
+
+TEST(Lists, PartnersAreFoundAnywhereInAListLongerThanIsHeldAtOnce) {
+    const Army army = army_of(140'000);
+    Army reversed = army;
+    std::ranges::reverse(reversed.units);
+    EXPECT_THAT(differences({army, reversed}, {.limit = 3}), ElementsAre(testing::StartsWith("order units: ")));
+    reversed.units.front().hp = 1;
+    EXPECT_THAT(differences({army, reversed}, {.unordered = {"units"}, .limit = 3}),
+                ElementsAre("units[id=139999].hp: 100 | 1"));
+}
+
+TEST(Lists, ElementsThatChangePlacesAcrossWindowsAreNotTakenForOneThatChanged) {
+    std::vector<std::array<int, 1>> cells(140'000);
+    cells.front() = {1};
+    cells.back() = {2};
+    auto swapped = cells;
+    std::swap(swapped.front(), swapped.back());
+    EXPECT_THAT(differences({cells, swapped}, {.unordered = {"state"}, .limit = 3}), IsEmpty());
 }
 
 TEST(Lists, AReorderingIsOneLineWithTheListsPath) {
