@@ -1,3 +1,5 @@
+#include <gmock/gmock.h>
+
 #include <deque>
 #include <forkpoint/detail/engine.hpp>
 #include <forkpoint/fixed_timestep.hpp>
@@ -266,6 +268,43 @@ TEST(Events, IdenticalOnesAreCountedAndOnlyTheSurplusIsCancelled) {
     ASSERT_TRUE(session.confirm_input(1, 0, 2));
     ASSERT_TRUE(session.settle());
     EXPECT_EQ(log, (std::vector<std::string>{"heard 1", "heard 2", "heard 3", "cancelled 3", "final 1", "final 2"}));
+}
+
+TEST(Events, AListenerForAnotherTypeIsReportedUntilItsOwnTypeComes) {
+    int world = 0;
+    Session<int, int> session(
+        world, [](int&, Tick<int>& t) { t.frame() < 2 ? t.emit("hit", std::uint32_t{1}) : t.emit("hit", 1); }, {});
+    session.events().subscribe<int>("hit", {});
+    session.events().subscribe<float>("never emitted", {});
+    const auto bare = session.events().subscribe("hit", {});
+    EXPECT_TRUE(session.status());
+    idle(session, 2);
+    EXPECT_EQ(session.status().code(), Code::invalid_argument);
+    EXPECT_THAT(session.status().message(),
+                testing::HasSubstr(R"("hit" is emitted with uint32 but subscribed to with int32)"));
+    idle(session, 1);
+    EXPECT_THAT(session.status().message(), testing::HasSubstr("subscribed to with no data"));
+    session.events().unsubscribe(bare);
+    EXPECT_TRUE(session.status());
+}
+
+TEST(Hints, ASampleOfAnotherTypeIsReportedUntilItsOwnTypeComes) {
+    int world = 0;
+    Session<int, int> session(world,
+                              [](int&, Tick<int>& t) {
+                                  t.hints().trail("hero", 1.0F, t.time());
+                                  if (t.frame() > 0) t.hints().trail("hero", 1.0, t.time());
+                              },
+                              {});
+    idle(session, 1);
+    EXPECT_FALSE(session.hints().sample<float>("hero", -1));
+    EXPECT_FALSE(session.hints().sample<double>("nobody", 0));
+    EXPECT_TRUE(session.status());
+    EXPECT_FALSE(session.hints().sample<double>("hero", 0));
+    EXPECT_THAT(session.status().message(), testing::HasSubstr(R"("hero" is trailed as float but sampled as double)"));
+    idle(session, 1);
+    EXPECT_TRUE(session.hints().sample<double>("hero", 0.5));
+    EXPECT_TRUE(session.status());
 }
 
 TEST(Hints, NumbersAreInterpolatedTheRestStepsAndANewTrailReplacesThePlan) {
