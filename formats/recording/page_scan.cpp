@@ -52,8 +52,8 @@ Row sqlite_record(ByteView payload) {
 
 class PageScanner {
 public:
-    PageScanner(const std::filesystem::path& path, std::size_t page_size)
-        : in_(path, std::ios::binary | std::ios::ate), page_size_(page_size) {
+    PageScanner(const std::filesystem::path& path, std::size_t page_size, std::size_t reserved_bytes)
+        : in_(path, std::ios::binary | std::ios::ate), page_size_(page_size), usable_(page_size - reserved_bytes) {
         if (in_) pages_ = (static_cast<std::uint64_t>(in_.tellg()) + page_size - 1) / page_size;
         reads_left_ = pages_ * most_reads_of_a_page;
     }
@@ -65,8 +65,7 @@ public:
             }
             const Bytes leaf = page(number);
             if (leaf[0] != table_leaf) continue;
-            const std::size_t cells =
-                std::min<std::size_t>(big_endian(leaf, 3, 2), (page_size_ - leaf_header_bytes) / 2);
+            const std::size_t cells = std::min<std::size_t>(big_endian(leaf, 3, 2), (usable_ - leaf_header_bytes) / 2);
             for (std::size_t i = 0; i < cells; ++i) {
                 Row found;
                 damage_in([&] { found = row(leaf, big_endian(leaf, leaf_header_bytes + 2 * i, 2)); });
@@ -76,9 +75,9 @@ public:
     }
 
 private:
-    /// What lies beyond the end of the file reads as zeros.
+    /// Without its reserved bytes. What lies beyond the end of the file reads as zeros.
     Bytes page(std::uint64_t number) {
-        Bytes bytes(page_size_);
+        Bytes bytes(usable_);
         in_.clear();
         in_.seekg(static_cast<std::streamoff>((number - 1) * page_size_));
         in_.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
@@ -87,10 +86,10 @@ private:
 
     /// How much of a payload stays on its leaf.
     std::uint64_t local_bytes(std::uint64_t size) const {
-        const std::uint64_t most = page_size_ - 35;
+        const std::uint64_t most = usable_ - 35;
         if (size <= most) return size;
-        const std::uint64_t least = (page_size_ - 12) * 32 / 255 - 23;
-        const std::uint64_t remainder = least + (size - least) % (page_size_ - 4);
+        const std::uint64_t least = (usable_ - 12) * 32 / 255 - 23;
+        const std::uint64_t remainder = least + (size - least) % (usable_ - 4);
         return remainder <= most ? remainder : least;
     }
 
@@ -107,7 +106,7 @@ private:
             --reads_left_;
             const Bytes overflow = page(next);
             next = big_endian(overflow, 0, 4);
-            codec::put_raw(payload, ByteView(overflow).subspan(4, std::min(page_size_ - 4, size - payload.size())));
+            codec::put_raw(payload, ByteView(overflow).subspan(4, std::min(usable_ - 4, size - payload.size())));
         }
         Row cells = sqlite_record(payload);
         if (!cells.empty() && cells[0] == Cell()) cells[0] = cell(rowid);
@@ -116,6 +115,7 @@ private:
 
     std::ifstream in_;
     std::uint64_t page_size_;
+    std::uint64_t usable_;
     std::uint64_t pages_ = 0;
     std::uint64_t reads_left_ = 0;
 };
@@ -123,8 +123,8 @@ private:
 }  // namespace
 
 void scan_pages(const std::filesystem::path& path, std::size_t page_size, const std::function<void(Row&)>& visit,
-                const Progress& progress) {
-    PageScanner(path, page_size).scan(visit, progress);
+                const Progress& progress, std::size_t reserved_bytes) {
+    PageScanner(path, page_size, reserved_bytes).scan(visit, progress);
 }
 
 }  // namespace forkpoint::formats::recording

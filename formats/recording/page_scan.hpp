@@ -9,7 +9,9 @@ namespace forkpoint::formats::recording {
 ///
 /// SQLite reaches a row only from its table's root, through pages that a growing table keeps moving towards the end
 /// of the file. It therefore finds little or nothing in a file that was cut short.
+///
+/// `reserved_bytes`, at most 255, end each page and hold no rows.
 void scan_pages(const std::filesystem::path& path, std::size_t page_size, const std::function<void(Row&)>& visit,
-                const Progress& progress);
+                const Progress& progress, std::size_t reserved_bytes = 0);
 
 }  // namespace forkpoint::formats::recording

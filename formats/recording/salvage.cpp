@@ -10,6 +10,9 @@
 namespace forkpoint::formats::recording {
 namespace {
 
+/// Where SQLite's header says how many bytes at the end of each page are reserved.
+constexpr std::size_t header_reserved_bytes = 20;
+
 /// Sorts the rows that a scan finds into a new database. Free pages hold old versions of the rows that commits
 /// rewrite, so of each row the one that has come furthest is kept.
 class Rebuilder {
@@ -104,11 +107,14 @@ bool salvage(File& file, const std::filesystem::path& out, const Progress& progr
     Rebuilder rebuilder(database, file.size());
     database.transaction([&] {
         const auto offer = [&](Row& row) { rebuilder.offer(row); };
-        // The header may be what is damaged, so our own page size comes first.
+        // The header may be what is damaged, so our own form of page comes first.
         scan_pages(file.path(), page_bytes, offer, progress);
-        const std::size_t stated = stated_page_bytes(file.database().header());
-        if (stated != page_bytes && stated >= 512 && std::has_single_bit(stated)) {
-            scan_pages(file.path(), stated, offer, progress);
+        const auto header = file.database().header();
+        const std::size_t stated = stated_page_bytes(header);
+        const std::size_t size = stated >= 512 && std::has_single_bit(stated) ? stated : page_bytes;
+        const std::size_t reserved = big_endian(header, header_reserved_bytes, 1);
+        if (size != page_bytes || reserved != 0) {
+            scan_pages(file.path(), size, offer, progress, reserved);
         }
         rebuilder.finish();
     });

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <sqlite3.h>
 
 #include <algorithm>
 #include <random>
@@ -116,6 +117,23 @@ TEST_F(Damaged, ASoundFilePassesTheCheckAndIsNotChangedByIt) {
     EXPECT_TRUE(recover_recording(path_, scratch_ / "out").findings.empty());
     EXPECT_EQ(listing(only_track(scratch_ / "out")), listing(only_track(path_)));
     EXPECT_TRUE(test::read_file(path_) == bytes_);
+}
+
+TEST_F(Damaged, RecoverKeepsEverythingOfAFileWhosePagesHaveReservedBytes) {
+    for (const int page_size : {static_cast<int>(recording::page_bytes), 512}) {
+        test::write_file(path_, bytes_);
+        sqlite3* database = nullptr;
+        int reserved = 8;
+        sqlite3_open(path_.c_str(), &database);
+        sqlite3_exec(database, fmt::format("PRAGMA page_size = {}", page_size).c_str(), nullptr, nullptr, nullptr);
+        sqlite3_file_control(database, "main", SQLITE_FCNTL_RESERVE_BYTES, &reserved);
+        sqlite3_exec(database, "VACUUM", nullptr, nullptr, nullptr);
+        sqlite3_close(database);
+        ASSERT_EQ(test::read_file(path_).at(20), 8);
+        const std::filesystem::path out = scratch_ / std::to_string(page_size);
+        EXPECT_TRUE(recover_recording(path_, out).findings.empty());
+        EXPECT_TRUE(listing(only_track(out)) == listing(only_track(path_)));
+    }
 }
 
 TEST_F(Damaged, FlippedBitsNeverGiveWrongData) {
