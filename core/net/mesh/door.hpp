@@ -15,7 +15,10 @@ public:
 
     void host();
     void add_address(const std::string& address);
-    void use(Rendezvous& rendezvous) { rendezvous_ = &rendezvous; }
+    void use(Rendezvous& rendezvous) {
+        rendezvous_ = &rendezvous;
+        rendezvous.restart();
+    }
     /// Forgets the match and its links, and looks for one as a new peer. Only before the session has started.
     void start_over();
 

@@ -6,14 +6,14 @@
 #include <utility>
 
 #include "core/net/transport/enet_address.hpp"
+#include "core/net/transport/enet_outbox.hpp"
 
 namespace forkpoint {
 namespace {
 
 constexpr std::size_t enet_slots = 128;
 constexpr int max_socket_errors = 256;
-constexpr enet_uint8 reliable_channel = 0;
-constexpr enet_uint8 unreliable_channel = 1;
+constexpr enet_uint8 unreliable_channel = net::reliable_channel + 1;
 /// The mesh decides when a peer is gone; ENet must not get there first.
 constexpr enet_uint32 open_link_patience_ms = 3'600'000;
 constexpr enet_uint32 closing_link_patience_ms = 30'000;
@@ -22,7 +22,7 @@ class EnetHost final : public EnetTransport {
 public:
     explicit EnetHost(ENetHost* host) : host_(host) {
         host_->maximumPacketSize = max_message_bytes;
-        host_->maximumWaitingData = std::size_t{1} << 20;
+        host_->maximumWaitingData = net::max_waiting_bytes;
     }
 
     // ENet's disconnect would make the other side discard what it has not read yet, such as a goodbye.
@@ -46,17 +46,12 @@ public:
 
     void send(LinkId link, ByteView message, Delivery delivery) override {
         ENetPeer* peer = find(link);
-        if (!peer) return;
-        const bool reliable = delivery == Delivery::reliable;
+        if (!peer || peer->state != ENET_PEER_STATE_CONNECTED) return;
+        if (delivery == Delivery::reliable) return slot(peer).outbox.send(*peer, message);
         // Without the last flag, ENet would send a long unreliable message reliably.
-        const enet_uint32 flags =
-            reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED | ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT;
-        ENetPacket* packet = enet_packet_create(message.data(), message.size(), flags);
-        if (!packet) return;
-        if (reliable) count_until_acknowledged(*packet, slot(peer).backlog);
-        if (enet_peer_send(peer, reliable ? reliable_channel : unreliable_channel, packet) != 0) {
-            enet_packet_destroy(packet);
-        }
+        ENetPacket* packet = enet_packet_create(message.data(), message.size(),
+                                                ENET_PACKET_FLAG_UNSEQUENCED | ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT);
+        if (packet && enet_peer_send(peer, unreliable_channel, packet) != 0) enet_packet_destroy(packet);
     }
 
     void close(LinkId link) override {
@@ -64,7 +59,7 @@ public:
         if (!peer) return;
         forget(peer);
         enet_peer_timeout(peer, 0, closing_link_patience_ms, closing_link_patience_ms);
-        enet_peer_disconnect_later(peer, 0);
+        slot(peer).outbox.close(*peer);
     }
 
     std::optional<TransportEvent> receive() override {
@@ -79,6 +74,7 @@ public:
                 return translated;
             }
         }
+        feed_links();
         return std::nullopt;
     }
 
@@ -91,22 +87,17 @@ public:
 
     std::size_t backlog(LinkId link) const override {
         const ENetPeer* peer = find(link);
-        return peer ? slots_[peer->incomingPeerID].backlog : 0;
+        return peer ? slots_[peer->incomingPeerID].outbox.backlog() : 0;
     }
 
 private:
     struct Slot {
         LinkId link = 0;
-        std::size_t backlog = 0;
+        net::EnetOutbox outbox;
     };
 
-    /// ENet frees a reliable packet when it is acknowledged, or its link is reset.
-    static void count_until_acknowledged(ENetPacket& packet, std::size_t& backlog) {
-        backlog += packet.dataLength;
-        packet.userData = &backlog;
-        packet.freeCallback = [](ENetPacket* freed) {
-            *static_cast<std::size_t*>(freed->userData) -= freed->dataLength;
-        };
+    void feed_links() {
+        for (std::size_t i = 0; i < enet_slots; ++i) slots_[i].outbox.feed(host_->peers[i]);
     }
 
     std::optional<TransportEvent> translate(const ENetEvent& event) {
@@ -126,6 +117,7 @@ private:
             enet_packet_destroy(event.packet);
         } else {
             forget(event.peer);
+            slot(event.peer).outbox.reset();
         }
         if (link == 0) return std::nullopt;
         return translated;
@@ -135,6 +127,7 @@ private:
 
     LinkId name(ENetPeer* peer) {
         forget(peer);
+        slot(peer).outbox.reset();
         peers_[++last_link_] = peer;
         return slot(peer).link = last_link_;
     }
@@ -147,7 +140,7 @@ private:
     }
 
     ENetHost* host_;
-    std::array<Slot, enet_slots> slots_{};
+    std::array<Slot, enet_slots> slots_;
     std::map<LinkId, ENetPeer*> peers_;
     LinkId last_link_ = 0;
 };

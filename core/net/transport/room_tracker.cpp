@@ -14,6 +14,12 @@ namespace {
 
 using std::chrono::seconds;
 
+/// BEP 15 lets a client use a connection id for a minute. Ours is renewed before that, so that it is ready for the
+/// farewell.
+constexpr seconds connection_lifetime{60};
+constexpr seconds renewal_interval{25};
+constexpr std::chrono::milliseconds farewell_patience{500};
+
 net::InfoHash info_hash_of(const std::string& game, const std::string& room) {
     const std::string name = fmt::format("forkpoint room {} {}{}", game.size(), game, room);
     net::InfoHash hash{};
@@ -35,8 +41,8 @@ public:
         : socket_(socket), tracker_(tracker), announce_(announce) {}
 
     ~UdpTracker() override {
-        // The connection id may have lapsed by now; the tracker then forgets us in its own time.
-        if (announced_) {
+        // If the tracker does not answer, it forgets us in its own time.
+        if (announced_ && (connection_is_good() || reconnect())) {
             announce_.event = net::Announce::Event::stopped;
             send(net::announce_request(announce_, transaction_));
         }
@@ -46,23 +52,60 @@ public:
     UdpTracker& operator=(const UdpTracker&) = delete;
 
     std::optional<std::vector<std::string>> poll(std::chrono::microseconds now) override {
+        polled_ = now;
+        polled_at_ = std::chrono::steady_clock::now();
         std::optional<std::vector<std::string>> addresses;
         while (const std::optional<net::TrackerReply> reply = receive()) {
             if (auto found = handle(*reply, now)) addresses = std::move(found);
         }
         if (!next_try_ || now >= *next_try_) {
-            if (awaited_) complain(Code::timed_out, "does not answer");
+            if (awaited_ && !renewing_) complain(Code::timed_out, "does not answer");
+            renewing_ = false;
             ask(net::TrackerAction::connect);
             next_try_ = now + patience_;
             patience_ = std::min<seconds>(2 * patience_, seconds(60));
+        } else if (announced_ && (!awaited_ || renewing_) && now >= next_renewal_) {
+            renewing_ = true;
+            ask(net::TrackerAction::connect);
         }
         return addresses;
     }
 
     Status status() const override { return status_; }
 
+    void restart() override {
+        awaited_.reset();
+        next_try_.reset();
+        connected_.reset();  // The next mesh may have another clock.
+        patience_ = seconds(1);
+        status_ = {};
+    }
+
 private:
+    bool connection_is_good() const {
+        // The mesh's clock is not known after its last poll.
+        const auto unpolled = std::chrono::steady_clock::now() - polled_at_;
+        return connected_ && polled_ - *connected_ + unpolled < connection_lifetime;
+    }
+
+    /// Blocks until the tracker has given a new connection id, or has had its time.
+    bool reconnect() {
+        ask(net::TrackerAction::connect);
+        const auto deadline = std::chrono::steady_clock::now() + farewell_patience;
+        while (std::chrono::steady_clock::now() < deadline) {
+            enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE;
+            enet_socket_wait(socket_, &condition, 20);
+            const std::optional<net::TrackerReply> reply = receive();
+            if (!reply || reply->transaction != transaction_) continue;
+            announce_.connection = reply->connection;
+            return reply->action == net::TrackerAction::connect;
+        }
+        return false;
+    }
+
     void ask(net::TrackerAction action) {
+        asked_ = polled_;
+        next_renewal_ = polled_ + renewal_interval;
         awaited_ = action;
         transaction_ = static_cast<std::uint32_t>(detail::new_track_id());
         send(action == net::TrackerAction::connect ? net::connect_request(transaction_)
@@ -79,7 +122,9 @@ private:
         if (reply.action != awaited_) return std::nullopt;
         if (reply.action == net::TrackerAction::connect) {
             announce_.connection = reply.connection;
-            ask(net::TrackerAction::announce);
+            connected_ = asked_;
+            awaited_.reset();
+            if (!renewing_) ask(net::TrackerAction::announce);
             return std::nullopt;
         }
         awaited_.reset();
@@ -122,6 +167,14 @@ private:
     std::uint32_t transaction_ = 0;
     std::optional<std::chrono::microseconds> next_try_;
     seconds patience_{1};
+    /// On the mesh's clock: the last poll, the last request, and the one that brought the connection id.
+    std::chrono::microseconds polled_{0};
+    std::chrono::microseconds asked_{0};
+    std::optional<std::chrono::microseconds> connected_;
+    std::chrono::microseconds next_renewal_{0};
+    std::chrono::steady_clock::time_point polled_at_;
+    /// The last request was for a connection id alone.
+    bool renewing_ = false;
     bool announced_ = false;
     Status status_;
 };

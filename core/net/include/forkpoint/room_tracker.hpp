@@ -10,7 +10,8 @@ namespace forkpoint {
 class RoomTracker : public Rendezvous {
 public:
     /// `tracker` is "HOST:PORT" or "udp://HOST:PORT/announce". `port` is the one that this peer's transport listens
-    /// on. Destroying the result takes this peer off the tracker's list.
+    /// on. Destroying the result takes this peer off the tracker's list; if it has not been polled lately, that
+    /// waits up to half a second for the tracker. One mesh after another may use it.
     static Result<std::unique_ptr<RoomTracker>> open(const std::string& tracker, const std::string& game,
                                                      const std::string& room, std::uint16_t port);
 

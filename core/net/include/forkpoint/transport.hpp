@@ -66,6 +66,8 @@ public:
     virtual std::optional<std::vector<std::string>> poll(std::chrono::microseconds now) = 0;
     /// Why the last attempt brought no answer, if it is known.
     virtual Status status() const = 0;
+    /// A mesh begins to look for a match, and has heard none of the earlier answers: ask again without delay.
+    virtual void restart() {}
 };
 
 }  // namespace forkpoint
