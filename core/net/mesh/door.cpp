@@ -24,6 +24,7 @@ Fault Door::receive(LinkId id, Message message, std::size_t size) {
     Link& link = *match_.links.find(id);
     if (const auto* hello = std::get_if<Hello>(&message)) return on_hello(id, link, *hello);
     if (const auto* refusal = std::get_if<Refusal>(&message)) return on_refusal(id, link, *refusal);
+    if (const auto* terms = std::get_if<Terms>(&message)) return on_refusal(id, link, refusal_by(match_, *terms));
     if (auto* referral = std::get_if<Referral>(&message)) return on_referral(id, link, std::move(*referral));
     if (link.token == 0) return Fault::malformed;
     if (auto* knock = std::get_if<Knock>(&message)) return on_knock(id, link, std::move(*knock));
@@ -61,6 +62,12 @@ Fault Door::on_hello(LinkId id, Link& link, const Hello& hello) {
     if (link.token != 0) return Fault::replayed;
     if (const std::optional<Refusal> refusal = judge_hello(match_, hello)) {
         refuse(id, *refusal);
+        return Fault::none;
+    }
+    if (const std::optional<Message> terms = judge_terms(match_, hello)) {
+        ++match_.stats.refused;
+        match_.links.send(id, *terms);
+        match_.links.close(id);
         return Fault::none;
     }
     link.token = hello.token;

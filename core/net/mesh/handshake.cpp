@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <forkpoint/detail/hash.hpp>
 
 namespace forkpoint::net {
@@ -11,12 +12,41 @@ std::uint64_t key_proof(const Match& match, Token token) {
     return detail::hash_bytes(detail::bytes_of(match.options.room_key), token);
 }
 
-std::uint64_t content_hash(const Setup& setup) {
-    std::uint64_t hash = 0;
-    for (const auto& [name, value] : setup.content) {
-        hash = detail::hash_bytes(detail::bytes_of(value), detail::hash_bytes(detail::bytes_of(name), hash));
+using TermMap = std::map<std::string, std::string>;
+
+constexpr const char* other_terms = "it has other content or options";
+/// A longer value travels as its start and its hash, so that a refusal has room for two.
+constexpr std::size_t longest_term = 40;
+
+Terms own_terms(Match& match) {
+    const Setup& setup = match.engine.info().setup;
+    Terms terms{setup.content, setup.options};
+    for (const std::string& name : match.options.local_options) terms.options.erase(name);
+    for (TermMap* map : {&terms.content, &terms.options}) {
+        for (auto& [name, value] : *map) {
+            if (value.size() <= longest_term) continue;
+            value = fmt::format("{}...#{:016x}", value.substr(0, longest_term),
+                                detail::hash_bytes(detail::bytes_of(value)));
+        }
     }
-    return hash;
+    return terms;
+}
+
+std::uint64_t terms_hash(Match& match) {
+    return detail::hash_bytes(write_message(own_terms(match)));
+}
+
+/// Empty if the two are equal.
+std::string first_other_term(std::string_view what, const TermMap& theirs, const TermMap& own) {
+    const auto [there, here] = std::ranges::mismatch(theirs, own);
+    if (there == theirs.end() && here == own.end()) return {};
+    const bool theirs_first = here == own.end() || (there != theirs.end() && there->first < here->first);
+    const std::string& name = theirs_first ? there->first : here->first;
+    const auto shown = [&](const TermMap& map) {
+        const auto found = map.find(name);
+        return found == map.end() ? "unset" : '"' + printable(found->second) + '"';
+    };
+    return fmt::format("{} \"{}\" is {}, not {}", what, printable(name), shown(theirs), shown(own));
 }
 
 std::string mismatch(const Hello& own, const Hello& theirs) {
@@ -28,7 +58,6 @@ std::string mismatch(const Hello& own, const Hello& theirs) {
     if (theirs.tick_rate != own.tick_rate) {
         return fmt::format("its tick rate is {}, not {}", own.tick_rate, theirs.tick_rate);
     }
-    if (theirs.content != own.content) return "it has loaded other content";
     if (theirs.seed != own.seed) return fmt::format("its session's seed is {}, not {}", own.seed, theirs.seed);
     return {};
 }
@@ -42,7 +71,7 @@ Hello own_hello(Match& match) {
             .state_schema = info.state_schema->id(),
             .input_schema = info.input_schema ? info.input_schema->id() : 0,
             .tick_rate = info.tick_rate,
-            .content = content_hash(info.setup),
+            .terms = terms_hash(match),
             .seed = info.seed,
             .key = key_proof(match, match.token),
             .players = match.options.local_players,
@@ -63,6 +92,20 @@ std::optional<Refusal> judge_hello(Match& match, const Hello& hello) {
         if (link.token == hello.token && !link.dialled) return Refusal{Refusal::Reason::duplicate, "already linked"};
     }
     return std::nullopt;
+}
+
+std::optional<Message> judge_terms(Match& match, const Hello& hello) {
+    if (hello.terms == terms_hash(match)) return std::nullopt;
+    Message terms = own_terms(match);
+    if (write_message(terms).size() <= max_control_bytes) return terms;
+    return Refusal{Refusal::Reason::mismatch, other_terms};
+}
+
+Refusal refusal_by(Match& match, const Terms& theirs) {
+    const Terms own = own_terms(match);
+    std::string why = first_other_term("it has loaded other content: its", theirs.content, own.content);
+    if (why.empty()) why = first_other_term("its option", theirs.options, own.options);
+    return {Refusal::Reason::mismatch, why.empty() ? other_terms : why};
 }
 
 }  // namespace forkpoint::net

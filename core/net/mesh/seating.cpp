@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <forkpoint/fields.hpp>
 #include <set>
 
 #include "core/net/wire/evidence.hpp"
@@ -125,6 +126,7 @@ Welcome Seating::welcome(const Decision& decision) {
     // The joiner gets all that we know, so that it could stand in for us if we were the next to go.
     for (const Peer& peer : match_.peers) welcome.peers.push_back({peer.seat, peer.inputs.copy()});
     if (match_.started()) welcome.state = watch_.last_state();
+    welcome.branch = branch_;
     return welcome;
 }
 
@@ -182,6 +184,9 @@ void Seating::resume(const Welcome& welcome) {
     }
     announce(match_.self(), PeerEvent::Kind::joined, last_seat_.first_frame);
     note_earlier_splits(welcome);
+    branch_ = welcome.branch;
+    joined_after_split_ = branch_ != 0;
+    note_branch(welcome.frame, last_seat_.first_player);
 }
 
 void Seating::remove(const std::vector<Departure>& departures, bool tell) {
@@ -197,12 +202,20 @@ void Seating::remove(const std::vector<Departure>& departures, bool tell) {
         for (const Seat& seat : seats) {
             for (const Player player : players_of(seat)) note_split(player, final);
         }
+        // Each part drops other peers.
+        for (const Departure& departure : departures) branch_ = hash(std::pair(branch_, departure.token));
+        note_branch(final, std::nullopt);
     }
     for (const Departure& departure : departures) unseat(departure, tell);
 }
 
 void Seating::note_split(Player player, Frame last_shared) {
     match_.engine.note({last_shared, "split", player, fmt::format("the match went on without player {}", player)});
+}
+
+void Seating::note_branch(Frame frame, std::optional<Player> joiner) {
+    // Each part numbers its newcomers by itself, so no note about a player can keep those of two parts apart.
+    if (joined_after_split_) match_.engine.note({frame, "branch", joiner, fmt::format("part {:016x}", branch_)});
 }
 
 void Seating::note_earlier_splits(const Welcome& welcome) {

@@ -30,6 +30,7 @@ private:
     /// Tells the recording and the game.
     void announce(const Peer& peer, PeerEvent::Kind kind, Frame frame);
     void note_split(Player player, Frame last_shared);
+    void note_branch(Frame frame, std::optional<Player> joiner);
     void note_earlier_splits(const Welcome& welcome);
     void name_session();
     void join_players(const Seat& seat);
@@ -41,6 +42,9 @@ private:
     Watch& watch_;
     /// The youngest seat there has been. Numbers are not used again.
     Seat last_seat_;
+    /// As in Welcome.
+    std::uint64_t branch_ = 0;
+    bool joined_after_split_ = false;
 };
 
 }  // namespace forkpoint::net

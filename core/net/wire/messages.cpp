@@ -4,16 +4,16 @@
 
 namespace forkpoint::net {
 
-FORKPOINT_FIELDS(Hello, version, token, game, state_schema, input_schema, tick_rate, content, seed, key, players,
-                 leader)
+FORKPOINT_FIELDS(Hello, version, token, game, state_schema, input_schema, tick_rate, terms, seed, key, players, leader)
 FORKPOINT_FIELDS(Refusal, reason, text)
+FORKPOINT_FIELDS(Terms, content, options)
 FORKPOINT_FIELDS(Contact, token, address)
 FORKPOINT_FIELDS(Referral, token, started, members)
 FORKPOINT_FIELDS(Knock, apply, linked)
 FORKPOINT_FIELDS(Seat, token, players, number, first_player, first_frame)
 FORKPOINT_FIELDS(Stretch, from, bundles)
 FORKPOINT_FIELDS(Veteran, seat, inputs, departed)
-FORKPOINT_FIELDS(Welcome, decision, epoch, match, peers, frame, state)
+FORKPOINT_FIELDS(Welcome, decision, epoch, match, peers, frame, state, branch)
 FORKPOINT_FIELDS(Bond, decision)
 FORKPOINT_FIELDS(Departure, token, reason, inputs)
 FORKPOINT_FIELDS(Hashes, from, hashes)
@@ -64,6 +64,7 @@ bool all_sane(const std::vector<T>& list) {
 struct SanityCheck {
     bool operator()(const Hello& m) const { return sane(Seat{m.token, m.players}); }
     bool operator()(const Refusal& /*m*/) const { return true; }
+    bool operator()(const Terms& /*m*/) const { return true; }
     bool operator()(const Referral& m) const { return m.token != 0 && all_sane(m.members); }
     bool operator()(const Knock& /*m*/) const { return true; }
     bool operator()(const Welcome& m) const { return sane(m.frame) && m.peers.size() >= 2 && all_sane(m.peers); }

@@ -10,7 +10,7 @@
 
 namespace forkpoint::net {
 
-inline constexpr std::uint32_t protocol_version = 1;
+inline constexpr std::uint32_t protocol_version = 2;
 
 /// Names one attempt of one peer to be in a match. Random, and never 0.
 using Token = std::uint64_t;
@@ -25,7 +25,8 @@ struct Hello {
     std::uint64_t state_schema = 0;
     std::uint64_t input_schema = 0;
     std::uint32_t tick_rate = 0;
-    std::uint64_t content = 0;
+    /// The hash of the sender's Terms.
+    std::uint64_t terms = 0;
     std::uint64_t seed = 0;
     /// The room key's hash, seeded with the token.
     std::uint64_t key = 0;
@@ -38,6 +39,13 @@ struct Refusal {
     enum class Reason : std::uint8_t { version, mismatch, full, self, duplicate };
     Reason reason = Reason::mismatch;
     std::string text;
+};
+
+/// What the peers of a match must share. Sent in place of a Refusal to a peer whose terms differ, so that it can say
+/// where; a Hello has no room for them.
+struct Terms {
+    std::map<std::string, std::string> content;
+    std::map<std::string, std::string> options;
 };
 
 struct Contact {
@@ -95,6 +103,8 @@ struct Welcome {
     std::vector<Veteran> peers;
     Frame frame = 0;
     Bytes state;
+    /// Tells apart the parts of a match that has split. 0 if it never has.
+    std::uint64_t branch = 0;
 };
 
 /// The first message between a new member and each older one: the decision that the sender believes let it in.
@@ -226,7 +236,7 @@ struct Remedy {
 };
 
 using Message = std::variant<Hello, Refusal, Referral, Knock, Welcome, Bond, Report, Decision, Goodbye, Dropped, Hashes,
-                             Evidence, Remedy>;
+                             Evidence, Remedy, Terms>;
 
 Bytes write_message(const Message& message);
 /// Nothing if the bytes are malformed or a number is out of range. Of another version's Hello, only the version is

@@ -17,6 +17,8 @@ forkpoint::MeshOptions mesh_options_of(const Settings& settings) {
         .max_peers = max_players,
         .resync = settings.network.resync,
         .timeout = settings.network.timeout,
+        // Either way of reading input plays the same game, and the planted bug is meant for one peer.
+        .local_options = {"input", "stray_draw"},
     };
     // Whoever asks for patience with a silent peer wants it with a slow one too.
     options.stall_timeout = std::max(options.stall_timeout, options.timeout);

@@ -32,7 +32,10 @@ TEST(Handshake, ARefusalSaysWhatDiffers) {
         {"its state has another schema", [](NodeOptions& o) { o.game.other_world = true; }},
         {"its input has another schema", [](NodeOptions& o) { o.game.other_input = true; }},
         {"its tick rate is 60, not 30", [](NodeOptions& o) { o.game.session.tick_rate = 30; }},
-        {"other content", [](NodeOptions& o) { o.game.session.setup.content["map"] = "1"; }},
+        {R"(other content: its "map" is unset, not "1")",
+         [](NodeOptions& o) { o.game.session.setup.content["map"] = "1"; }},
+        {R"(its option "level" is unset, not "2")",
+         [](NodeOptions& o) { o.game.session.setup.options["level"] = "2"; }},
         {"seed is 1, not 2", [](NodeOptions& o) { o.game.session.seed = 2; }}};
     for (const auto& [words, change] : cases) {
         EXPECT_THAT(refusal_of(change).message(),
@@ -40,17 +43,38 @@ TEST(Handshake, ARefusalSaysWhatDiffers) {
     }
 }
 
+TEST(Handshake, OptionsMustMatchHoweverLongTheyAreUnlessTheyAreLocal) {
+    Arena arena;
+    arena.options.mesh.local_options = {"camera"};
+    std::map<std::string, std::string>& options = arena.options.game.session.setup.options;
+    options = {{"level", "cave"}, {"map", std::string(2 << 20, '.')}};
+    arena.start(2, [&](std::size_t i) { options["camera"] = std::to_string(i); });
+    const auto refusal = [&] {
+        Node& stranger = arena.join(0);
+        arena.run(60);
+        EXPECT_EQ(stranger.mesh->status().code(), Code::refused);
+        return stranger.mesh->status().message();
+    };
+    options["map"].back() = 'x';
+    EXPECT_THAT(refusal(), HasSubstr(R"(its option "map" is "....)"));
+    options["level"] = "lake";
+    EXPECT_THAT(refusal(), HasSubstr(R"(its option "level" is "cave", not "lake")"));
+    options.erase("level");
+    EXPECT_THAT(refusal(), HasSubstr(R"(its option "level" is "cave", not unset)"));
+    EXPECT_EQ(arena.trouble({0, 1}), "");
+}
+
 TEST(Handshake, AnotherProtocolVersionIsRefusedWhateverFollowsIt) {
     const auto speak_version_9 = [](Node& node) {
         node.tap->passes = [&node](LinkId link, ByteView message, Delivery delivery) {
-            // The part's header, the message's kind, the version, and something that version 1 cannot read.
+            // The part's header, the message's kind, the version, and something that this version cannot read.
             Bytes hello(message.begin(), message.begin() + 12);
             hello[5] = std::byte{9};
             node.tap->inner->send(link, hello, delivery);
             return false;
         };
     };
-    EXPECT_THAT(refusal_of([](NodeOptions&) {}, speak_version_9).message(), HasSubstr("protocol version 1, not 9"));
+    EXPECT_THAT(refusal_of([](NodeOptions&) {}, speak_version_9).message(), HasSubstr("protocol version 2, not 9"));
 }
 
 TEST(Handshake, AWrongKeyLearnsNothingOfTheGame) {

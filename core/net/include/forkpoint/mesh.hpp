@@ -35,6 +35,8 @@ struct MeshOptions {
     std::size_t max_transfer_bytes = std::size_t{64} << 20;
     /// Source lines in the evidence are sent relative to this folder. Give it what the recorder has.
     std::string source_root;
+    /// The names in Setup::options that may differ between peers. A peer that differs in any other is refused.
+    std::vector<std::string> local_options;
 };
 
 enum class MeshState : std::uint8_t {
