@@ -110,6 +110,36 @@ TEST_F(Package, TheReadmesIntegrationIsShortAndRecordsADesync) {
     expect_desync_found(prefix, "game", "units[id=17].hp");
 }
 
+TEST_F(Package, TheInstalledManualListsEveryPageAndBeginsWithWhatIsInstalled) {
+    const fs::path prefix = install("prefix");
+    const std::string index = read_file(prefix / "share/doc/forkpoint/README.md");
+    for (const fs::directory_entry& entry : fs::directory_iterator(prefix / "share/doc/forkpoint")) {
+        const std::string name = entry.path().filename();
+        EXPECT_TRUE(!name.ends_with(".md") || name == "README.md" || has(index, "](" + name + ")")) << name;
+    }
+    const std::size_t start = index.find("```sh\n") + 6;
+    const Output output = run({"env", "-C", scratch.path(), "PATH=" + (prefix / "bin").string(), "/bin/sh", "-c",
+                               index.substr(start, index.find("```", start) - start)});
+    EXPECT_EQ(output.exit_code, 1) << output.err;
+    EXPECT_TRUE(has(output.out, "State 1 is the first that differs, in hp")) << output.out;
+}
+
+TEST_F(Package, TheBuildAndTheInstalledPackageTakeAZstdThatIsOnlyStatic) {
+    const fs::path zstd = scratch / "zstd";
+    fs::create_directory(zstd);
+    write_file(zstd / "zstdConfig.cmake", R"(
+        find_library(ZSTD_ARCHIVE libzstd.a REQUIRED)
+        add_library(zstd::libzstd_static STATIC IMPORTED)
+        set_target_properties(zstd::libzstd_static PROPERTIES IMPORTED_LOCATION ${ZSTD_ARCHIVE}))");
+    const std::string use_it = "-Dzstd_DIR=" + zstd.string();
+    build_with_cmake({"-DCMAKE_PREFIX_PATH=" + install("prefix").string(), use_it}, {});
+    EXPECT_TRUE(has(read_file(build / "build.ninja"), "libzstd.a"));
+    must({FORKPOINT_CMAKE, "-G", "Ninja", "-S", source_dir(), "-B", scratch / "libraries", "-DFORKPOINT_TOOLS=OFF",
+          std::string("-DCMAKE_C_COMPILER=") + FORKPOINT_CC, std::string("-DCMAKE_CXX_COMPILER=") + FORKPOINT_CXX,
+          use_it});
+    EXPECT_TRUE(has(read_file(scratch / "libraries/build.ninja"), "libzstd.a"));
+}
+
 TEST_F(Package, EveryInstalledHeaderIncludesOnlyWhatIsInstalled) {
     const fs::path include = install("prefix") / "include";
     std::vector<std::string> preprocess{FORKPOINT_CXX, "-std=c++20", "-M",       "-I" + include.string(),
