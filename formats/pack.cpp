@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/folders.hpp"
 #include "formats/recording/derived.hpp"
 #include "formats/writer.hpp"
 
@@ -23,7 +24,8 @@ std::optional<detail::FrameRecord> read_for_pack(const Track& track, const detai
 
 void pack_track(const Track& track, Writer& writer, const KeptDetail& kept, const std::function<void(double)>& done) {
     detail::TrackInfo info = track.info();
-    if (info.setup.peer.empty()) info.setup.peer = track.name();
+    // What told namesakes apart, such as their folders, is gone once they share a file.
+    info.setup.peer = track.name();
     if (kept) info.light = true;
     const Writer::TrackHandle handle = writer.add_track(info);
 
@@ -35,13 +37,20 @@ void pack_track(const Track& track, Writer& writer, const KeptDetail& kept, cons
             std::optional<detail::FrameRecord> frame = read_for_pack(track, head, kept, has_a_state);
             if (!frame) continue;
             has_a_state = has_a_state || frame->state;
+            for (detail::Step& step : frame->steps) make_sites_shareable(step);
             writer.append(handle, std::move(*frame));
         }
     }
     for (const detail::Note& note : track.notes()) writer.add_note(handle, note);
-    for (const detail::Conflict& conflict : track.conflicts()) writer.add_conflict(handle, conflict);
+    for (detail::Conflict& conflict : track.conflicts()) {
+        make_sites_shareable(conflict.first_pass);
+        make_sites_shareable(conflict.second_pass);
+        writer.add_conflict(handle, conflict);
+    }
     // Last, because reading finds damage.
-    for (const Gap& gap : track.gaps()) writer.add_gap(handle, gap);
+    for (const Gap& gap : track.gaps()) {
+        writer.add_gap(handle, {gap.frames, gap.states_only, FolderCutter().cut(gap.reason)});
+    }
     if (!track.summary().complete) writer.mark_unfinished(handle);
 }
 

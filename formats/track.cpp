@@ -1,10 +1,9 @@
 #include "formats/track.hpp"
 
-#include <set>
-
 #include "formats/path_text.hpp"
 #include "formats/recording/timeline.hpp"
 #include "formats/recording/tracks_in.hpp"
+#include "formats/track_names.hpp"
 
 namespace forkpoint::formats {
 
@@ -171,17 +170,8 @@ Tracks merge_copies(Tracks tracks) {
     }
 
     Tracks merged;
-    std::set<std::string> taken;
-    std::map<std::string, int> uses;
-    for (const std::size_t i : kept) taken.insert(tracks[i].name());
-    for (const std::size_t i : kept) {
-        Track& track = merged.emplace_back(std::move(tracks[i]));
-        int& number = uses[track.name()];
-        if (++number == 1) continue;
-        const auto numbered = [&] { return fmt::format("{} ({})", track.name(), number); };
-        while (!taken.insert(numbered()).second) ++number;
-        track.rename(numbered());
-    }
+    for (const std::size_t i : kept) merged.push_back(std::move(tracks[i]));
+    name_apart(merged);
     return merged;
 }
 

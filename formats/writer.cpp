@@ -1,10 +1,8 @@
 #include "formats/writer.hpp"
 
-#include <fmt/format.h>
-
-#include <fstream>
-
 #include "formats/path_text.hpp"
+#include "formats/recording/claim.hpp"
+#include "formats/recording/tail.hpp"
 #include "formats/recording/track_writer.hpp"
 
 namespace forkpoint::formats {
@@ -14,38 +12,18 @@ namespace {
 constexpr std::size_t most_pending_bytes = std::size_t{8} << 20;
 constexpr std::size_t most_idle_additions = 3;
 
-void vacate(const std::filesystem::path& path, bool overwrite) {
-    const std::string name = path_text(path);
-    std::error_code error;
-    if (path.empty()) throw Error(Code::invalid_argument, "the recording needs a file name");
-    if (!std::filesystem::exists(path, error)) return;
-    if (!std::filesystem::is_regular_file(path, error)) {
-        throw Error(Code::invalid_argument, name + ": this is not an ordinary file; choose another name");
-    }
-    if (!overwrite) throw Error(Code::already_exists, name + ": the file exists; choose another name, or remove it");
-    std::filesystem::remove(path, error);
-    if (error) throw Error(Code::io, fmt::format("{}: cannot replace the file: {}", name, error.message()));
-}
-
-/// Returns `path`, with an empty file there. SQLite could make it, but calls a folder that is read-only a missing one.
-const std::filesystem::path& emptied(const std::filesystem::path& path, bool overwrite) {
-    vacate(path, overwrite);
-    if (std::ofstream(path, std::ios::app)) return path;
-    const std::string cause = std::generic_category().message(errno);
-    throw Error(Code::io, fmt::format("{}: cannot write the file: {}", path_text(path), cause));
-}
-
 }  // namespace
 
 class Writer::Impl {
 public:
-    Impl(const std::filesystem::path& path, bool overwrite)
-        : database_(emptied(path, overwrite), path_text(path), recording::Database::Access::write) {
+    Impl(const std::filesystem::path& path, bool overwrite) : claim_(path, overwrite), name_(path_text(path)) {
+        std::error_code ignored;
         try {
-            recording::create_tables(database_);
+            connect(std::filesystem::absolute(path, ignored));
+            recording::create_tables(*database_);
         } catch (const Error&) {
             // An empty file would stand in the way of the next attempt.
-            std::error_code ignored;
+            database_.reset();
             if (std::filesystem::file_size(path, ignored) == 0) std::filesystem::remove(path, ignored);
             throw;
         }
@@ -78,18 +56,30 @@ public:
 
     void mark_unfinished(TrackHandle track) { at(track).unfinished = true; }
 
-    void commit() {
-        recording::Commit commit{database_, manifest_};
-        database_.transaction([&] {
+    void commit(TrackHandle tail_track = 0, std::span<const detail::FrameRecord* const> open_frames = {}) {
+        std::vector<recording::Span> tail;
+        if (!open_frames.empty()) {
+            tail = recording::pack_tail(open_frames, at(tail_track).writer.info().state_schema, labels_);
+        }
+        // SQLite will not write to a file that is no longer where it was opened.
+        if (const auto moved = claim_.moved_from(path_)) connect(*moved);
+        recording::Commit commit{*database_, manifest_};
+        database_->transaction([&] {
+            if (has_tail_) database_->run("DELETE FROM tail");
             // What the frames cannot be read without goes first, so that it outlives the loss of the file's end.
             for (Entry& entry : tracks_) entry.writer.describe(commit);
             write_labels(commit);
             for (Entry& entry : tracks_) entry.writer.write(commit);
+            if (!tail.empty()) {
+                write_tail(*database_, ++tail_moment_, static_cast<std::int64_t>(tail_track) + 1,
+                           at(tail_track).writer.last_written(), tail);
+            }
             if (commit.manifest.counts != manifest_.counts) {
-                put_row(database_, recording::Table::manifest, commit.manifest.row());
+                put_row(*database_, recording::Table::manifest, commit.manifest.row());
             }
         });
         manifest_ = commit.manifest;
+        has_tail_ = !tail.empty();
         for (Entry& entry : tracks_) entry.writer.committed();
         pending_bytes_ = 0;
     }
@@ -113,6 +103,11 @@ private:
         std::size_t idle = 0;  ///< How many tracks were added since this one last changed.
         bool unfinished = false;
     };
+
+    void connect(const std::filesystem::path& path) {
+        database_ = std::make_unique<recording::Database>(path, name_, recording::Database::Access::write);
+        path_ = path;
+    }
 
     Entry& at(TrackHandle track) {
         if (track >= tracks_.size()) throw Error(Code::invalid_argument, "the recording has no such track");
@@ -148,7 +143,12 @@ private:
         }
     }
 
-    recording::Database database_;
+    recording::Claim claim_;
+    std::string name_;
+    std::filesystem::path path_;
+    std::unique_ptr<recording::Database> database_;
+    bool has_tail_ = false;
+    std::int64_t tail_moment_ = 0;
     recording::Manifest manifest_;
     codec::LabelNumbers labels_;
     std::vector<Entry> tracks_;
@@ -185,6 +185,10 @@ void Writer::mark_unfinished(TrackHandle track) {
 
 void Writer::commit() {
     impl_->commit();
+}
+
+void Writer::commit(TrackHandle track, std::span<const detail::FrameRecord* const> tail) {
+    impl_->commit(track, tail);
 }
 
 void Writer::finish(bool complete) {

@@ -10,7 +10,7 @@ class Writer {
 public:
     using TrackHandle = std::size_t;
 
-    /// Refuses to replace an existing file unless `overwrite` is set.
+    /// Refuses to replace an existing file unless `overwrite` is set, and always one that is being written.
     explicit Writer(const std::filesystem::path& path, bool overwrite = false);
     /// Commits nothing: a writer that was not finished leaves an unfinished recording.
     ~Writer();
@@ -30,6 +30,9 @@ public:
 
     /// Makes everything so far durable, partly filled blocks included.
     void commit();
+    /// Also stores the track's `tail`: the frames after those appended, ascending, which may still change. They last
+    /// until the next commit, which the writer may make unasked.
+    void commit(TrackHandle track, std::span<const detail::FrameRecord* const> tail);
     /// Marks the tracks as complete, and commits. `complete` is false for a copy of an unfinished track.
     void finish(bool complete = true);
 

@@ -1,16 +1,19 @@
-// Every call to the operating system or the CPU that the recorder makes is in this file.
-
 #include "recorder/environment.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
-#include <cfenv>
+#include <clocale>
 #include <cstring>
-#include <limits>
+#include <forkpoint/detail/hash.hpp>
+#include <set>
+#include <thread>
 
-#if defined(__linux__)
-#include <link.h>
+#if !defined(_WIN32)
+#include <sys/utsname.h>
 #endif
 #if defined(_M_X64) || defined(_M_IX86)
 #include <intrin.h>
@@ -18,32 +21,15 @@
 #include <cpuid.h>
 #endif
 
+#include "formats/path_text.hpp"
+#include "recorder/float_mode.hpp"
+#include "recorder/modules.hpp"
+
 namespace forkpoint::detail {
 namespace {
 
-std::string compiler_name() {
-#if defined(__clang__)
-    return fmt::format("Clang {}.{}.{}", __clang_major__, __clang_minor__, __clang_patchlevel__);
-#elif defined(__GNUC__)
-    return fmt::format("GCC {}.{}.{}", __GNUC__, __GNUC_MINOR__, __GNUC_PATCHLEVEL__);
-#elif defined(_MSC_FULL_VER)
-    return fmt::format("MSVC {}", _MSC_FULL_VER);
-#else
-    return "unknown";
-#endif
-}
-
-std::string standard_library_name() {
-#if defined(_LIBCPP_VERSION)
-    return fmt::format("libc++ {}", _LIBCPP_VERSION);
-#elif defined(_GLIBCXX_RELEASE)
-    return fmt::format("libstdc++ {}", _GLIBCXX_RELEASE);
-#elif defined(_MSVC_STL_VERSION)
-    return fmt::format("Microsoft STL {}", _MSVC_STL_VERSION);
-#else
-    return "unknown";
-#endif
-}
+/// Names the shared library that holds the game, if the executable does not.
+constexpr const char* game_library_key = "game_library";
 
 std::string cpu_name() {
 #if defined(_M_X64) || defined(_M_IX86) || defined(__x86_64__) || defined(__i386__)
@@ -67,67 +53,114 @@ std::string cpu_name() {
 #endif
 }
 
-std::string floating_point_mode() {
-    const int rounding = std::fegetround();
-    const char* direction = rounding == FE_TONEAREST  ? "to nearest"
-                            : rounding == FE_UPWARD   ? "up"
-                            : rounding == FE_DOWNWARD ? "down"
-                                                      : "toward zero";
-    // Trying it finds flush-to-zero on any CPU, whichever register holds the switch.
-    volatile float tiny = std::numeric_limits<float>::min();
-    tiny = tiny / 2;
-    return fmt::format("round {}, denormals {}", direction, tiny == 0 ? "flushed" : "kept");
-}
-
-#if defined(__linux__)
-std::string build_id_in(const unsigned char* notes, std::size_t size, std::size_t alignment) {
-    const auto aligned = [alignment](std::size_t at) { return (at + alignment - 1) / alignment * alignment; };
-    for (std::size_t at = 0; at + sizeof(ElfW(Nhdr)) <= size;) {
-        ElfW(Nhdr) note;
-        std::memcpy(&note, notes + at, sizeof note);
-        const std::size_t name = at + sizeof note;
-        const std::size_t content = aligned(name + note.n_namesz);
-        at = aligned(content + note.n_descsz);
-        if (note.n_type != NT_GNU_BUILD_ID || note.n_namesz != 4 || std::memcmp(notes + name, "GNU", 4) != 0) continue;
-        std::string id;
-        for (std::size_t i = 0; i < note.n_descsz; ++i) id += fmt::format("{:02x}", notes[content + i]);
-        return id;
-    }
-    return {};
-}
-
-int read_build_id(dl_phdr_info* object, std::size_t /*size*/, void* out) {
-    std::string& id = *static_cast<std::string*>(out);
-    for (const ElfW(Phdr) & segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
-        if (segment.p_type != PT_NOTE || !id.empty()) continue;
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers.
-        const auto* notes = reinterpret_cast<const unsigned char*>(object->dlpi_addr + segment.p_vaddr);
-        id = build_id_in(notes, segment.p_memsz, segment.p_align == 8 ? 8 : 4);
-    }
-    return 1;  // The first object is the executable.
-}
+std::string os_name() {
+#if defined(_WIN32)
+    return "Windows";
+#else
+    utsname system{};
+    if (uname(&system) != 0) return "unknown";
+    // Whoever builds a kernel may put any name after its number.
+    const std::string_view release = system.release;
+    return fmt::format("{} {}", &system.sysname[0], release.substr(0, release.find_first_not_of("0123456789.")));
 #endif
+}
+
+/// The two parts of the locale that can change a simulation: how numbers are read, and how text is sorted.
+std::string locale_name() {
+    const auto name_of = [](int category) {
+        const char* name = std::setlocale(category, nullptr);
+        // A locale may be named by its path.
+        return formats::path_text(std::filesystem::path(name ? name : "unknown").filename());
+    };
+    const std::string numbers = name_of(LC_NUMERIC);
+    const std::string sorting = name_of(LC_COLLATE);
+    return numbers == sorting ? numbers : fmt::format("numbers {}, sorting {}", numbers, sorting);
+}
+
+std::string file_name_of(const Module& module) {
+    return formats::path_text(module.path.filename());
+}
+
+bool lies_under_folder_of(const Module& library, const Module& other) {
+    std::error_code ignored;
+    const std::filesystem::path folder = std::filesystem::canonical(other.path, ignored).parent_path();
+    const std::filesystem::path file = std::filesystem::canonical(library.path, ignored);
+    return folder.has_relative_path() &&
+           std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first == folder.end();
+}
+
+void add_modules(TrackInfo& info, const std::vector<Module>& modules, const Module* game_library) {
+    if (modules.empty()) return;
+    const Module& executable = modules.front();
+    std::set<std::string> names;
+    for (const Module& library : std::span(modules).subspan(1)) {
+        names.insert(file_name_of(library));
+        // A launcher may record a game whose rules lie in a library that was shipped with it.
+        if (!library.build_id.empty() && (&library == game_library || lies_under_folder_of(library, executable))) {
+            info.environment.try_emplace("build_id." + file_name_of(library), library.build_id);
+        }
+    }
+    info.environment.try_emplace("libraries", fmt::format("{}", fmt::join(names, " ")));
+    if (game_library) info.environment.try_emplace(game_library_key, file_name_of(*game_library));
+    if (!info.setup.build_id.empty()) return;
+    if (!game_library) {
+        info.setup.build_id = executable.build_id;
+    } else if (!game_library->build_id.empty()) {
+        // The launcher's alone would vouch for two builds of the game being one.
+        info.setup.build_id = executable.build_id + "+" + game_library->build_id;
+    }
+}
+
+void add_machine(TrackInfo& info) {
+    info.environment.insert({{"cpu", cpu_name()},
+                             {"cores", std::to_string(std::thread::hardware_concurrency())},
+                             {"floating_point", std::string(FloatMode::current().text())},
+                             {"locale", locale_name()},
+                             {"os", os_name()},
+                             {"started", fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", fmt::gmtime(std::time(nullptr)))}});
+}
+
+/// The first shared library that `matches`, or null.
+template <class Matches>
+const Module* find_library(const std::vector<Module>& modules, const Matches& matches) {
+    const auto found = std::find_if(modules.begin() + (modules.empty() ? 0 : 1), modules.end(), matches);
+    return found == modules.end() ? nullptr : &*found;
+}
 
 }  // namespace
 
-std::string executable_build_id() {
-    std::string id;
-#if defined(__linux__)
-    dl_iterate_phdr(read_build_id, &id);
-#endif
-    return id;
+void add_environment(TrackInfo& info, const RecorderOptions& options, std::string_view api) {
+    const Toolchain& game = options.built_with;
+    add_machine(info);
+    info.environment.try_emplace("api", api);
+    if (game.compiler) info.environment.try_emplace("compiler", game.compiler);
+    if (game.standard_library) info.environment.try_emplace("standard_library", game.standard_library);
+    if (!options.source_root.empty()) info.environment["source_root_hash"] = source_root_hash(options.source_root);
+    const std::vector<Module> modules = loaded_modules(game.compiler);
+    add_modules(info, modules, find_library(modules, [](const Module& module) { return module.holds_address; }));
 }
 
-std::map<std::string, std::string> current_environment() {
-    return {{"compiler", compiler_name()},
-            {"standard_library", standard_library_name()},
-            {"cpu", cpu_name()},
-            {"floating_point", floating_point_mode()}};
+void add_replay_environment(TrackInfo& info, const TrackInfo& recorded) {
+    add_machine(info);
+    const auto name = recorded.environment.find(game_library_key);
+    const auto holds_game = [&](const Module& module) {
+        return name != recorded.environment.end() &&
+               (file_name_of(module) == name->second ||
+                (!module.build_id.empty() && recorded.setup.build_id.ends_with("+" + module.build_id)));
+    };
+    const std::vector<Module> modules = loaded_modules(nullptr);
+    add_modules(info, modules, find_library(modules, holds_game));
+    if (info.setup.build_id.empty() || info.setup.build_id != recorded.setup.build_id) return;
+    for (const char* key : {"compiler", "standard_library"}) {
+        const auto stated = recorded.environment.find(key);
+        if (stated != recorded.environment.end()) info.environment.insert(*stated);
+    }
 }
 
-void add_environment(TrackInfo& info) {
-    info.environment.merge(current_environment());
-    if (info.setup.build_id.empty()) info.setup.build_id = executable_build_id();
+std::string source_root_hash(std::string root) {
+    std::replace(root.begin(), root.end(), '\\', '/');
+    if (!root.ends_with('/')) root += '/';
+    return fmt::format("{:04x}", hash_bytes(bytes_of(root)) & 0xFFFF);
 }
 
 }  // namespace forkpoint::detail

@@ -1,17 +1,22 @@
 #pragma once
 
 #include <forkpoint/detail/record.hpp>
+#include <forkpoint/recorder.hpp>
 
 namespace forkpoint::detail {
 
-/// The linker's build id of the running executable, in hex. Empty where there is none.
-std::string executable_build_id();
+/// Adds what built the game, what it runs on, and its build id to a track, keeping whatever the track states already.
+/// The floating-point mode is the calling thread's. Never a user name, host name, address or folder.
+///
+/// The build id is the executable's. If `options` were compiled into a shared library, "+" and that library's follow.
+void add_environment(TrackInfo& info, const RecorderOptions& options = {}, std::string_view api = "session");
 
-/// "compiler", "standard_library", "cpu" and "floating_point". The first two are those that built this library; the
-/// last is the calling thread's mode, so call it on the game thread. Never a user name, host name or address.
-std::map<std::string, std::string> current_environment();
+/// The same for a replay of `recorded`. Its build id is made from the same library as the recording's was, wherever
+/// the replay was begun. The compiler is stated only if the build is the recorded one.
+void add_replay_environment(TrackInfo& info, const TrackInfo& recorded);
 
-/// Adds current_environment() and the executable's build id to a track, keeping whatever it states already.
-void add_environment(TrackInfo& info);
+/// Lets a replay tell the source root among the folders of its own source files. Four hex digits: too few to confirm
+/// a guess at a user's name. Slashes of either kind, and one at the end, make no difference.
+std::string source_root_hash(std::string root);
 
 }  // namespace forkpoint::detail

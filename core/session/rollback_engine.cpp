@@ -90,6 +90,12 @@ const Snapshot* RollbackEngine::snapshot(Frame frame) const {
     return kept.frame == frame ? &kept : nullptr;
 }
 
+std::optional<FinalView> RollbackEngine::kept_state(Frame frame) const {
+    const Snapshot* kept = started_ ? snapshot(frame) : nullptr;
+    if (!kept) return {};
+    return FinalView{{.frame = frame, .checksum = kept->checksum}, kept->shared};
+}
+
 void RollbackEngine::start() {
     if (started_) return;
     simulation_.seed(info_.seed);

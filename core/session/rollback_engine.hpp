@@ -50,6 +50,7 @@ public:
     void detach(Observer& observer) override { audience_.remove(observer); }
     void note(const Note& note) override;
     void evidence(const TrackInfo& info, const std::vector<FrameRecord>& frames) override;
+    std::optional<FinalView> kept_state(Frame frame) const override;
 
     bool valid_input(ByteView input) const override { return simulation_.game().valid_input(input); }
     Status confirm_input(Player player, Frame frame, ByteView input) override;

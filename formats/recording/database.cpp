@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
+#include <cerrno>
+
 #include "formats/codec/block.hpp"
 #include "formats/path_text.hpp"
+#include "formats/recording/size_limit.hpp"
 
 namespace forkpoint::formats::recording {
 namespace {
@@ -14,6 +17,26 @@ constexpr int reader_patience_ms = 20'000;
 constexpr int writer_patience_ms = 2'000;
 constexpr int longest_row = codec::max_block_bytes + codec::max_block_bytes / 64;
 constexpr int longest_sql = 100'000;
+
+/// SQLite takes a file system without locks for a file that is locked, and only `errno` tells them apart.
+template <int patience_ms>
+int wait_for_lock(void* /*unused*/, int attempts) {
+    constexpr int nap_ms = 5;
+    if (errno == ENOLCK || attempts >= patience_ms / nap_ms) return 0;
+    sqlite3_sleep(nap_ms);
+    return 1;
+}
+
+/// SQLite refuses a longer path without saying why. It follows links first, and needs room for the journal's name.
+void require_short_path(const std::filesystem::path& path, const std::string& name) {
+    std::error_code ignored;
+    const std::size_t bytes = path_text(std::filesystem::weakly_canonical(path, ignored)).size();
+    const std::size_t most = sqlite3_vfs_find(nullptr)->mxPathname - std::string_view("-journal").size();
+    if (bytes <= most) return;
+    throw Error(Code::limit, fmt::format("{}: the whole path has {} bytes, and SQLite takes at most {}; use a folder "
+                                         "with a shorter path",
+                                         name, bytes, most));
+}
 
 int bind_cell(sqlite3_stmt* statement, int index, const Cell& cell) {
     if (const auto* number = std::get_if<std::int64_t>(&cell)) return sqlite3_bind_int64(statement, index, *number);
@@ -39,6 +62,12 @@ Cell column_cell(sqlite3_stmt* statement, int index) {
 
 }  // namespace
 
+std::string system_cause(int error) {
+    if (error == ENOLCK) return "its file system gives no locks, as some network drives do; use a local disk";
+    if (error == EFBIG) return "it has reached the largest size that this process (`ulimit -f`) or its disk allows";
+    return std::generic_category().message(error);
+}
+
 void Database::Closer::operator()(sqlite3* connection) const {
     sqlite3_close(connection);
 }
@@ -54,7 +83,9 @@ Database::Database(const std::filesystem::path& path, std::string name, Access a
     const std::string absolute =
         path_text(path.is_absolute() ? path : std::filesystem::current_path(ignored) / "." / path);
     const int mode = access == Access::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+    require_short_path(path_from_text(absolute), name_);
     sqlite3* connection = nullptr;
+    errno = 0;
     const int result =
         sqlite3_open_v2(absolute.c_str(), &connection, mode | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_EXRESCODE, nullptr);
     connection_.reset(connection);
@@ -68,12 +99,16 @@ Database::Database(const std::filesystem::path& path, std::string name, Access a
     check(sqlite3_drop_modules(connection, nullptr));
     sqlite3_limit(connection, SQLITE_LIMIT_LENGTH, longest_row);
     sqlite3_limit(connection, SQLITE_LIMIT_SQL_LENGTH, longest_sql);
-    sqlite3_busy_timeout(connection, access == Access::read ? reader_patience_ms : writer_patience_ms);
+    sqlite3_busy_handler(connection,
+                         access == Access::read ? wait_for_lock<reader_patience_ms> : wait_for_lock<writer_patience_ms>,
+                         nullptr);
     run("PRAGMA cell_size_check = ON");
 }
 
 void Database::run(const std::string& sql, const Row& parameters, const std::function<bool(Row&)>& visit) {
     auto& prepared = statements_[sql];
+    // SQLite reports whatever it finds there, even for a failure that no system call caused.
+    errno = 0;
     if (!prepared) {
         sqlite3_stmt* made = nullptr;
         check(sqlite3_prepare_v2(connection_.get(), sql.c_str(), -1, &made, nullptr));
@@ -98,6 +133,7 @@ void Database::run(const std::string& sql, const Row& parameters, const std::fun
 }
 
 void Database::transaction(const std::function<void()>& work) {
+    const SizeLimitGuard guard;
     const auto roll_back = [&] { sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr); };
     run(access_ == Access::read ? "BEGIN" : "BEGIN EXCLUSIVE");
     try {
@@ -129,16 +165,22 @@ void Database::check(int result) const {
     if (result == SQLITE_READONLY_ROLLBACK) {
         throw HotJournal(Code::io, name_ + ": the game stopped or started anew while the file was open; open it again");
     }
+    if (result == SQLITE_READONLY_DBMOVED) {
+        throw failure(Code::io, "it was deleted, or moved to another disk, while it was being recorded");
+    }
+    if (result == SQLITE_READONLY_DIRECTORY)
+        throw failure(Code::io, "its folder is read-only, and a commit needs a journal there");
     const int system_error = sqlite3_system_errno(connection_.get());
     switch (result & 0xFF) {
         case SQLITE_NOMEM: throw failure(Code::limit, "there is not enough memory");
-        case SQLITE_BUSY: throw failure(Code::timed_out, "another program keeps it locked; close that program");
+        case SQLITE_BUSY:
+            if (errno == ENOLCK) throw failure(Code::io, system_cause(ENOLCK));
+            throw failure(Code::timed_out, "another program keeps it locked; close that program");
         case SQLITE_FULL: throw failure(Code::io, "the disk is full");
         case SQLITE_IOERR:
         case SQLITE_CANTOPEN:
             if (result == SQLITE_IOERR_CORRUPTFS) break;
-            throw failure(Code::io,
-                          system_error ? std::generic_category().message(system_error) : sqlite3_errstr(result));
+            throw failure(Code::io, system_error ? system_cause(system_error) : sqlite3_errstr(result));
         default: break;
     }
     if (access_ == Access::write) throw failure(Code::io, sqlite3_errmsg(connection_.get()));

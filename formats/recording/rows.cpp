@@ -34,6 +34,24 @@ std::optional<FrameRange> optional_range_from(Cells& cells) {
     return std::nullopt;
 }
 
+void read_counts(Cells& cells, Span& span) {
+    span.state_count = cells.integer32();
+    span.final_count = cells.integer32();
+    span.finals = optional_range_from(cells);
+    span.digest = cells.bits();
+    span.rollback_count = cells.integer32();
+    span.longest_rollback = cells.integer();
+}
+
+void check_frames(const Span& span) {
+    const FrameRange finals = span.finals.value_or(span.frames);
+    if (codec::window_start(span.frames.first) != codec::window_start(span.frames.last) ||
+        !span.frames.contains(finals.first) || !span.frames.contains(finals.last) ||
+        (span.previous && *span.previous >= span.frames.first)) {
+        codec::malformed("a span's frames contradict each other");
+    }
+}
+
 detail::SchemaPtr required_schema(std::int64_t number, const codec::Labels& labels) {
     detail::SchemaPtr schema = labels.schema(number);
     if (number != 0 && !schema) codec::malformed("a track's schema is lost");
@@ -73,21 +91,34 @@ Span Span::from(Row& row) {
     Cells cells(row);
     Span span{cells.integer(), cells.integer(), range_from(cells), cells.optional_frame()};
     for (std::int64_t& block : span.blocks.values) block = cells.reference();
-    span.state_count = cells.integer32();
-    span.final_count = cells.integer32();
-    span.finals = optional_range_from(cells);
-    span.digest = cells.bits();
-    span.rollback_count = cells.integer32();
-    span.longest_rollback = cells.integer();
+    read_counts(cells, span);
     for (std::uint64_t& value : span.sums) value = cells.bits();
-
-    const FrameRange finals = span.finals.value_or(span.frames);
-    if (codec::window_start(span.frames.first) != codec::window_start(span.frames.last) ||
-        !span.frames.contains(finals.first) || !span.frames.contains(finals.last) ||
-        (span.previous && *span.previous >= span.frames.first)) {
-        codec::malformed("a span's frames contradict each other");
-    }
+    check_frames(span);
     return span;
+}
+
+Row TailSpan::row() const {
+    Row made{span.id, moment, span.track, span.frames.first, span.frames.last, cell(span.previous)};
+    made.insert(made.end(), {span.state_count, span.final_count, first_cell(span.finals), last_cell(span.finals),
+                             cell(span.digest), span.rollback_count, span.longest_rollback});
+    for (const codec::Packed& block : span.tail_blocks->values) {
+        made.push_back(cell(block.size));
+        made.emplace_back(block.data);
+    }
+    return made;
+}
+
+TailSpan TailSpan::from(Row& row) {
+    Cells cells(row);
+    const std::int64_t id = cells.integer();
+    const std::int64_t moment = cells.integer();
+    Span span{id, cells.integer(), range_from(cells), cells.optional_frame()};
+    read_counts(cells, span);
+    PerCodec<codec::Packed> blocks;
+    for (codec::Packed& block : blocks.values) block = {cells.bits(), cells.blob()};
+    span.tail_blocks = std::make_shared<const PerCodec<codec::Packed>>(std::move(blocks));
+    check_frames(span);
+    return {moment, std::move(span)};
 }
 
 Row Block::row() && {

@@ -36,6 +36,8 @@ struct Span {
     std::int64_t longest_rollback = 0;
     /// The sums of the checksums of its rows in inputs, events and rollbacks.
     std::array<std::uint64_t, all_tables - numbered_tables> sums{};
+    /// Only for a span of the tail, which has no rows in other tables. The writer replaces it, so it is held here.
+    std::shared_ptr<const PerCodec<codec::Packed>> tail_blocks;
 
     std::uint64_t& sum(Table table) { return sums.at(static_cast<std::size_t>(table) - numbered_tables); }
     std::uint64_t sum(Table table) const { return sums.at(static_cast<std::size_t>(table) - numbered_tables); }
@@ -55,6 +57,16 @@ struct Block {
 
     Row row() &&;
     static Block from(Row& row);
+};
+
+/// A span of the frames that were still open at the last commit, with its blocks in its own row.
+struct TailSpan {
+    /// Tells one writing of the tail from the next, and rises.
+    std::int64_t moment = 0;
+    Span span;
+
+    Row row() const;
+    static TailSpan from(Row& row);
 };
 
 /// How far a track has come, so that a lost first or last span shows.

@@ -56,6 +56,9 @@ void Source::load() {
     load_labels();
     load_tracks();
     load_spans();
+    if (const auto cause = damage_in([&] { load_tail(); })) {
+        report({.cause = "the frames that were still open at the last commit are lost: " + *cause});
+    }
     load_remarks();
 }
 
@@ -137,6 +140,24 @@ void Source::load_spans() {
     }
 }
 
+void Source::load_tail() {
+    if (!has_tail(file_.database())) return;
+    std::optional<std::int64_t> moment;
+    std::int64_t id = 0;
+    file_.database().run(select_rows(Table::tail), {cell(1), cell(INT64_MAX)}, [&](Row& row) {
+        if (!verify_row(Table::tail, row) || id_of(row) != ++id) codec::malformed("a row is damaged");
+        TailSpan tail = TailSpan::from(row);
+        StoredTrack* track = find_track(tail.span.track);
+        if (!track || track->complete) return false;
+        // A salvage also finds tails that were replaced, and their guesses need not follow from what is stored.
+        const auto last = track->spans.empty() ? std::nullopt : std::optional(track->spans.back().frames.last);
+        if (tail.span.previous != last || moment.value_or(tail.moment) != tail.moment) return false;
+        moment = tail.moment;
+        track->spans.push_back(std::move(tail.span));
+        return true;
+    });
+}
+
 void Source::find_lost_spans(const StoredTrack& track, const TrackProgress* progress) {
     const std::optional<FrameRange> written = progress ? progress->frames : std::nullopt;
     if (!progress) report({.track = track.number, .cause = "the row that says where the track ends is lost"});
@@ -202,6 +223,7 @@ std::vector<std::string> Source::remarks(const StoredTrack& track) const {
 }
 
 Bytes Source::block(const StoredTrack& track, const Span& span, codec::Codec which) {
+    if (span.tail_blocks) return codec::expand((*span.tail_blocks)[which]);
     const std::int64_t id = span.blocks[which];
     Row row;
     {

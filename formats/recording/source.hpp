@@ -70,6 +70,7 @@ private:
     void load_labels();
     void load_tracks();
     void load_spans();
+    void load_tail();
     void load_remarks();
     void find_lost_spans(const StoredTrack& track, const TrackProgress* progress);
     /// Visits the sound rows with ids up to `count`, and returns how many of them `visit` took without throwing.

@@ -1,5 +1,7 @@
 #include "formats/recording/span_builder.hpp"
 
+#include "formats/recording/derived.hpp"
+
 namespace forkpoint::formats::recording {
 namespace {
 
@@ -76,6 +78,19 @@ PackedSpan SpanBuilder::finish() && {
     }
     draft();
     return std::move(packed_);
+}
+
+void count_frame(Span& span, const detail::FrameHead& head, const std::vector<EventEntry>& events,
+                 const std::vector<Rollback>& rollbacks) {
+    if (head.final) {
+        ++span.final_count;
+        span.finals = FrameRange{span.finals ? span.finals->first : head.frame, head.frame};
+        span.digest += frame_digest(head, events);
+    }
+    for (const Rollback& rollback : rollbacks) {
+        ++span.rollback_count;
+        span.longest_rollback = std::max(span.longest_rollback, rollback.from - rollback.to);
+    }
 }
 
 PackedSpan pack_conflict(const detail::Conflict& conflict, const detail::SchemaPtr& schema,

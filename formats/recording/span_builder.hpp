@@ -46,6 +46,10 @@ private:
     std::size_t state_bytes_ = 0;
 };
 
+/// Adds a frame, with its events and rollbacks, to the span's counts and digest.
+void count_frame(Span& span, const detail::FrameHead& head, const std::vector<EventEntry>& events,
+                 const std::vector<Rollback>& rollbacks);
+
 /// The blocks of a conflict, as a span of one frame with no heads.
 PackedSpan pack_conflict(const detail::Conflict& conflict, const detail::SchemaPtr& schema,
                          codec::LabelNumbers& labels);

@@ -17,7 +17,7 @@ struct TableDefinition {
     std::array<const char*, most_columns> columns;
 };
 
-constexpr std::array<TableDefinition, all_tables> table_definitions{{
+constexpr std::array<TableDefinition, all_tables + 1> table_definitions{{
     {"tracks",
      {"id", "timeline", "origin TEXT", "peer TEXT", "game TEXT", "match_id TEXT", "game_version TEXT", "build_id TEXT",
       "state_schema", "input_schema", "seed", "tick_rate", "prediction_window", "light", "guard", "rolls_back",
@@ -40,6 +40,27 @@ constexpr std::array<TableDefinition, all_tables> table_definitions{{
     {"inputs", {"track", "frame", "n", "player", "data BLOB"}},
     {"events", {"track", "frame", "n", "name TEXT", "fate TEXT", "site", "data_schema", "data BLOB"}},
     {"rollbacks", {"track", "frame", "n", "from_frame", "cause TEXT", "player", "site"}},
+    {"tail", {"id",
+              "moment",
+              "track",
+              "first_frame",
+              "last_frame",
+              "previous_frame",
+              "state_count",
+              "final_count",
+              "first_final",
+              "last_final",
+              "digest",
+              "rollback_count",
+              "longest_rollback",
+              "heads_size",
+              "heads BLOB",
+              "schedule_size",
+              "schedule BLOB",
+              "records_size",
+              "records BLOB",
+              "states_size",
+              "states BLOB"}},
 }};
 
 /// What follows from a definition.
@@ -78,14 +99,16 @@ TableSql make_sql(const TableDefinition& table, bool numbered) {
 }
 
 bool is_numbered(Table table) {
-    return static_cast<std::size_t>(table) < numbered_tables;
+    return static_cast<std::size_t>(table) < numbered_tables || table == Table::tail;
 }
 
 const TableSql& sql_of(Table table) {
     // Never destroyed: a recorder with static lifetime commits while the program exits.
     static const auto* const all = [] {
-        auto* made = new std::array<TableSql, all_tables>;
-        for (std::size_t i = 0; i < all_tables; ++i) (*made)[i] = make_sql(table_definitions[i], i < numbered_tables);
+        auto* made = new std::array<TableSql, table_definitions.size()>;
+        for (std::size_t i = 0; i < made->size(); ++i) {
+            (*made)[i] = make_sql(table_definitions[i], is_numbered(static_cast<Table>(i)));
+        }
         return made;
     }();
     return (*all)[static_cast<std::size_t>(table)];
@@ -162,7 +185,7 @@ void create_tables(Database& database) {
     database.transaction([&] {
         database.run(fmt::format("PRAGMA application_id = {}", application_id));
         database.run(fmt::format("PRAGMA user_version = {}", format_version));
-        for (std::size_t i = 0; i < all_tables; ++i) database.run(sql_of(static_cast<Table>(i)).create);
+        for (std::size_t i = 0; i < table_definitions.size(); ++i) database.run(sql_of(static_cast<Table>(i)).create);
         put_row(database, Table::manifest, Manifest().row());
     });
 }
@@ -183,6 +206,18 @@ void verify_tables(Database& database) {
             throw Error(Code::damaged, fmt::format("the table `{}` has generated or missing columns", name));
         }
     }
+}
+
+bool has_tail(Database& database) {
+    std::optional<Cell> type;
+    database.run("PRAGMA main.table_list(tail)", {}, [&](Row& row) {
+        type = row[2];
+        return false;
+    });
+    if (type && (*type != Cell("table") || !has_its_columns(database, Table::tail))) {
+        throw Error(Code::damaged, "`tail` is not an ordinary table with its columns");
+    }
+    return type.has_value();
 }
 
 void put_row(Database& database, Table table, Row row) {

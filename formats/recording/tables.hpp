@@ -30,6 +30,8 @@ enum class Table : std::uint8_t {
     inputs,
     events,
     rollbacks,
+    /// Numbered too, but not among `all_tables`: the first release wrote none.
+    tail,
 };
 inline constexpr std::size_t counted_tables = 9;
 inline constexpr std::size_t numbered_tables = 11;
@@ -58,6 +60,8 @@ bool verify_row(Table table, Row& row);
 void create_tables(Database& database);
 /// Throws Code::damaged unless each table is an ordinary one, with its key and its columns, none of them generated.
 void verify_tables(Database& database);
+/// Whether the file has the table `tail`. Throws as verify_tables does if it is not ours.
+bool has_tail(Database& database);
 /// Adds the `sum` where the table has one, and replaces a row with the same key.
 void put_row(Database& database, Table table, Row row);
 /// For a numbered table it takes the first and last id. For the others it takes a track, a first and a last frame.

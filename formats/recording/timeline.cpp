@@ -101,6 +101,20 @@ void Timeline::add(const Timeline& other) {
     if (!info_.input_schema) info_.input_schema = other.info_.input_schema;
     for (const CopyReader& copy : other.copies_) copies_.push_back(copy);
     summary_.reset();
+    find_stale_guesses();
+}
+
+void Timeline::find_stale_guesses() {
+    const std::vector<Span>& own = main().track().spans;
+    const auto last = std::find_if(own.rbegin(), own.rend(), [](const Span& span) { return span.finals.has_value(); });
+    const Frame last_final = last == own.rend() ? INT64_MIN : last->finals->last;
+    for (const CopyReader& copy : std::span(copies_).subspan(1)) {
+        if (copy.track().info.origin != detail::Origin::relayed) continue;
+        for (const Span& span : copy.spans({last_final, INT64_MAX})) {
+            if (!span.finals || span.finals->last < last_final) continue;
+            last_fresh_guess_ = std::min(last_fresh_guess_, std::max(span.finals->first, last_final));
+        }
+    }
 }
 
 const TrackSummary& Timeline::summary() {
@@ -177,6 +191,9 @@ std::vector<detail::FrameHead> Timeline::heads(FrameRange range) {
     });
     const auto same_frame = [](const detail::FrameHead& a, const detail::FrameHead& b) { return a.frame == b.frame; };
     heads.erase(std::unique(heads.begin(), heads.end(), same_frame), heads.end());
+    for (detail::FrameHead& head : heads) {
+        if (is_stale(head)) head = {.frame = head.frame};
+    }
     return heads;
 }
 
@@ -191,13 +208,24 @@ std::optional<detail::FrameRecord> Timeline::read(Frame frame, Parts parts) {
             merged = std::move(record);
         }
     }
+    if (merged && is_stale(merged->head)) {
+        merged->head = {.frame = frame};
+        merged->state.reset();
+        merged->unmapped.clear();
+    }
     return merged;
 }
 
 std::vector<FrameRange> Timeline::state_ranges() {
     std::vector<FrameRange> ranges;
     for (CopyReader& copy : copies_) append_all(ranges, copy.held(every_frame, true));
-    return united(std::move(ranges));
+    std::vector<FrameRange> stale;
+    if (last_fresh_guess_ != INT64_MAX) {
+        for (const detail::FrameHead& head : heads({last_fresh_guess_, INT64_MAX})) {
+            if (is_stale(head)) add_range(stale, {head.frame, head.frame});
+        }
+    }
+    return without(united(std::move(ranges)), stale);
 }
 
 std::vector<BlockDigest> Timeline::digests() const {
@@ -279,7 +307,8 @@ std::vector<Entry> Timeline::entries(Table table, FrameRange range, const Derive
             continue;
         }
         for (const Span& span : holder->spans(window)) {
-            if (span.sum(table) != 0 && !holder->add_rows(table, span, all)) derive(span.frames, all);
+            if ((span.sum(table) != 0 || span.tail_blocks) && !holder->add_rows(table, span, all))
+                derive(span.frames, all);
         }
     }
     std::erase_if(all, [&](const Entry& entry) { return !range.contains(frame_of(entry)); });

@@ -33,6 +33,10 @@ public:
     std::vector<InputChange> input_changes(FrameRange range);
 
 private:
+    /// Finds the last guess that can be trusted. A relayed copy may be of a later moment than the own one, and the
+    /// guesses after its first word on them need not follow from what it says.
+    void find_stale_guesses();
+    bool is_stale(const detail::FrameHead& head) const { return !head.final && head.frame > last_fresh_guess_; }
     /// The only copy with frames in the range, or null.
     const CopyReader* sole_holder(FrameRange range) const;
     /// From the table where one copy holds a window and its rows are sound. Otherwise `derive` makes them.
@@ -44,6 +48,7 @@ private:
     std::vector<CopyReader> copies_;
     detail::TrackInfo info_;
     std::optional<TrackSummary> summary_;
+    Frame last_fresh_guess_ = INT64_MAX;
 };
 
 }  // namespace forkpoint::formats::recording

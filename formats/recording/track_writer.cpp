@@ -83,18 +83,9 @@ void TrackWriter::check_limits(detail::FrameRecord& frame) {
 }
 
 void TrackWriter::summarise(const detail::FrameRecord& frame) {
-    Span& span = open_->span();
     const std::vector<EventEntry> events = events_of(frame);
     const std::vector<Rollback> rollbacks = rollbacks_of(frame);
-    if (frame.head.final) {
-        ++span.final_count;
-        extend_to(span.finals, {frame.head.frame, frame.head.frame});
-        span.digest += frame_digest(frame.head, events);
-    }
-    for (const Rollback& rollback : rollbacks) {
-        ++span.rollback_count;
-        span.longest_rollback = std::max(span.longest_rollback, rollback.from - rollback.to);
-    }
+    count_frame(open_->span(), frame.head, events, rollbacks);
     add_frame_rows(Table::inputs, inputs_.changes(frame));
     add_frame_rows(Table::events, events);
     add_frame_rows(Table::rollbacks, rollbacks);
@@ -197,6 +188,10 @@ void TrackWriter::write_blocks(Commit& commit, const PackedSpan& packed, Span& s
         Block block{id, number_, info_.id, span.id, span.frames, static_cast<int>(which), packed.blocks[which]};
         put_row(commit.database, Table::blocks, std::move(block).row());
     }
+}
+
+std::optional<Frame> TrackWriter::last_written() const {
+    return written_.progress.frames ? std::optional(written_.progress.frames->last) : std::nullopt;
 }
 
 void TrackWriter::committed() {

@@ -19,6 +19,8 @@ class TrackWriter {
 public:
     TrackWriter(std::int64_t number, detail::TrackInfo info, codec::LabelNumbers& labels);
 
+    const detail::TrackInfo& info() const { return info_; }
+
     void append(detail::FrameRecord& frame);
     void add_note(const detail::Note& note);
     void add_conflict(const detail::Conflict& conflict);
@@ -33,6 +35,8 @@ public:
     /// Begins this track's part in a commit. After it, every label that write() needs has its number.
     void describe(Commit& commit);
     void write(Commit& commit);
+    /// The track's last frame in the file, once the commit that the last write() went into has succeeded.
+    std::optional<Frame> last_written() const;
     /// The commit that the last write() went into has succeeded.
     void committed();
     /// Frees memory by giving up what is not yet committed. It becomes a gap.

@@ -29,6 +29,7 @@ struct forkpoint_recorder {
     }
 
     std::set<std::string, std::less<>> files;
+    std::string path;
     std::unique_ptr<HookTarget> target;
     /// The target again, if it is a replay.
     forkpoint::detail::ReplayTarget* replay = nullptr;
@@ -121,8 +122,10 @@ forkpoint_result forkpoint_open(const char* path, const forkpoint_options* optio
         Result<COptions> read = read_options(options);
         if (!read) return read.status();
         auto opened = std::make_unique<forkpoint_recorder>();
-        opened->target = std::make_unique<forkpoint::detail::RecordingTarget>(
-            forkpoint::formats::path_from_text(path), read->options, std::move(read->form), nullptr);
+        auto target = std::make_unique<forkpoint::detail::RecordingTarget>(
+            forkpoint::formats::path_from_text(path), read->options, std::move(read->form), nullptr, "c");
+        opened->path = forkpoint::formats::path_text(target->path());
+        opened->target = std::move(target);
         Status status = opened->target->status();
         if (status) *recorder = opened.release();
         return status;
@@ -132,6 +135,10 @@ forkpoint_result forkpoint_open(const char* path, const forkpoint_options* optio
 forkpoint_result forkpoint_close(forkpoint_recorder** recorder) {
     const std::unique_ptr<forkpoint_recorder> owned(recorder ? std::exchange(*recorder, nullptr) : nullptr);
     return with_target(owned.get(), [](HookTarget& target) { return target.close(); });
+}
+
+const char* forkpoint_path(const forkpoint_recorder* recorder) {
+    return recorder ? recorder->path.c_str() : "";
 }
 
 forkpoint_result forkpoint_status(const forkpoint_recorder* recorder) {

@@ -109,6 +109,8 @@ Result<StateForm> read_form(const forkpoint_options& options) {
 
 Result<COptions> read_options(const forkpoint_options* given) {
     forkpoint_options c = forkpoint_make_options();
+    // These would name what built this library.
+    c.compiler = c.standard_library = nullptr;
     if (Status status = given ? read_struct(given, given->struct_size, "options", c) : Status(); !status) return status;
     if ((c.local_player_count != 0 && !c.local_players) || c.local_player_count > max_players) {
         return Status{Code::invalid_argument, "local_player_count does not fit local_players"};
@@ -124,8 +126,11 @@ Result<COptions> read_options(const forkpoint_options* given) {
                      .first_frame = c.first_frame,
                      .state_complete = c.state_complete != 0,
                      .loadable = c.loadable != 0,
-                     .recording = {c.light ? RecordMode::light : RecordMode::full, c.offline != 0, c.overwrite != 0,
-                                   string_or_empty(c.source_root)}},
+                     .recording = {c.light ? RecordMode::light : RecordMode::full,
+                                   c.offline != 0,
+                                   c.overwrite != 0,
+                                   string_or_empty(c.source_root),
+                                   {c.compiler, c.standard_library}}},
                     std::move(*form)};
 }
 

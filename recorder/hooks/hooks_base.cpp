@@ -14,7 +14,8 @@ StateForm form_for(const HookOptions& options, const SchemaPtr* state) {
 
 HooksBase::HooksBase(const std::filesystem::path& file, const HookOptions& options, const SchemaPtr* state,
                      const SchemaPtr* input)
-    : target_(std::make_unique<RecordingTarget>(file, options, form_for(options, state), input ? *input : nullptr)) {}
+    : target_(std::make_unique<RecordingTarget>(file, options, form_for(options, state), input ? *input : nullptr,
+                                                "hooks")) {}
 
 HooksBase::HooksBase(int argc, const char* const* argv) : target_(std::make_unique<ReplayTarget>(argc, argv)) {}
 
@@ -84,6 +85,10 @@ const Status& HooksBase::trace_bytes(std::string_view name, const SchemaPtr* sch
 const Status& HooksBase::event_bytes(std::string_view type, const SchemaPtr* schema, ByteView data,
                                      const Where& where) {
     return keep(target_->event(type, schema, data, RawSite::of(where)));
+}
+
+const std::filesystem::path& HooksBase::recording_path() const {
+    return static_cast<const RecordingTarget&>(*target_).path();
 }
 
 ReplayTarget& HooksBase::replay() const {

@@ -25,10 +25,15 @@ Status check_options(const HookOptions& options) {
     return {};
 }
 
+std::string peer_label(const HookOptions& options) {
+    if (!options.setup.peer.empty() || options.local_players.empty()) return options.setup.peer;
+    return fmt::format("player{}", options.local_players.front());
+}
+
 }  // namespace
 
 RecordingTarget::RecordingTarget(const std::filesystem::path& file, const HookOptions& options, StateForm form,
-                                 SchemaPtr input_schema)
+                                 SchemaPtr input_schema, std::string_view api)
     : form_(std::move(form)),
       stopped_(check_options(options)),
       window_(options.prediction_window),
@@ -39,12 +44,14 @@ RecordingTarget::RecordingTarget(const std::filesystem::path& file, const HookOp
     if (!stopped_) return;
     TrackInfo info = form_.track_info(options, std::move(input_schema));
     info.id = new_track_id();
-    if (info.setup.peer.empty()) info.setup.peer = formats::path_text(file.stem());
-    add_environment(info);
-    pipeline_.emplace(file, options.recording, [&](TrackFile& track, Fault& fault) {
+    add_environment(info, options.recording, api);
+    const auto make_assembler = [&](TrackFile& track, Fault& fault) {
+        if (info.setup.peer.empty()) info.setup.peer = formats::path_text(track.path().stem());
         track.start(info);
         return std::make_unique<HookAssembler>(track, fault, options, form_);
-    });
+    };
+    pipeline_.emplace(file, options.recording, make_assembler, peer_label(options));
+    path_ = pipeline_->path();
 }
 
 RecordingTarget::~RecordingTarget() {
@@ -109,6 +116,7 @@ Status RecordingTarget::follow_load(const SaveSlots::Slot* slot) {
 Status RecordingTarget::advance(std::span<const ByteView> inputs, ByteView shared, ByteView context) {
     if (!stopped_) return stopped_;
     end_tick();
+    pipeline_->watch_float_mode(frame_);
     enter_tick();
     for (Player player = 0; player < inputs.size(); ++player) log_.add_input(player, inputs[player]);
     if (!shared.empty()) log_.add_input(shared_input, shared);
@@ -165,7 +173,9 @@ void RecordingTarget::settle_for_commit() {
 Status RecordingTarget::alarm(Frame frame) {
     if (!pipeline_ || closed_) return stopped_;
     if (frame < 0 || frame > std::numeric_limits<Frame>::max() / 2) {
-        return fail({Code::invalid_argument, fmt::format("the alarm names frame {}, which cannot exist", frame)});
+        Status mistake{Code::invalid_argument, fmt::format("the alarm names frame {}, which cannot exist", frame)};
+        pipeline_->fault().set(mistake, Harm::none);
+        return mistake;
     }
     settle_for_commit();
     pipeline_->alarm(frame);
@@ -198,7 +208,8 @@ Status RecordingTarget::stop(Status reason) {
     end_tick();
     stopped_ = {reason.code(), reason.message() + "; the recording ends here"};
     pipeline_->note(frame_, "stopped", {}, stopped_.message());
-    return fail(stopped_);
+    pipeline_->fault().set(stopped_, Harm::end);
+    return stopped_;
 }
 
 Status RecordingTarget::outside_tick(std::string_view call) {
@@ -210,7 +221,7 @@ Status RecordingTarget::outside_tick(std::string_view call) {
 }
 
 Status RecordingTarget::fail(Status fault) {
-    if (pipeline_) pipeline_->fault().set(fault);
+    if (pipeline_) pipeline_->fault().set(fault, fault.code() == Code::out_of_order ? Harm::none : Harm::loss);
     return fault;
 }
 

@@ -11,8 +11,11 @@ namespace forkpoint::detail {
 class RecordingTarget final : public HookTarget {
 public:
     RecordingTarget(const std::filesystem::path& file, const HookOptions& options, StateForm form,
-                    SchemaPtr input_schema);
+                    SchemaPtr input_schema, std::string_view api);
     ~RecordingTarget() override;
+
+    /// Empty if no file could be made.
+    const std::filesystem::path& path() const { return path_; }
 
     Status save(std::uint64_t token, std::optional<ByteView> state) override;
     Status load(std::uint64_t token) override;
@@ -41,6 +44,7 @@ private:
     StateForm form_;
     /// Absent if the options made no sense.
     std::optional<Pipeline> pipeline_;
+    std::filesystem::path path_;
     /// Why calls are refused, once they are.
     Status stopped_;
     bool closed_ = false;

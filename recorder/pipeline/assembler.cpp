@@ -12,10 +12,13 @@ void Assembler::take(Message& message) {
     } else if (const auto* load = std::get_if<message::Load>(&message.body)) {
         add_step(frame, {StepKind::load, load->order, load->slot, std::string(text_of(message.arena)), load->from,
                          load->cause, load->player, expander_.site(load->site)});
+        for (auto later = open_.upper_bound(frame); later != open_.end(); ++later) forget_guess(later->second);
     } else if (const auto* pass = std::get_if<message::Pass>(&message.body)) {
         take_pass(message, *pass);
     } else if (const auto* final = std::get_if<message::Final>(&message.body)) {
         take_final(message, *final);
+    } else if (const auto* guess = std::get_if<message::Guess>(&message.body)) {
+        take_guess(message, *guess);
     } else if (const auto* lost = std::get_if<message::Lost>(&message.body)) {
         take_lost({frame, lost->last});
     } else if (const auto* remark = std::get_if<message::Remark>(&message.body)) {
@@ -55,6 +58,7 @@ void Assembler::take_final(Message& message, const message::Final& final) {
     close_before(message.frame);
     OpenFrame* entry = open(message.frame);
     if (!entry) return;
+    forget_guess(*entry);
     entry->record.head = final.head;
     entry->record.head.final = true;
     if (final.has_state) {
@@ -62,6 +66,24 @@ void Assembler::take_final(Message& message, const message::Final& final) {
     } else {
         entry->thinned = true;
     }
+}
+
+void Assembler::take_guess(Message& message, const message::Guess& guess) {
+    OpenFrame* entry = open(message.frame);
+    if (!entry || entry->record.head.final) return;
+    forget_guess(*entry);
+    entry->guessed = true;
+    entry->record.head = guess.head;
+    if (!guess.has_state) return;
+    entry->record.head.hash = hash_bytes(message.state);
+    entry->record.state = std::exchange(message.state, file_.spare_buffer());
+}
+
+void Assembler::forget_guess(OpenFrame& entry) {
+    if (!std::exchange(entry.guessed, false)) return;
+    entry.record.head = {.frame = entry.record.head.frame};
+    if (entry.record.state) file_.recycle(std::move(*entry.record.state));
+    entry.record.state.reset();
 }
 
 void Assembler::take_lost(formats::FrameRange frames) {
@@ -98,10 +120,21 @@ void Assembler::close_before(Frame frame) {
     while (!lost_.empty() && lost_.front().last < closed_before_) lost_.pop_front();
 }
 
-void Assembler::store_newest_final() {
-    if (open_.empty()) return;
-    const FrameRecord& oldest_open = open_.begin()->second.record;
-    if (oldest_open.head.final && !is_lost(oldest_open.head.frame)) file_.append_early(oldest_open);
+void Assembler::promise_open_frames() {
+    if (!open_.empty()) promised_before_ = std::max(promised_before_, open_.rbegin()->first + 1);
+}
+
+void Assembler::commit() {
+    std::vector<FrameRecord*> tail;
+    // A commit that came without them would take back what a flush or an alarm has stored.
+    if (closed_before_ < promised_before_) {
+        for (auto& [number, entry] : open_) {
+            if (is_lost(number)) continue;
+            entry.record.detailed = !entry.records_dropped && entry.record.last_pass();
+            tail.push_back(&entry.record);
+        }
+    }
+    file_.commit(tail);
 }
 
 void Assembler::finish() {

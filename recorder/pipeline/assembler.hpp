@@ -13,8 +13,9 @@ public:
     virtual ~Assembler() = default;
 
     virtual void take(Message& message);
-    /// Stores the newest final state, whose tick is still open.
-    void store_newest_final();
+    /// From here on, every commit holds the frames that are open now, as they then stand.
+    void promise_open_frames();
+    void commit();
     /// Hands over the frames that were never settled.
     virtual void finish();
 
@@ -26,6 +27,8 @@ protected:
         bool records_dropped = false;
         /// The game gave a state that is not of the form that it declared.
         bool state_refused = false;
+        /// The head and the state are a session's guess.
+        bool guessed = false;
     };
 
     /// Null for a frame that has been handed over.
@@ -41,10 +44,13 @@ private:
     void add_step(Frame frame, Step step);
     void take_pass(const Message& message, const message::Pass& pass);
     void take_final(Message& message, const message::Final& final);
+    void take_guess(Message& message, const message::Guess& guess);
+    void forget_guess(OpenFrame& entry);
     void take_lost(formats::FrameRange frames);
 
     PassExpander expander_;
     Frame closed_before_ = std::numeric_limits<Frame>::min();
+    Frame promised_before_ = std::numeric_limits<Frame>::min();
     /// Ascending and apart. A frame that missed any message is left out whole: its last pass may not be the final one.
     std::deque<formats::FrameRange> lost_;
 };

@@ -44,6 +44,12 @@ struct Final {
     bool has_state = true;
 };
 
+/// A session's state that is not final yet. Where it found no room, the head has its hash.
+struct Guess {
+    FrameHead head;
+    bool has_state = true;
+};
+
 /// A game with its own netcode showed its state, in its own form.
 struct Seen {
     bool has_state = true;
@@ -69,6 +75,7 @@ struct Lost {
     Frame last = 0;
 };
 
+/// Every frame so far must get to the disk, and stay there: with a ticket at once, and otherwise at the next commit.
 struct Flush {
     std::uint64_t ticket = 0;
 };
@@ -78,7 +85,7 @@ struct Errand {
     std::function<void(TrackFile&)>* run = nullptr;
 };
 
-using Body = std::variant<Save, Load, Pass, Final, Seen, Mark, Settle, Remark, Lost, Flush, Errand>;
+using Body = std::variant<Save, Load, Pass, Final, Guess, Seen, Mark, Settle, Remark, Lost, Flush, Errand>;
 
 }  // namespace message
 

@@ -15,6 +15,10 @@ constexpr std::size_t mebibyte = std::size_t{1} << 20;
 constexpr std::chrono::milliseconds poll_interval{4};
 constexpr std::chrono::microseconds retry_interval{500};
 constexpr std::chrono::milliseconds commit_interval{1000};
+/// A game may end itself right after an alarm. One that plays on must not be timed out by its peers.
+constexpr std::chrono::milliseconds alarm_patience{3000};
+/// A game may switch modes in every tick.
+constexpr std::uint8_t most_notes_of_a_float_mode = 8;
 
 struct Envelope {
     Frame frame = 0;
@@ -42,21 +46,24 @@ void read_into(ByteQueue& queue, std::vector<T>& out, std::size_t count) {
 }  // namespace
 
 Pipeline::Pipeline(const std::filesystem::path& file, const RecorderOptions& options,
-                   const MakeAssembler& make_assembler)
+                   const MakeAssembler& make_assembler, std::string_view peer)
     : waits_(options.offline) {
-    const bool started = fault_.guard([&] {
-        name_ = formats::path_text(file);
-        file_ = std::make_unique<TrackFile>(file, options, fault_);
-        assembler_ = make_assembler(*file_, fault_);
-        queue_ = std::make_unique<ByteQueue>(capacity_for(0));
-        scratch_.inputs.reserve(64);
-        scratch_.records.reserve(256);
-        scratch_.arena.reserve(16384);
-        writer_ = std::thread([this] {
-            fault_.guard([this] { write_until_closed(); });
-            writer_gone_ = true;
-        });
-    });
+    const bool started = fault_.guard(
+        [&] {
+            file_ = std::make_unique<TrackFile>(make_destination(file, options.overwrite, peer), options.mode, fault_);
+            path_ = file_->path();
+            name_ = formats::path_text(path_);
+            assembler_ = make_assembler(*file_, fault_);
+            queue_ = std::make_unique<ByteQueue>(capacity_for(0));
+            scratch_.inputs.reserve(64);
+            scratch_.records.reserve(256);
+            scratch_.arena.reserve(16384);
+            writer_ = std::thread([this] {
+                fault_.guard([this] { write_until_closed(); }, Harm::end);
+                writer_gone_ = true;
+            });
+        },
+        Harm::end);
     if (!started) queue_.reset();
 }
 
@@ -75,6 +82,8 @@ void Pipeline::load(const LoadView& load) {
 }
 
 void Pipeline::pass(const PassView& pass) {
+    furthest_tick_ = std::max(furthest_tick_, pass.frame);
+    watch_float_mode(pass.frame);
     message::Pass body{next_order_++, pass.context, pass.outside_write};
     const Payload whole{pass.inputs, pass.records, pass.arena};
     fit(whole.size(), false);
@@ -97,6 +106,7 @@ void Pipeline::pass(const PassView& pass) {
 
 void Pipeline::final(const FinalView& state) {
     const Frame frame = state.head.frame;
+    if (state.head.adoption != Adoption::none) alarms_.end();
     message::Final body{state.head, state.inputs.has_value()};
     Payload payload{.state = state.state};
     if (state.inputs) {
@@ -111,6 +121,23 @@ void Pipeline::final(const FinalView& state) {
     body.has_state = false;
     payload.state = {};
     send_outline({body.has_inputs ? frame - 1 : frame, frame}, body, payload);
+}
+
+void Pipeline::guess(const FinalView& state) {
+    if (!running()) return;
+    // A guess must not crowd out what is final, and its loss is no gap.
+    const auto has_room = [&](std::size_t size) {
+        const std::size_t needed = size + 3 * mebibyte;
+        return needed <= (waits_ ? queue_->capacity() : queue_->room());
+    };
+    message::Guess body{state.head};
+    if (state.state.size() <= max_state_bytes && has_room(state.state.size())) {
+        send(Rank::vital, body.head.frame, body, {.state = state.state});
+    } else if (has_room(0)) {
+        body.head.hash = hash_bytes(state.state);
+        body.has_state = false;
+        send(Rank::vital, body.head.frame, body);
+    }
 }
 
 void Pipeline::seen(Frame frame, ByteView state) {
@@ -133,6 +160,26 @@ void Pipeline::note(Frame frame, std::string_view kind, std::optional<Player> pl
     scratch_.store(bytes_of(text));
     send(kind == "alarm" ? Rank::vital : Rank::outline, frame, message::Remark{player, kind.size()},
          {.arena = scratch_.arena});
+    if (kind == "alarm") wait_for_alarm();
+}
+
+void Pipeline::alarm(Frame frame) {
+    if (!alarms_.repeats(frame, furthest_tick_)) return note(frame, "alarm", {}, "the game reported a desync");
+    send(Rank::vital, 0, message::Flush{});
+}
+
+void Pipeline::wait_for_alarm() {
+    // A disk that has not caught up with the last alarm is not waited for again.
+    if (flushed_ < alarm_flush_) return;
+    (void)flush(waits_ ? std::chrono::milliseconds::max() : alarm_patience);
+    alarm_flush_ = flushes_;
+}
+
+void Pipeline::watch_float_mode(Frame tick) {
+    const FloatMode mode = FloatMode::current();
+    if (std::exchange(float_mode_, mode) == mode || float_notes_[mode.number] == most_notes_of_a_float_mode) return;
+    ++float_notes_[mode.number];
+    note(tick, "float-mode", {}, mode.text());
 }
 
 void Pipeline::errand(std::function<void(TrackFile&)> work) {
@@ -201,7 +248,7 @@ void Pipeline::put(Frame frame, const message::Body& body, const Payload& payloa
 }
 
 Status Pipeline::status() const {
-    Status fault = fault_.get();
+    Status fault = fault_.get(dropped_ ? Harm::loss : Harm::none);
     if (!fault || !dropped_) return fault;
     return {Code::limit, name_ +
                              ": the game ran ahead of the disk, so the recording has gaps; set `offline` for a "
@@ -249,12 +296,12 @@ void Pipeline::write_until_closed() {
         } else if (closing) {
             break;
         }
-        // What follows an alarm at once, such as a peer's evidence, shares its commit.
+        // Urgent things that come together, such as the evidence of several peers, share a commit.
         const Clock::time_point now = Clock::now();
-        if (file_->urgent()) alarm_deadline = std::min(alarm_deadline, busy ? now + poll_interval : now);
+        alarm_deadline = file_->urgent() ? std::min(alarm_deadline, now + poll_interval) : Clock::time_point::max();
         if (now >= std::min(next_commit, alarm_deadline)) {
-            if (file_->urgent()) assembler_->store_newest_final();
-            file_->commit();
+            if (file_->urgent()) assembler_->promise_open_frames();
+            assembler_->commit();
             // After a slow commit, the queue gets a turn before the next one.
             next_commit = std::max(now + commit_interval, Clock::now() + commit_interval / 2);
             alarm_deadline = Clock::time_point::max();
@@ -277,13 +324,17 @@ void Pipeline::receive(Message& message) {
     // The buffer keeps its size in between, because growing it again would fill it with zeros first.
     const auto* final = std::get_if<message::Final>(&message.body);
     const auto* seen = std::get_if<message::Seen>(&message.body);
-    if ((final && final->has_state) || (seen && seen->has_state)) read_into(*queue_, message.state, envelope.state);
+    const auto* guess = std::get_if<message::Guess>(&message.body);
+    if ((final && final->has_state) || (seen && seen->has_state) || (guess && guess->has_state)) {
+        read_into(*queue_, message.state, envelope.state);
+    }
 }
 
 void Pipeline::handle(Message& message) {
     if (const auto* flush = std::get_if<message::Flush>(&message.body)) {
-        assembler_->store_newest_final();
-        file_->commit();
+        assembler_->promise_open_frames();
+        if (flush->ticket == 0) return;
+        assembler_->commit();
         flushed_ = flush->ticket;
     } else if (const auto* errand = std::get_if<message::Errand>(&message.body)) {
         const std::unique_ptr<std::function<void(TrackFile&)>> run(errand->run);

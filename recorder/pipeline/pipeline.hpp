@@ -1,36 +1,49 @@
 #pragma once
 
+#include <array>
 #include <forkpoint/detail/observer.hpp>
 #include <thread>
 
+#include "recorder/float_mode.hpp"
+#include "recorder/pipeline/alarm_run.hpp"
 #include "recorder/pipeline/assembler.hpp"
 #include "recorder/pipeline/byte_queue.hpp"
 
 namespace forkpoint::detail {
 
 /// The way from the game thread to the file: a queue, and the thread that empties it. Every call is for the game
-/// thread, and none throws. Only flush(), close() and an offline run ever wait.
+/// thread, and none throws. Only a new alarm, flush(), close() and an offline run ever wait.
 class Pipeline {
 public:
     using MakeAssembler = std::function<std::unique_ptr<Assembler>(TrackFile&, Fault&)>;
 
-    /// If the file cannot be made, status() says why and the other calls do nothing.
-    Pipeline(const std::filesystem::path& file, const RecorderOptions& options, const MakeAssembler& make_assembler);
+    /// If the file cannot be made, status() says why and the other calls do nothing. `peer` goes into the name of
+    /// a file that is made in a folder.
+    Pipeline(const std::filesystem::path& file, const RecorderOptions& options, const MakeAssembler& make_assembler,
+             std::string_view peer = {});
     ~Pipeline();
     Pipeline(const Pipeline&) = delete;
     Pipeline& operator=(const Pipeline&) = delete;
 
+    /// Empty if no file could be made.
+    const std::filesystem::path& path() const { return path_; }
     bool running() const { return queue_ && !writer_gone_.load(std::memory_order_relaxed); }
 
     void save(Frame frame, std::uint32_t slot);
     void load(const LoadView& load);
     void pass(const PassView& pass);
     void final(const FinalView& state);
+    /// A session's state that is not final yet.
+    void guess(const FinalView& state);
     void seen(Frame frame, ByteView state);
     /// For Mark and Settle.
     void tell(Frame frame, const message::Body& body);
+    /// One of kind "alarm" is waited for, with a bound.
     void note(Frame frame, std::string_view kind, std::optional<Player> player, std::string_view text);
-    void alarm(Frame frame) { note(frame, "alarm", {}, "the game reported a desync"); }
+    /// The game's own alarm, which may only repeat the last one.
+    void alarm(Frame frame);
+    /// Notes a change in this thread's floating-point mode.
+    void watch_float_mode(Frame tick);
     /// Runs `work` on the writer thread, in its turn. It allocates, so it is for rare things.
     void errand(std::function<void(TrackFile&)> work);
 
@@ -49,6 +62,7 @@ private:
     bool find_room(Rank rank, std::size_t size);
     void put(Frame frame, const message::Body& body, const Payload& payload);
     void send_outline(formats::FrameRange frames, const message::Body& body, const Payload& payload = {});
+    void wait_for_alarm();
     void fit(std::size_t size, bool first_state);
     Rank rank_of_state(ByteView state, bool adopted);
 
@@ -64,10 +78,18 @@ private:
     std::atomic<std::uint64_t> flushed_ = 0;
 
     // The game thread's.
+    std::filesystem::path path_;
     std::string name_;
     bool waits_;
     std::uint64_t next_order_ = 0;
     std::uint64_t flushes_ = 0;
+    /// The flush that the last alarm waited for.
+    std::uint64_t alarm_flush_ = 0;
+    AlarmRun alarms_;
+    Frame furthest_tick_ = 0;
+    FloatMode float_mode_ = FloatMode::current();
+    /// How often each mode has been noted.
+    std::array<std::uint8_t, FloatMode::count> float_notes_{};
     bool had_state_ = false;
     bool dropped_ = false;
     /// Ranks below this one are being dropped until the queue has emptied.

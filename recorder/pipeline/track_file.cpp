@@ -1,10 +1,6 @@
 #include "recorder/pipeline/track_file.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-
-#include "formats/path_text.hpp"
 
 namespace forkpoint::detail {
 namespace {
@@ -17,20 +13,6 @@ constexpr std::size_t bytes_before_alarm = std::size_t{64} << 20;
 constexpr Frame frames_after_alarm = 300;
 constexpr std::size_t max_spare_buffers = 4;
 constexpr std::size_t max_notes_before_start = 1000;
-
-const std::filesystem::path& prepared(const std::filesystem::path& path, bool overwrite) {
-    std::error_code error;
-    if (!overwrite && std::filesystem::exists(path, error)) {
-        throw formats::Error(Code::already_exists,
-                             formats::path_text(path) + ": the file exists; choose another name, or set `overwrite`");
-    }
-    if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path(), error);
-    if (error) {
-        throw formats::Error(Code::io, fmt::format("{}: cannot make its folder: {}; choose another place",
-                                                   formats::path_text(path), error.message()));
-    }
-    return path;
-}
 
 std::size_t weight_of(const FrameRecord& frame) {
     std::size_t bytes = (frame.state ? frame.state->size() : 0) + frame.unmapped.size();
@@ -53,10 +35,13 @@ FrameRecord outline_of(FrameRecord& frame) {
 
 }  // namespace
 
-TrackFile::TrackFile(const std::filesystem::path& path, const RecorderOptions& options, Fault& fault)
+TrackFile::TrackFile(Destination destination, RecordMode mode, Fault& fault)
     : fault_(fault),
-      writer_(prepared(path, options.overwrite), options.overwrite),
-      light_(options.mode == RecordMode::light) {}
+      destination_(std::move(destination)),
+      writer_(*destination_.writer),
+      light_(mode == RecordMode::light) {
+    if (!destination_.displaced) fault_.set(destination_.displaced, Harm::none);
+}
 
 template <class Work>
 void TrackFile::write(Work&& work) {
@@ -73,6 +58,7 @@ void TrackFile::start(TrackInfo info) {
 
 void TrackFile::append(FrameRecord&& frame) {
     if (!track_) return;
+    played_ = played_ || frame.last_pass();
     if (light_) return append_light(std::move(frame));
     append_to_track(frame);
     recycle_state(frame);
@@ -84,16 +70,6 @@ void TrackFile::append_to_track(FrameRecord& frame) {
     if (!fault_.guard([&] { writer_.append(*track_, std::move(frame)); })) {
         add_gap({{number, number}, false, "the frame could not be written"});
     }
-}
-
-void TrackFile::append_early(const FrameRecord& frame) {
-    if (!track_ || (early_.handle && early_.last >= frame.head.frame)) return;
-    FrameRecord copy{.head = frame.head};
-    if (!light_ || (detail_until_ && frame.head.frame <= *detail_until_)) {
-        copy.state = frame.state;
-        copy.unmapped = frame.unmapped;
-    }
-    append_to(early_, info_, std::move(copy));
 }
 
 void TrackFile::append_to(Copy& copy, const TrackInfo& info, FrameRecord&& frame) {
@@ -114,7 +90,7 @@ void TrackFile::append_light(FrameRecord&& frame) {
     }
     append_to_track(outline);
 
-    if (detail_until_ && frame.head.frame <= *detail_until_) return append_to(detail_, info_, std::move(frame));
+    if (wants_detail(frame.head.frame)) return append_to(detail_, info_, std::move(frame));
     recent_bytes_ += weight_of(frame);
     recent_.push_back(std::move(frame));
     while (recent_.size() > frames_before_alarm || (recent_bytes_ > bytes_before_alarm && recent_.size() > 1)) {
@@ -147,20 +123,7 @@ void TrackFile::add_note(const Note& note) {
         if (notes_before_start_.size() < max_notes_before_start) notes_before_start_.push_back(note);
         return;
     }
-    if (note.kind == "alarm") {
-        // Some libraries raise their alarm again on every frame of a desync. That must not turn `light` into `full`.
-        auto run = std::ranges::find(alarms_, note.player, &AlarmRun::player);
-        if (run == alarms_.end()) {
-            alarms_.push_back({{note.frame, note.frame}, note.player});
-        } else if (run->frames.first <= note.frame && note.frame <= run->frames.last + frames_after_alarm / 2) {
-            run->frames.last = std::max(run->frames.last, note.frame);
-            // The network's alarms carry their own findings, and come once for each desync.
-            if (!note.player) return;
-        } else {
-            run->frames = {note.frame, note.frame};
-        }
-        keep_detail_around(note.frame);
-    }
+    if (note.kind == "alarm") keep_detail_around(note.frame);
     write([&] { writer_.add_note(*track_, note); });
 }
 
@@ -206,15 +169,33 @@ Bytes TrackFile::spare_buffer() {
     return buffer;
 }
 
-void TrackFile::commit() {
+void TrackFile::commit(std::span<FrameRecord* const> tail) {
     urgent_ = false;
     write_gap();
-    if (dirty_) dirty_ = !fault_.guard([&] { writer_.commit(); });
+    if (!dirty_ && tail.empty()) return;
+    dirty_ = !fault_.guard(
+        [&] {
+            if (!track_) return writer_.commit();
+            std::deque<FrameRecord> outlines;
+            std::vector<const FrameRecord*> kept;
+            kept.reserve(tail.size());
+            for (FrameRecord* frame : tail) {
+                const bool first_state = frame->state && !next_keyframe_ && kept.empty();
+                const bool whole =
+                    !light_ || first_state || frame->head.adoption != Adoption::none || wants_detail(frame->head.frame);
+                kept.push_back(whole ? frame : &outlines.emplace_back(outline_of(*frame)));
+            }
+            writer_.commit(*track_, kept);
+        },
+        Harm::delay);
 }
 
 void TrackFile::finish() {
     write_gap();
-    fault_.guard([&] { writer_.finish(); });
+    fault_.guard([&] { writer_.finish(); }, Harm::end);
+    // A game that gives up when it hears that its file exists should leave nothing behind.
+    std::error_code ignored;
+    if (!destination_.displaced && !played_) std::filesystem::remove(destination_.path, ignored);
 }
 
 }  // namespace forkpoint::detail

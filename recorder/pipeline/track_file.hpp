@@ -4,7 +4,7 @@
 #include <forkpoint/recorder.hpp>
 #include <utility>
 
-#include "formats/writer.hpp"
+#include "recorder/pipeline/destination.hpp"
 #include "recorder/pipeline/fault.hpp"
 
 namespace forkpoint::detail {
@@ -16,14 +16,13 @@ inline constexpr std::size_t max_conflicts = 16;
 /// alarms. A failure to write goes to the Fault, and later calls try again.
 class TrackFile {
 public:
-    /// Creates the file and any missing folders. Throws formats::Error.
-    TrackFile(const std::filesystem::path& path, const RecorderOptions& options, Fault& fault);
+    TrackFile(Destination destination, RecordMode mode, Fault& fault);
+
+    const std::filesystem::path& path() const { return destination_.path; }
 
     void start(TrackInfo info);
     /// Frames come in ascending order.
     void append(FrameRecord&& frame);
-    /// Stores a final state now, although its tick is still open and its frame will be appended later.
-    void append_early(const FrameRecord& frame);
     /// Gaps that touch and have the same reason become one.
     void add_gap(const formats::Gap& gap);
     void add_note(const Note& note);
@@ -35,7 +34,8 @@ public:
     void recycle(Bytes buffer);
     /// Whether a new alarm, conflict or relayed track waits for its commit.
     bool urgent() const { return urgent_; }
-    void commit();
+    /// `tail` is the frames that are still open, ascending. They are left as they were.
+    void commit(std::span<FrameRecord* const> tail);
     void finish();
 
 private:
@@ -45,36 +45,31 @@ private:
         Frame last = 0;
     };
 
-    /// Alarms that follow each other closely are one desync.
-    struct AlarmRun {
-        formats::FrameRange frames;
-        std::optional<Player> player;
-    };
-
     template <class Work>
     void write(Work&& work);
     void append_to(Copy& copy, const TrackInfo& info, FrameRecord&& frame);
     void append_to_track(FrameRecord& frame);
     void append_light(FrameRecord&& frame);
     bool is_keyframe(const FrameRecord& frame);
+    bool wants_detail(Frame frame) const { return detail_until_ && frame <= *detail_until_; }
     void keep_detail_around(Frame alarm);
     void write_gap();
     void recycle_state(FrameRecord& frame);
 
     Fault& fault_;
-    formats::Writer writer_;
+    Destination destination_;
+    formats::Writer& writer_;
     bool light_;
     TrackInfo info_;
     std::optional<formats::Writer::TrackHandle> track_;
     std::vector<Note> notes_before_start_;
     std::optional<formats::Gap> open_gap_;
-    Copy early_;
     std::map<std::uint64_t, Copy> relayed_;
     std::vector<Bytes> spare_;
     bool dirty_ = false;
     bool urgent_ = false;
+    bool played_ = false;
 
-    std::vector<AlarmRun> alarms_;
     std::optional<Frame> next_keyframe_;
     /// Light mode: the latest frames in full, in case an alarm comes.
     std::deque<FrameRecord> recent_;

@@ -132,7 +132,7 @@ public:
         game.seed = track.seed;
         game.light = job_.detail.has_value();
         game.guard = false;
-        add_environment(game);
+        add_replay_environment(game, track);
         output_.emplace(file_->temporary(), game, job_.detail);
     }
 

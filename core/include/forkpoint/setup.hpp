@@ -16,7 +16,7 @@ struct Setup {
     std::string match_id;
     /// Evidence only.
     std::string game_version;
-    /// Identifies the executable. Left empty, the recorder takes the linker's build id where there is one.
+    /// Identifies the game's code. Left empty, the recorder takes the linker's build ids where there are any.
     std::string build_id;
     /// Hashes or versions of content, by name. Must match between peers.
     std::map<std::string, std::string> content;

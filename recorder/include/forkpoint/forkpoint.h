@@ -10,6 +10,7 @@
 #ifndef FORKPOINT_FORKPOINT_H
 #define FORKPOINT_FORKPOINT_H
 
+#include <forkpoint/detail/toolchain.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -102,14 +103,14 @@ typedef struct forkpoint_options {
     const char* peer;              /**< Names the track. The default is the file's name. */
     const char* match_id;          /**< Recordings of different matches are not compared. */
     const char* game_version;      /**< Evidence only. */
-    const char* build_id;          /**< The default is the executable's linker build id. */
+    const char* build_id;          /**< The default is made of the linker's build ids. */
     const forkpoint_pair* content; /**< Hashes or versions of content. Must match between peers. */
     const forkpoint_pair* options; /**< What the game needs back to rebuild its start: level, seed, rules. */
     const uint32_t* local_players; /**< Whose input comes from this machine. */
     size_t local_player_count;
     int tick_rate; /**< Ticks a second, or 0 if unknown. */
     /** The deepest that the game ever rolls back, run-ahead included: 0 for lockstep, 32 by default, at most 480.
-     * That many frames at the end of a recording may be guesses, and are never compared. */
+     * That many frames at the end of a recording may be guesses, and are compared only where peers guessed alike. */
     int prediction_window;
     int64_t first_frame; /**< For a late joiner: the number of the state that it was given. */
 
@@ -121,8 +122,13 @@ typedef struct forkpoint_options {
 
     int light;               /**< Keep states and in-tick records only every 30 seconds and around an alarm. */
     int offline;             /**< When the disk falls behind, wait, and do not leave a gap. */
-    int overwrite;           /**< An existing file may be replaced. */
+    int overwrite;           /**< An existing file may be replaced, unless it is still being written. */
     const char* source_root; /**< Source lines are stored relative to this folder. */
+
+    /** What built the game; forkpoint_make_options sets both. The executable or shared library that holds the
+     * `compiler` string is taken to hold the game. */
+    const char* compiler;
+    const char* standard_library;
 } forkpoint_options;
 
 /** What goes into one tick. */
@@ -146,6 +152,8 @@ static inline forkpoint_options forkpoint_make_options(void) {
     options.field_size = sizeof(forkpoint_field);
     options.prediction_window = 32;
     options.loadable = 1;
+    options.compiler = FORKPOINT_DETAIL_COMPILER;
+    options.standard_library = FORKPOINT_DETAIL_LIBRARY;
     return options;
 }
 
@@ -165,13 +173,17 @@ FORKPOINT_API const char* forkpoint_version(void);
 /** The sentence for this thread's latest failure. It lasts until the next one. Never NULL. */
 FORKPOINT_API const char* forkpoint_last_error(void);
 
-/** Creates the file, and any missing folders. `options` may be NULL. After a failure `*recorder` is NULL. */
+/** Creates the file, and any missing folders. A path that ends in a slash is a folder, which gets a new file.
+ * `options` may be NULL. After a failure `*recorder` is NULL. */
 FORKPOINT_API forkpoint_result forkpoint_open(const char* path, const forkpoint_options* options,
                                               forkpoint_recorder** recorder);
 /** Completes the recording or the replay, waits for the disk, frees it, and sets `*recorder` to NULL. Returns the
- * first fault. */
+ * worst fault. */
 FORKPOINT_API forkpoint_result forkpoint_close(forkpoint_recorder** recorder);
-/** The first fault so far, such as a full disk or a call out of order. Cheap enough to call every frame. */
+/** The file that was made: a new name in a folder, or beside a file that is still being written. It lasts as long as
+ * the recorder. Empty for NULL and for a replay. */
+FORKPOINT_API const char* forkpoint_path(const forkpoint_recorder* recorder);
+/** The worst fault so far, such as a full disk or a call out of order. Cheap enough to call every frame. */
 FORKPOINT_API forkpoint_result forkpoint_status(const forkpoint_recorder* recorder);
 /** The frame that the game stands at: ticks are counted, and a load restores the count. -1 for NULL. */
 FORKPOINT_API int64_t forkpoint_frame(const forkpoint_recorder* recorder);
@@ -194,9 +206,10 @@ FORKPOINT_API forkpoint_result forkpoint_checksum(forkpoint_recorder* recorder, 
 FORKPOINT_API forkpoint_result forkpoint_label(forkpoint_recorder* recorder, int64_t number);
 /** States up to `frame` are final, although the prediction window has not passed them yet. */
 FORKPOINT_API forkpoint_result forkpoint_confirm(forkpoint_recorder* recorder, int64_t frame);
-/** Marks a desync that the game noticed: keeps all detail around the frame, and commits at once. */
+/** Marks a desync that the game noticed: keeps all detail around the frame, and waits up to three seconds until every
+ * frame so far is on disk. One that is repeated on every frame counts, and waits, once. */
 FORKPOINT_API forkpoint_result forkpoint_alarm(forkpoint_recorder* recorder, int64_t frame);
-/** Waits until everything final so far is on disk. */
+/** Waits until every frame so far is on disk, with guesses marked as such. */
 FORKPOINT_API forkpoint_result forkpoint_flush(forkpoint_recorder* recorder, uint32_t timeout_ms);
 
 /* Inside a tick. `file` may be NULL. */

@@ -12,7 +12,7 @@ struct HookOptions {
     /// Without a peer name, the track is named after its file.
     Setup setup;
     /// The deepest that the game ever rolls back, run-ahead included: 0 for lockstep, at most 480. That many frames
-    /// at the end of a recording may be guesses, and are never compared.
+    /// at the end of a recording may be guesses, and are compared only where peers guessed alike.
     int prediction_window = 32;
     /// Whose input comes from this machine. The diagnosis needs it to try another peer's seat.
     std::vector<Player> local_players;

@@ -13,7 +13,7 @@ namespace forkpoint {
 /// State is a described type, nlohmann::json (include <forkpoint/json_state.hpp>), or ByteView for raw bytes, which
 /// HookOptions::layout may name. Input is a described type, or ByteView for inputs of any length.
 ///
-/// A call's result lasts until the next call. It may be ignored, because status() and close() repeat the first fault.
+/// A call's result lasts until the next call. It may be ignored, because status() and close() repeat the worst fault.
 template <class State, class Input = ByteView>
 class Hooks : protected detail::HooksBase {
 public:
@@ -59,14 +59,15 @@ public:
     using HooksBase::label;
     /// `confirm(frame)`: states up to `frame` are final, although the prediction window has not passed them yet.
     using HooksBase::confirm;
-    /// `alarm(frame)`: marks a desync that the game noticed. Keeps all detail around the frame, and commits at once.
+    /// `alarm(frame)`: marks a desync that the game noticed. Keeps all detail around the frame, and waits up to
+    /// three seconds until every frame so far is on disk. One that is repeated on every frame counts, and waits, once.
     using HooksBase::alarm;
 
-    /// `Status flush(std::chrono::milliseconds timeout)`: waits until everything final so far is on disk.
+    /// `Status flush(std::chrono::milliseconds timeout)`: waits until every frame so far is on disk.
     using HooksBase::flush;
-    /// `Status status()`: the first fault so far, such as a full disk or a call out of order.
+    /// `Status status()`: the worst fault so far, such as a full disk or a call out of order.
     using HooksBase::status;
-    /// `Status close()`: completes the recording or the replay, and waits for the disk. Returns the first fault.
+    /// `Status close()`: completes the recording or the replay, and waits for the disk. Returns the worst fault.
     using HooksBase::close;
 
 protected:
@@ -103,9 +104,13 @@ template <class State, class Input = ByteView>
 class HookRecorder : public Hooks<State, Input> {
 public:
     /// Creates the file and any missing folders; status() tells if that failed. Destroying the recorder closes it.
+    /// A path that ends in a slash is a folder, which gets a new file.
     HookRecorder(const std::filesystem::path& file, const HookOptions& options)
         : Hooks<State, Input>(file, options, HookRecorder::template schema<State>(),
                               HookRecorder::template schema<Input>()) {}
+
+    /// The file that was made: a new name in a folder, or beside a file that had to stay. Empty if there is none.
+    const std::filesystem::path& path() const { return this->recording_path(); }
 };
 
 /// Lets the tools re-simulate recordings in this program. Make it first in `main`, and if requested(), build the

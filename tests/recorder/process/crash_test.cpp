@@ -194,7 +194,7 @@ TEST_F(Kills, At200RandomMomentsLoseAtMostTwoSecondsAndNeverLeaveWrongData) {
 
 /// Exits with 0 if the game ran on through a full disk, and was told.
 [[noreturn]] void play_through_full_disk(const fs::path& file) {
-    std::signal(SIGXFSZ, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_DFL);
     toy::Soloist game(crash_cells, crash_draws);
     Recorder recorder(game.session, file);
     const auto play_and_flush = [&](Frame ticks) {
@@ -230,6 +230,26 @@ TEST(FullDisk, IsAStatusAndRecordingGoesOnWhenThereIsRoomAgain) {
             std::ranges::any_of(gaps, [&](const formats::Gap& gap) { return gap.frames.contains(frame); });
         ASSERT_TRUE((record && record->state) || (stated && frame > 90)) << frame;
     }
+}
+
+/// Exits with the recorder's code if the game ran on.
+[[noreturn]] void play_without_room_for_the_tables(const fs::path& file) {
+    std::signal(SIGXFSZ, SIG_DFL);
+    const rlimit room{1000, RLIM_INFINITY};
+    setrlimit(RLIMIT_FSIZE, &room);
+    toy::Soloist game;
+    Recorder recorder(game.session, file);
+    if (!game.play(10)) _exit(101);
+    const Status status = recorder.close();
+    std::fputs(status.message().c_str(), stderr);
+    _exit(static_cast<int>(status.code()));
+}
+
+TEST(FileSizeLimit, DoesNotKillAGameThatIsOpeningItsRecording) {
+    const test::Scratch scratch;
+    EXPECT_EXIT(play_without_room_for_the_tables(scratch / "A.fprec"),
+                testing::ExitedWithCode(static_cast<int>(Code::io)), "ulimit -f");
+    EXPECT_TRUE(fs::is_empty(scratch.path()));
 }
 
 /// Prints the recorder's status, and exits with its code if the game ran on.

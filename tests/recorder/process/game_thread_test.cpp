@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <cfenv>
 #include <csignal>
 #include <forkpoint/recorder.hpp>
 
@@ -73,9 +74,15 @@ TEST_F(GameThread, RecordingASessionNeitherAllocatesNorWaitsNorDoesIo) {
         toy::Soloist game(16000, 45);
         Recorder recorder(game.session, scratch / "A.fprec", {.mode = mode, .overwrite = true});
         game.play(100);
+        // Only the first of a run of alarms waits for the disk.
+        recorder.alarm(90);
         exit_after_watching([&] {
-            if (!game.play(3000)) _exit(2);
-            recorder.alarm(2000);
+            for (Frame frame = 91; frame < 400; ++frame) {
+                if (!game.play(1)) _exit(2);
+                recorder.alarm(frame);
+            }
+            std::fesetround(FE_UPWARD);
+            if (!game.play(2700)) _exit(2);
         });
     };
     EXPECT_EXIT(play(RecordMode::full), testing::ExitedWithCode(0), "");

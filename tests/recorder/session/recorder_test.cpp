@@ -122,7 +122,14 @@ TEST_F(Recording, StatesItsEnvironmentAndKeepsAGivenBuildId) {
     const detail::TrackInfo info = track().info();
     EXPECT_THAT(info.environment,
                 testing::Contains(testing::Pair("floating_point", "round to nearest, denormals kept")));
-    for (const char* name : {"compiler", "standard_library", "cpu"}) EXPECT_NE(info.environment.at(name), "");
+    for (const char* name : {"compiler", "standard_library", "cpu", "cores", "locale", "os"}) {
+        EXPECT_NE(info.environment.at(name), "");
+    }
+    EXPECT_THAT(info.environment.at("libraries"), HasSubstr("libc.so"));
+    EXPECT_THAT(info.environment.at("started"), testing::MatchesRegex("20..-..-..T..:..:..Z"));
+    for (const auto& [name, value] : info.environment) {
+        EXPECT_TRUE(name == "cpu" || value.find('/') == std::string::npos) << value;
+    }
     EXPECT_THAT(info.setup.build_id, testing::MatchesRegex("[0-9a-f]{16,}"));
 
     detail::TrackInfo named{.setup = {.build_id = "release 7"}};
@@ -186,7 +193,7 @@ TEST_F(Recording, LightKeepsASecondWindowForALaterAlarm) {
     ASSERT_TRUE(game.play(1200));
     recorder.alarm(1290);
     ASSERT_TRUE(recorder.close());
-    EXPECT_THAT(track().state_ranges(), ElementsAre(FrameRange{0, 390}, FrameRange{700, 1300}));
+    EXPECT_THAT(track().state_ranges(), ElementsAre(FrameRange{0, 390}, FrameRange{700, 1303}));
 }
 
 TEST_F(Recording, KeepsNotesAndAnotherPeersEvidence) {
@@ -275,6 +282,7 @@ TEST_F(Recording, ReplacesAFileOnlyWhenAsked) {
     EXPECT_THAT(refused.status().message(), HasSubstr("A.fprec"));
     EXPECT_EQ(refused.close().code(), Code::already_exists);
     EXPECT_EQ(test::read_file(file), "precious");
+    EXPECT_FALSE(std::filesystem::exists(refused.path()));
 
     Recorder asked(game.session, file, {.overwrite = true});
     ASSERT_TRUE(game.play(10));

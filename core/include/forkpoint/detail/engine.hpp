@@ -27,6 +27,9 @@ public:
     /// Hands a note or evidence to every observer.
     virtual void note(const Note& note) = 0;
     virtual void evidence(const TrackInfo& info, const std::vector<FrameRecord>& frames) = 0;
+    /// A state from the last final one to the current one, as it stands now, with its checksum but no hash. The view
+    /// lasts until the session's next step.
+    virtual std::optional<FinalView> kept_state(Frame frame) const = 0;
 
     // Network
 

@@ -23,7 +23,7 @@ struct FinalView {
 };
 
 /// Hears what a session does, on the game thread, in the order in which it happens. Views last for the call only.
-/// An observer must not call back into the session.
+/// An observer must not call back into the session, except for Engine::kept_state.
 class Observer {
 public:
     virtual ~Observer() = default;
@@ -47,7 +47,7 @@ public:
     /// Another peer's frames, ascending, to be kept as a relayed track. It may come more than once for a peer.
     virtual void on_evidence(const TrackInfo& /*info*/, const std::vector<FrameRecord>& /*frames*/) {}
 
-    /// The session is being destroyed. The observer must not touch it again.
+    /// The session is being destroyed. The observer must not touch it after this call.
     virtual void on_end() {}
 };
 

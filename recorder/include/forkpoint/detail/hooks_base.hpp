@@ -40,6 +40,8 @@ protected:
     const Status& trace_bytes(std::string_view name, const SchemaPtr* schema, ByteView value, const Where& where);
     const Status& event_bytes(std::string_view type, const SchemaPtr* schema, ByteView data, const Where& where);
 
+    const std::filesystem::path& recording_path() const;
+
     bool replay_requested() const;
     const Setup& replay_setup() const;
     const std::vector<Player>& replay_seat() const;

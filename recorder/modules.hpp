@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace forkpoint::detail {
+
+/// The executable, or a shared library that is loaded.
+struct Module {
+    std::filesystem::path path;
+    /// The linker's, in hex. Empty where there is none.
+    std::string build_id;
+    bool holds_address = false;
+};
+
+/// The executable comes first. Empty where the system does not tell.
+std::vector<Module> loaded_modules(const void* address);
+
+}  // namespace forkpoint::detail

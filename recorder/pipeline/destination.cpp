@@ -1,0 +1,75 @@
+#include "recorder/pipeline/destination.hpp"
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include "formats/path_text.hpp"
+
+namespace forkpoint::detail {
+namespace {
+
+constexpr std::size_t longest_peer_in_name = 48;
+
+/// Sorts by time, and has no colon, which Windows refuses.
+std::string time_in_name() {
+    return fmt::format("{:%Y-%m-%dT%H%M%S}Z", fmt::gmtime(std::time(nullptr)));
+}
+
+/// The peer's name, without what a file system would refuse or take for a folder.
+std::string peer_in_name(std::string_view peer) {
+    std::size_t size = std::min(peer.size(), longest_peer_in_name);
+    while (size > 0 && size < peer.size() && (peer[size] & 0xC0) == 0x80) --size;  // Not in the middle of a letter.
+    std::string name(peer.substr(0, size));
+    for (char& letter : name) {
+        const bool reserved = std::string_view(R"(/\:*?"<>|)").find(letter) != std::string_view::npos;
+        if (reserved || static_cast<unsigned char>(letter) < ' ') letter = '_';
+    }
+    return name.empty() ? name : "-" + name;
+}
+
+/// Null if the name is taken.
+std::unique_ptr<formats::Writer> try_name(const std::filesystem::path& path, bool overwrite) {
+    try {
+        return std::make_unique<formats::Writer>(path, overwrite);
+    } catch (const formats::Error& error) {
+        if (error.code() != Code::already_exists) throw;
+        return nullptr;
+    }
+}
+
+Destination first_free_name(const std::filesystem::path& folder, const std::string& stem,
+                            const std::string& extension) {
+    for (int number = 1;; ++number) {
+        const std::string name = number == 1 ? stem + extension : fmt::format("{}-{}{}", stem, number, extension);
+        const std::filesystem::path path = folder / formats::path_from_text(name);
+        if (auto writer = try_name(path, false)) return {path, std::move(writer)};
+    }
+}
+
+}  // namespace
+
+Destination make_destination(const std::filesystem::path& asked, bool overwrite, std::string_view peer) {
+    using formats::path_text;
+    const std::filesystem::path folder = asked.parent_path();
+    std::error_code error;
+    if (!folder.empty()) std::filesystem::create_directories(folder, error);
+    if (error) {
+        throw formats::Error(Code::io, fmt::format("{}: cannot make its folder: {}; choose another place",
+                                                   path_text(asked), error.message()));
+    }
+    if (!asked.empty() && !asked.has_filename()) {
+        return first_free_name(folder, time_in_name() + peer_in_name(peer), ".fprec");
+    }
+    if (auto writer = try_name(asked, overwrite)) return {asked, std::move(writer)};
+
+    Destination beside =
+        first_free_name(folder, path_text(asked.stem()) + "-" + time_in_name(), path_text(asked.extension()));
+    if (!overwrite) {
+        beside.displaced = {Code::already_exists, path_text(asked) +
+                                                      ": the file exists, and is left as it is; name a "
+                                                      "folder, with a slash at its end, or set `overwrite`"};
+    }
+    return beside;
+}
+
+}  // namespace forkpoint::detail

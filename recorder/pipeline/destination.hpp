@@ -1,0 +1,19 @@
+#pragma once
+
+#include "formats/writer.hpp"
+
+namespace forkpoint::detail {
+
+/// The new file of a recording.
+struct Destination {
+    std::filesystem::path path;
+    std::unique_ptr<formats::Writer> writer;
+    /// Set if the game named a file that exists, and did not ask to replace it.
+    Status displaced;
+};
+
+/// Makes the file and any missing folders. A path that ends in a slash is a folder, in which the file is named by the
+/// time and `peer`. Where a file has to stay, the new one lies beside it. Throws formats::Error.
+Destination make_destination(const std::filesystem::path& asked, bool overwrite, std::string_view peer);
+
+}  // namespace forkpoint::detail
