@@ -4,11 +4,11 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
-#include <QProcess>
 #include <forkpoint/enet_transport.hpp>
 #include <forkpoint/room_tracker.hpp>
 #include <thread>
 
+#include "inspector/process/child.hpp"
 #include "tests/core/net/rig/arena.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -158,14 +158,10 @@ protected:
         std::filesystem::permissions(scratch.path(), std::filesystem::perms(0755));
         test::write_file(scratch / "whitelist", RoomTracker::room_hash("rig", "open") + "\n");
         std::filesystem::permissions(scratch / "whitelist", std::filesystem::perms(0644));
-        tracker.start("opentracker", {"-i", "127.0.0.1", "-P", QString::number(port), "-w", "whitelist", "-d",
-                                      QString::fromStdString(scratch.path().string())});
-        ASSERT_TRUE(tracker.waitForStarted(120'000)) << "install the package opentracker";
-    }
-
-    void TearDown() override {
-        tracker.kill();
-        tracker.waitForFinished(-1);
+        const process::Child& started =
+            tracker.emplace(std::vector<std::string>{"opentracker", "-i", "127.0.0.1", "-P", std::to_string(port), "-w",
+                                                     "whitelist", "-d", scratch.path().string()});
+        ASSERT_EQ(started.start_error(), "") << "install the package opentracker";
     }
 
     Node& enter(const std::string& room, std::uint16_t tracker_port) {
@@ -178,7 +174,7 @@ protected:
 
     test::Scratch scratch;
     const std::uint16_t port = loopback_socket()->port();
-    QProcess tracker;
+    std::optional<process::Child> tracker;
 };
 
 TEST_F(Room, PeersFindEachOtherByNameAndOneComesLate) {

@@ -2,14 +2,13 @@
 
 #include <gmock/gmock.h>
 
-#include <QDeadlineTimer>
-#include <QProcess>
-#include <QRegularExpression>
-#include <QScopeGuard>
+#include <csignal>
 #include <deque>
 #include <forkpoint/enet_transport.hpp>
 #include <forkpoint/room_tracker.hpp>
+#include <regex>
 
+#include "inspector/process/child.hpp"
 #include "tests/samples/maze/fixture.hpp"
 
 namespace forkpoint::test {
@@ -18,59 +17,56 @@ namespace {
 /// A maze that plays on while the test watches its output.
 class Running {
 public:
-    explicit Running(const Words& arguments) {
-        QStringList words{"--headless", "--listen", "127.0.0.1:0"};
-        for (const std::string& word : arguments) words << QString::fromStdString(word);
-        process_.setProcessChannelMode(QProcess::MergedChannels);
-        process_.start(QString::fromStdString(program("maze")), words, QIODevice::ReadOnly);
-    }
-    ~Running() { kill(); }
+    explicit Running(const Words& arguments)
+        : process_(joined({program("maze"), "--headless", "--listen", "127.0.0.1:0"}, arguments)) {}
 
     /// The pattern's first group in the first line that has it and that `wanted` accepts. Throws if none comes.
-    std::string wait_for(const char* pattern, const std::function<bool(const QString&)>& wanted = {}) {
-        const QRegularExpression expression(QString(pattern) + ".*\n");
-        for (const QDeadlineTimer deadline(patience); !deadline.hasExpired(); process_.waitForReadyRead(100)) {
-            for (const auto& match : expression.globalMatch(output())) {
-                if (!wanted || wanted(match.captured(1))) return match.captured(1).toStdString();
+    std::string wait_for(const char* pattern, const std::function<bool(const std::string&)>& wanted = {}) {
+        const std::regex expression(std::string(pattern) + ".*\n");
+        const auto deadline = std::chrono::steady_clock::now() + patience;
+        for (; std::chrono::steady_clock::now() < deadline; process_.wait_for_news(std::chrono::milliseconds(100))) {
+            const std::string& out = process_.out();
+            for (std::sregex_iterator match(out.begin(), out.end(), expression), end; match != end; ++match) {
+                if (!wanted || wanted(match->str(1))) return match->str(1);
             }
-            if (process_.state() == QProcess::NotRunning) break;
+            if (!process_.running()) break;
         }
-        throw std::runtime_error(std::string("no line with /") + pattern + "/ in:\n" + output().toStdString());
+        throw std::runtime_error(std::string("no line with /") + pattern + "/ in:\n" + process_.out());
     }
     std::string address() { return "127.0.0.1:" + wait_for("listening on port (\\d+)"); }
     void wait_until_in_sync_to(int frame) {
-        wait_for("in sync to frame (\\d+)", [=](const QString& number) { return number.toInt() >= frame; });
+        wait_for("in sync to frame (\\d+)", [=](const std::string& number) { return std::stoi(number) >= frame; });
     }
 
     /// Waits for a clean exit, and gives "frame N, hash H".
     std::string result() {
-        process_.waitForFinished(patience);
-        EXPECT_TRUE(process_.state() == QProcess::NotRunning && process_.exitStatus() == QProcess::NormalExit &&
-                    process_.exitCode() == 0)
-            << output().toStdString();
+        expect_exit(0);
         return wait_for(": (frame \\d+, hash [0-9a-f]{16})");
     }
     /// Waits for it to give up with a message that has this pattern.
     void expect_trouble(const char* pattern) {
-        process_.waitForFinished(patience);
-        EXPECT_EQ(process_.exitCode(), 2) << output().toStdString();
+        expect_exit(2);
         wait_for(pattern);
     }
     /// As Ctrl+C does.
     void stop() {
-        process_.terminate();
+        process_.send_signal(SIGTERM);
         result();
     }
     void kill() {
-        process_.kill();
-        process_.waitForFinished(patience);
+        process_.send_signal(SIGKILL);
+        process_.wait_for_exit(patience);
     }
-    const QString& output() { return output_ += QString::fromUtf8(process_.readAll()); }
 
 private:
-    static constexpr int patience = 120'000;
-    QProcess process_;
-    QString output_;
+    void expect_exit(int code) {
+        process_.wait_for_exit(patience);
+        const process::Exit exit = process_.exit().value_or(process::Exit{.code = -1});
+        EXPECT_TRUE(exit.code == code && exit.signal == 0) << process_.out();
+    }
+
+    static constexpr std::chrono::seconds patience{120};
+    process::Child process_;
 };
 
 class MazeNetwork : public MazeRecordings {
@@ -196,7 +192,8 @@ TEST_F(MazeNetwork, WhoeverJoinsAfterItsLastFrameStopsAtOnceAndTheHostPlaysOn) {
     const std::string arrival = host.wait_for("B joined at frame (\\d+)");
     EXPECT_TRUE(result.starts_with("frame " + arrival + ",")) << result;
     EXPECT_EQ(host.wait_for("B left at frame (\\d+)"), arrival);
-    host.wait_for("frame (\\d+) \\|", [&](const QString& frame) { return frame.toInt() > std::stoi(arrival) + 30; });
+    host.wait_for("frame (\\d+) \\|",
+                  [&](const std::string& frame) { return std::stoi(frame) > std::stoi(arrival) + 30; });
     host.stop();
 }
 
@@ -208,14 +205,10 @@ TEST_F(MazeNetwork, ThreeProcessesMeetInARoom) {
                                  std::filesystem::perm_options::add);
     // It cannot say which port it has, so it gets one that the system has just picked.
     const std::uint16_t port = (*EnetTransport::listen("127.0.0.1:0"))->port();
-    QProcess tracker;
-    const auto end_tracker = qScopeGuard([&] {
-        tracker.kill();
-        tracker.waitForFinished();
-    });
-    tracker.setWorkingDirectory(QString::fromStdString(scratch_.path().string()));
-    tracker.start("opentracker", {"-i", "127.0.0.1", "-P", QString::number(port), "-d", ".", "-w", "whitelist"});
-    ASSERT_TRUE(tracker.waitForStarted()) << "this test needs opentracker";
+    const process::Child tracker(
+        {"opentracker", "-i", "127.0.0.1", "-P", std::to_string(port), "-d", ".", "-w", "whitelist"},
+        {.folder = scratch_.path().string()});
+    ASSERT_EQ(tracker.start_error(), "") << "this test needs opentracker";
 
     for (int peer = 0; peer < 3; ++peer) {
         peers_.emplace_back(Words{"--room", "our room", "--tracker", "127.0.0.1:" + std::to_string(port), "--players",
