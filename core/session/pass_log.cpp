@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <filesystem>
 #include <forkpoint/detail/hash.hpp>
 #include <forkpoint/detail/pass_log.hpp>
 #include <random>
@@ -11,18 +12,24 @@ namespace {
 /// Larger checkpoints are recorded by their hash alone.
 constexpr std::size_t max_checkpoint_bytes = 64;
 
-std::string with_forward_slashes(std::string path) {
+std::string plain_path(std::string path) {
     std::replace(path.begin(), path.end(), '\\', '/');
-    return path;
+    const std::u8string plain =
+        std::filesystem::path(std::u8string(path.begin(), path.end())).lexically_normal().generic_u8string();
+    return {plain.begin(), plain.end()};
 }
 
 std::string relative_source(const char* file, const std::string& root) {
-    std::string path = with_forward_slashes(file);
-    if (!root.empty() && path.starts_with(root)) return path.substr(root.size());
-    if (path.starts_with('/') || path.find(':') == 1) return path.substr(path.rfind('/') + 1);
-    // A compiler that ran in a build folder reaches the sources through "../".
-    while (path.starts_with("../") || path.starts_with("./")) path.erase(0, path.find('/') + 1);
-    return path;
+    const std::string path = plain_path(file);
+    if (!root.empty() && path.starts_with(root) && !path.starts_with(root + "../")) return path.substr(root.size());
+    std::size_t climbed = 0;
+    while (path.compare(climbed, 3, "../") == 0) climbed += 3;
+    // A compiler that ran in a build folder may climb all the way up, and come down again through the root.
+    if (climbed > 0 && root.starts_with('/') && path.compare(climbed - 1, root.size(), root) == 0) {
+        return path.substr(climbed - 1 + root.size());
+    }
+    const bool leads_elsewhere = climbed > 0 || path.starts_with('/') || path.find(':') == 1;
+    return leads_elsewhere ? path.substr(path.rfind('/') + 1) : path;
 }
 
 Bytes copy_of(ByteView bytes) {
@@ -65,7 +72,7 @@ RawRecord& PassLog::add_named(RecordKind kind, std::string_view name, const Sche
     return records.back();
 }
 
-PassExpander::PassExpander(std::string source_root) : source_root_(with_forward_slashes(std::move(source_root))) {
+PassExpander::PassExpander(std::string source_root) : source_root_(plain_path(std::move(source_root))) {
     if (!source_root_.empty() && !source_root_.ends_with('/')) source_root_ += '/';
 }
 

@@ -1,6 +1,6 @@
 #include <forkpoint/layout.hpp>
 
-#include "core/state/layout_node.hpp"
+#include "core/state/left_out.hpp"
 
 namespace forkpoint {
 namespace detail {
@@ -131,22 +131,17 @@ void decode_nodes(std::span<const LayoutNode> nodes, std::byte* parent, Decoder&
     }
 }
 
-/// Zeroes in `copy` the bytes that the encoding of `parent` holds, and the local ones.
-void blank_node(const LayoutNode& node, const std::byte* parent, std::byte* copy) {
-    const LayoutField& field = node.field;
+/// Zeroes in `copy` the elements of pools that are not in use, and the room between them.
+void blank_dead(const LayoutNode& node, const std::byte* parent, std::byte* copy) {
+    if (node.field.kind == LayoutKind::choice) return;
     const std::size_t used = in_use(node, parent);
-    if (field.kind == LayoutKind::choice && !field.local) {
-        if (used < node.children.size()) blank_node(node.children[used], parent + field.offset, copy + field.offset);
-        return;
+    if (used < node.capacity()) {
+        std::fill(copy + node.offset_of(used), copy + node.offset_of(node.capacity() - 1) + node.field.size,
+                  std::byte{0});
     }
-    for (std::size_t i = 0; i < used; ++i) {
+    for (std::size_t i = 0; i < used && !node.plain; ++i) {
         const std::size_t at = node.offset_of(i);
-        if (!node.plain && !node.children.empty()) {
-            for (const LayoutNode& child : node.children) blank_node(child, parent + at, copy + at);
-        } else {
-            const bool text = field.kind == LayoutKind::c_string && !field.local;
-            std::fill_n(copy + at, text ? c_string_at(parent + at, field.size).size() : field.size, std::byte{0});
-        }
+        for (const LayoutNode& child : node.children) blank_dead(child, parent + at, copy + at);
     }
 }
 
@@ -180,17 +175,11 @@ ByteView at_least(std::size_t size, ByteView raw) {
 }  // namespace detail
 
 struct Layout::Compiled {
-    struct Run {
-        std::size_t offset = 0;
-        std::size_t size = 0;
-    };
-
     detail::LayoutNode root;
-    /// The bytes that are not always encoded or local.
-    std::vector<Run> rest;
+    std::vector<detail::ByteRun> left_out;
+    /// The bytes that are not always encoded or local. Unmapped bytes that do not name their runs are these.
+    std::vector<detail::ByteRun> unnamed_runs;
     std::size_t unnamed = 0;
-    /// Whether some of the rest is encoded at times.
-    bool varies = false;
 };
 
 Result<Layout> Layout::make(std::size_t size, const std::vector<LayoutField>& fields) {
@@ -198,14 +187,15 @@ Result<Layout> Layout::make(std::size_t size, const std::vector<LayoutField>& fi
     Result<detail::LayoutNode> root = detail::check_layout(size, fields);
     if (!root) return root.status();
     Compiled compiled{std::move(*root)};
+    compiled.left_out = detail::find_left_out(compiled.root);
     std::vector<Cover> cover(size, Cover::never);
     detail::mark_cover(compiled.root, cover.data(), Cover::always, Cover::always);
     for (std::size_t at = 0; at < size; ++at) {
         if (cover[at] == Cover::always) continue;
-        if (at == 0 || cover[at - 1] == Cover::always) compiled.rest.push_back({at, 0});
-        ++compiled.rest.back().size;
+        if (at == 0 || cover[at - 1] == Cover::always)
+            compiled.unnamed_runs.push_back({static_cast<std::uint32_t>(at)});
+        ++compiled.unnamed_runs.back().size;
         compiled.unnamed += cover[at] == Cover::never;
-        compiled.varies |= cover[at] == Cover::sometimes;
     }
     Layout layout;
     layout.compiled_ = std::make_shared<const Compiled>(std::move(compiled));
@@ -243,24 +233,25 @@ void Layout::decode(Bytes& raw, detail::Decoder& in) const {
 
 void Layout::gather_rest(ByteView raw, Bytes& rest) const {
     rest.clear();
-    if (!compiled_) return;
+    if (!compiled_ || (compiled_->left_out.empty() && raw.size() <= size())) return;
+    static thread_local Bytes living;
     raw = detail::at_least(size(), raw);
-    if (compiled_->varies) {
-        static thread_local Bytes blanked;
-        blanked.assign(raw.begin(), raw.end());
-        detail::blank_node(compiled_->root, raw.data(), blanked.data());
-        raw = blanked;
-    }
-    const auto keep = [&](ByteView bytes) { rest.insert(rest.end(), bytes.begin(), bytes.end()); };
-    for (const Compiled::Run& run : compiled_->rest) keep(raw.subspan(run.offset, run.size));
-    keep(raw.subspan(size()));
+    living.assign(raw.begin(), raw.end());
+    detail::blank_dead(compiled_->root, raw.data(), living.data());
+    if (living.size() == size()) return detail::pack_left_out(compiled_->left_out, living, rest);
+    std::vector<detail::ByteRun> runs = compiled_->left_out;
+    runs.push_back({static_cast<std::uint32_t>(size()), static_cast<std::uint32_t>(living.size() - size())});
+    detail::pack_left_out(runs, living, rest);
 }
 
 Bytes Layout::scatter_rest(ByteView rest) const {
     Bytes raw(size());
     if (!compiled_) return raw;
-    for (const Compiled::Run& run : compiled_->rest) {
-        const std::size_t held = std::min(run.size, rest.size());
+    const std::optional<detail::LeftOut> named = detail::unpack_left_out(rest);
+    if (named) rest = named->content;
+    for (const detail::ByteRun& run : named ? named->runs : compiled_->unnamed_runs) {
+        const std::size_t held = std::min<std::size_t>(run.size, rest.size());
+        raw.resize(std::max(raw.size(), run.offset + held));
         std::ranges::copy(rest.first(held), raw.data() + run.offset);
         rest = rest.subspan(held);
     }

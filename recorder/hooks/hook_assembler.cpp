@@ -4,12 +4,23 @@
 
 #include <forkpoint/detail/hash.hpp>
 
+#include "core/state/diff.hpp"
+
 namespace forkpoint::detail {
+namespace {
+
+/// A game may change its state between all ticks. The first changes are stored at once, later ones only if no
+/// rollback undid them and they reach new fields.
+constexpr std::size_t max_early_changes = 4;
+constexpr std::size_t max_changed_paths = 32;
+
+}  // namespace
 
 HookAssembler::HookAssembler(TrackFile& file, Fault& fault, const HookOptions& options, StateForm form)
     : Assembler(file, options.recording.source_root),
       fault_(fault),
       form_(std::move(form)),
+      schema_(form_.track_info(options, nullptr).state_schema),
       first_frame_(options.first_frame),
       state_complete_(options.state_complete) {
     outcomes_[first_frame_].descent = Descent{};
@@ -21,9 +32,11 @@ void HookAssembler::take(Message& message) {
     const message::Body& body = message.body;
     if (std::holds_alternative<message::Load>(body)) {
         overtake_after(message.frame);
+        if (const OpenFrame* entry = open(message.frame)) outcomes_[message.frame].load = entry->record.steps.back();
     } else if (std::holds_alternative<message::Pass>(body)) {
         overtake_after(message.frame);
         follow_pass(message.frame);
+        has_ticked_ = true;
     } else if (std::holds_alternative<message::Lost>(body)) {
         outcomes_.clear();
     } else if (std::holds_alternative<message::Settle>(body)) {
@@ -46,6 +59,8 @@ void HookAssembler::overtake_after(Frame frame) {
             outcome.earlier_state = std::move(*record.state);
         }
         outcome.descent.reset();
+        outcome.load.reset();
+        outcome.change.reset();
         record.head = {.frame = later->first};
         record.state.reset();
         record.unmapped.clear();
@@ -74,8 +89,8 @@ void HookAssembler::take_state(Message& message, bool has_state) {
         entry->thinned |= !record.state;
         return;
     }
-    Bytes state = record.state ? std::move(*record.state) : file_.spare_buffer();
-    record.state.reset();
+    std::optional<Bytes> before = std::exchange(record.state, {});
+    Bytes state = file_.spare_buffer();
     record.head.hash.reset();
     const Status stored = form_.store(message.state, state, record.unmapped);
     entry->state_refused = !stored;
@@ -85,7 +100,33 @@ void HookAssembler::take_state(Message& message, bool has_state) {
     }
     record.head.hash = hash_bytes(state);
     record.state = std::move(state);
+    if (before) look_for_change(record, std::move(*before));
+    outcomes_[message.frame].load.reset();
     look_for_conflict(record);
+}
+
+void HookAssembler::look_for_change(const FrameRecord& shown, Bytes before) {
+    Outcome& outcome = outcomes_[shown.head.frame];
+    // Until its first tick or load, a game may still be building its start.
+    if (before == *shown.state || (!has_ticked_ && !outcome.load)) return file_.recycle(std::move(before));
+    const Step save{.kind = StepKind::save};
+    if (!outcome.change) outcome.change = {shown.head.frame, save, outcome.load.value_or(save), std::move(before)};
+    outcome.change->second_state = *shown.state;
+    if (early_changes_ == max_early_changes) return;
+    ++early_changes_;
+    file_.add_conflict(*outcome.change);
+    outcome.change.reset();
+}
+
+void HookAssembler::keep_if_new(const Conflict& change) {
+    const Result<Value> first = Value::open(*schema_, change.first_state);
+    const Result<Value> second = Value::open(*schema_, change.second_state);
+    const std::size_t known = changed_paths_.size();
+    if (!first || !second || known >= max_changed_paths) return;
+    for (const FieldDiff& field : diff_states(std::array{*first, *second}, {.limit = max_changed_paths}).fields) {
+        changed_paths_.insert(general_path(field.path));
+    }
+    if (changed_paths_.size() > known) file_.add_conflict(change);
 }
 
 void HookAssembler::look_for_conflict(const FrameRecord& result) {
@@ -118,7 +159,9 @@ void HookAssembler::settle(Frame frame) {
         if (const Step* pass = record.last_pass(); pass && number < frame) record.inputs = pass->inputs;
     }
     close_before(frame);
-    outcomes_.erase(outcomes_.begin(), outcomes_.lower_bound(frame));
+    for (; !outcomes_.empty() && outcomes_.begin()->first < frame; outcomes_.erase(outcomes_.begin())) {
+        if (const auto& change = outcomes_.begin()->second.change) keep_if_new(*change);
+    }
 }
 
 }  // namespace forkpoint::detail

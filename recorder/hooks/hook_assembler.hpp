@@ -1,12 +1,15 @@
 #pragma once
 
+#include <set>
+
 #include "recorder/hooks/state_form.hpp"
 #include "recorder/pipeline/assembler.hpp"
 
 namespace forkpoint::detail {
 
 /// The writer thread's part for a game with its own netcode. It converts and hashes states, forgets those that a
-/// rollback overtook, and keeps both results where a tick ran twice on the same terms and ended differently.
+/// rollback overtook, and keeps both where a tick ran twice on the same terms and ended differently, or where a state
+/// was shown again and had changed.
 class HookAssembler final : public Assembler {
 public:
     HookAssembler(TrackFile& file, Fault& fault, const HookOptions& options, StateForm form);
@@ -28,21 +31,31 @@ private:
         /// What the frame was before a rollback overtook it, until there is a new state to compare it with.
         std::optional<Descent> earlier_descent;
         Bytes earlier_state;
+        /// Set from a load of the state until the game next shows it.
+        std::optional<Step> load;
+        /// If the state was shown again and had changed, and that is not in the file yet.
+        std::optional<Conflict> change;
     };
 
     void overtake_after(Frame frame);
     void follow_pass(Frame tick);
     void take_state(Message& message, bool has_state);
     void look_for_conflict(const FrameRecord& result);
+    void look_for_change(const FrameRecord& shown, Bytes before);
+    void keep_if_new(const Conflict& change);
     void settle(Frame frame);
 
     Fault& fault_;
     StateForm form_;
+    SchemaPtr schema_;
     Frame first_frame_;
     bool state_complete_;
     std::map<Frame, Outcome> outcomes_;
     std::uint64_t unknown_histories_ = 0;
     std::size_t conflicts_ = 0;
+    bool has_ticked_ = false;
+    std::size_t early_changes_ = 0;
+    std::set<std::string> changed_paths_;
 };
 
 }  // namespace forkpoint::detail

@@ -17,18 +17,23 @@ Status HookTarget::event(std::string_view type, const SchemaPtr* schema, ByteVie
 }
 
 Status HookTarget::draw(std::uint64_t value, std::uint64_t bound, RawSite site) {
-    if (!in_tick_) return outside_tick("draw");
-    log_.add_draw(value, bound, site);
+    if (in_tick_) {
+        log_.add_draw(value, bound, site);
+    } else if (begun_) {
+        outside_draws_.add(value, bound, site);
+    }
     return {};
 }
 
 void HookTarget::enter_tick() {
     log_.reset(frame_++);
+    outside_draws_.move_into(log_);
     running_pass = &log_;
     in_tick_ = true;
 }
 
 bool HookTarget::leave_tick() {
+    begun_ = true;
     // Another game on this thread may have begun a tick since.
     if (running_pass == &log_) running_pass = nullptr;
     return std::exchange(in_tick_, false);

@@ -34,6 +34,8 @@ public:
     Status trace(std::string_view name, const SchemaPtr* schema, ByteView value, RawSite site);
     Status event(std::string_view type, const SchemaPtr* schema, ByteView data, RawSite site);
     Status draw(std::uint64_t value, std::uint64_t bound, RawSite site);
+    /// Says where the generators lie of the state that is about to be shown.
+    void watch(std::span<const void* const> generators) { outside_draws_.watch(generators); }
 
 protected:
     /// The result of a call that belongs inside a tick, and came outside one.
@@ -47,8 +49,12 @@ protected:
 
     Frame frame_ = 0;
     PassLog log_;
+    /// A load must drop them.
+    OutsideDraws outside_draws_;
 
 private:
+    /// Draws that build the start of the match are no fault.
+    bool begun_ = false;
     bool in_tick_ = false;
 };
 

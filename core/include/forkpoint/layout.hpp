@@ -64,8 +64,8 @@ public:
     void encode(ByteView raw, detail::Encoder& out) const;
     /// `raw` keeps what the streams do not hold.
     void decode(Bytes& raw, detail::Decoder& in) const;
-    /// The bytes that are neither encoded nor local, each at a fixed place so that they compress well. Where the
-    /// encoding does hold such a place, as it does a live element, it is zero.
+    /// The members that the layout leaves out, and any bytes past its end. Never leftover memory: padding, the tail of
+    /// a string, dead elements and the idle part of a union.
     void gather_rest(ByteView raw, Bytes& rest) const;
     /// The reverse. decode() then fills in the fields.
     Bytes scatter_rest(ByteView rest) const;

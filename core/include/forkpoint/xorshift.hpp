@@ -9,7 +9,7 @@ namespace forkpoint {
 ///
 /// While a tick runs, each draw from a generator that is part of the state is recorded with its source line. So are
 /// those from a copy of it, because containers copy their elements as they grow. Any other generator is cosmetic, such
-/// as `XorShift(world.rng.state())`.
+/// as `XorShift(world.rng.state())`. Between ticks, only draws from the state's own generators are recorded.
 class XorShift {
 public:
     XorShift() = default;
@@ -47,7 +47,10 @@ template <>
 struct detail::Codec<XorShift> {
     static Type describe(SchemaBuilder& builder) { return Codec<std::uint64_t>::describe(builder); }
     static void encode(const XorShift& generator, Encoder& out) {
-        if (out.sharing()) generator.in_state_ = 1;
+        if (out.sharing()) {
+            generator.in_state_ = 1;
+            out.generators().push_back(&generator);
+        }
         out.put(generator.state_);
     }
     static void decode(XorShift& generator, Decoder& in) {

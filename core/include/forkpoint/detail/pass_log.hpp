@@ -2,6 +2,7 @@
 
 // The flat form of a pass. The game thread fills it without allocating, and it can be queued with memcpy.
 
+#include <array>
 #include <forkpoint/detail/record.hpp>
 #include <source_location>
 
@@ -78,10 +79,43 @@ struct PassLog {
 /// Where this thread's generators report their draws. Null outside a tick.
 inline thread_local PassLog* running_pass = nullptr;
 
+/// Holds the draws that one game makes between two ticks, for the pass that follows. It keeps a bounded number.
+class OutsideDraws {
+public:
+    /// For a generator that no tick is listening to. It waits on this thread for the game that watches it.
+    static void report(const void* generator, std::uint64_t value, std::uint64_t bound, RawSite site);
+
+    /// Says where the generators of the game's state lie.
+    void watch(std::span<const void* const> generators);
+    /// For a generator of the game's own.
+    void add(std::uint64_t value, std::uint64_t bound, RawSite site);
+    void move_into(PassLog& pass);
+    /// A load has undone them.
+    void drop();
+
+private:
+    struct Draw {
+        const void* generator = nullptr;
+        std::uint64_t value = 0;
+        std::uint64_t bound = 0;
+        RawSite site;
+    };
+    struct Draws {
+        std::array<Draw, 64> held;
+        std::size_t count = 0;
+    };
+
+    static Draws& unclaimed();
+    void claim();
+
+    std::vector<const void*> generators_;
+    Draws own_;
+};
+
 /// Turns flat passes into owned ones, away from the hot path.
 class PassExpander {
 public:
-    /// Source paths are stored relative to `source_root`. Of an absolute path outside it, only the file's name is
+    /// Source paths are stored relative to `source_root`. Of a path that leads elsewhere, only the file's name is
     /// kept, because folders leak user names.
     explicit PassExpander(std::string source_root = {});
 

@@ -33,7 +33,7 @@ enum class RecordKind : std::uint8_t { query, draw, checkpoint, event, hint };
 ///
 /// | kind       | name                      | player | value               | bound         | data       |
 /// | query      | "input" for a whole input | asked  | hash of arguments   |               | the answer |
-/// | draw       |                           |        | generator's output  | n of below(n) |            |
+/// | draw       | empty, or see below       |        | generator's output  | n of below(n) |            |
 /// | checkpoint | its name                  |        | hash of the value   |               | if small   |
 /// | event      | its type                  |        |                     |               | its data   |
 /// | hint       | the entity                |        | time, double's bits |               | the value  |
@@ -47,6 +47,13 @@ struct TickRecord {
     SchemaPtr schema;  ///< Of `data`. Null for raw bytes or no data.
     Bytes data;
 };
+
+/// The name of a draw that was made between the tick before and this pass.
+inline constexpr std::string_view outside_draw_name = "outside";
+
+inline bool is_outside_draw(const TickRecord& record) {
+    return record.kind == RecordKind::draw && record.name == outside_draw_name;
+}
 
 enum class StepKind : std::uint8_t { save, load, pass };
 
@@ -85,7 +92,7 @@ enum class Adoption : std::uint8_t { none, join, resync };
 /// The small facts about state N.
 struct FrameHead {
     Frame frame = 0;
-    /// Only final frames are compared.
+    /// If not, the state rests on guesses, and is compared only with peers that made the same ones.
     bool final = false;
     Adoption adoption = Adoption::none;
     /// hash_bytes of the encoded state. Absent where the game gave no state for this frame.
@@ -101,7 +108,7 @@ struct FrameHead {
 struct FrameRecord {
     FrameHead head;
     std::optional<Bytes> state;
-    /// The bytes of a raw state that lie outside its layout. Kept, never compared.
+    /// The members of a raw state that its layout leaves out. They never count as a divergence.
     Bytes unmapped;
     /// The confirmed inputs of tick N. Present once the tick is settled: its last pass is then the final pass.
     std::optional<Inputs> inputs;
@@ -119,13 +126,19 @@ struct FrameRecord {
     }
 };
 
-/// Two passes of one tick that began with the same state and inputs and ended differently.
+/// Two accounts of one state that should agree and do not. The kind of the second step tells which they are:
+///
+/// | pass | Two passes of tick `frame - 1` began with the same state and inputs, and ended differently. |
+/// | load | The game showed the state, loaded it, and showed another.                                   |
+/// | save | The game showed the state, and with no tick or load in between showed another.              |
 struct Conflict {
-    Frame frame = 0;  ///< Of the two resulting states: the tick is frame - 1.
+    Frame frame = 0;  ///< Of the two states.
     Step first_pass;
     Step second_pass;
     Bytes first_state;
     Bytes second_state;
+
+    bool of_passes() const { return second_pass.kind == StepKind::pass; }
 };
 
 /// Something that happened around the simulation.

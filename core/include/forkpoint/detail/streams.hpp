@@ -29,6 +29,7 @@ public:
         out_ = {&shared, 0};
         local_ = {local, 0};
         had_locals_ = false;
+        generators_.clear();
         write();
         shared.resize(out_.used);
         if (local) local->resize(local_.used);
@@ -91,6 +92,8 @@ public:
     std::vector<Sorted>& sorting() { return sorting_; }
     /// For a game's own save function to write into.
     Bytes& scratch() { return scratch_; }
+    /// Where the random generators lie that the last fill() shared.
+    std::vector<const void*>& generators() { return generators_; }
 
 private:
     struct Stream {
@@ -103,6 +106,7 @@ private:
     bool had_locals_ = false;
     std::vector<Sorted> sorting_;
     Bytes scratch_;
+    std::vector<const void*> generators_;
 };
 
 /// Reads encodings, hostile ones too. After the first fault every read gives zeros and ok() is false.
