@@ -88,7 +88,12 @@ public:
     using Link = std::pair<std::ptrdiff_t, std::ptrdiff_t>;
 
     PairAligner(const Records& a, const Records& b, Kinship kinship)
-        : a_(a), b_(b), kinship_(kinship), sites_(a, b, kinship.same_build) {}
+        : a_(a),
+          b_(b),
+          kinship_(kinship),
+          sites_(a, b, kinship.same_build),
+          prints_a_(prints_of(a)),
+          prints_b_(prints_of(b)) {}
 
     std::vector<Link> run() const {
         std::vector<Link> links;
@@ -114,13 +119,27 @@ public:
 private:
     enum class Move : std::uint8_t { pair, only_a, only_b };
 
+    static std::vector<std::uint64_t> prints_of(const Records& records) {
+        std::vector<std::uint64_t> prints;
+        for (const TickRecord* record : records) prints.push_back(data_fingerprint(record->schema, record->data));
+        return prints;
+    }
+
+    /// Each record is weighed against a hundred others, so their data is not read again.
+    bool look_alike(std::ptrdiff_t i, std::ptrdiff_t j) const {
+        const TickRecord& a = *a_[i];
+        const TickRecord& b = *b_[j];
+        if (a.kind != RecordKind::checkpoint) return a.value == b.value && prints_a_[i] == prints_b_[j];
+        return a.value == b.value || (a.schema && b.schema ? prints_a_[i] == prints_b_[j] : !kinship_.same_schema);
+    }
+
     std::int64_t cost(std::ptrdiff_t i, std::ptrdiff_t j) const {
         const TickRecord& a = *a_[i];
         const TickRecord& b = *b_[j];
         if (a.kind != b.kind || a.player != b.player || a.name != b.name) return impossible_cost;
         const bool elsewhere = !sites_.same(a, b).value_or(true);
         const std::int64_t place = !elsewhere ? 0 : kinship_.same_build ? unpaired_cost * 3 / 4 : moved_line_cost;
-        if (a.kind != RecordKind::draw) return place + (same_content(a, b, kinship_) ? 0 : unpaired_cost);
+        if (a.kind != RecordKind::draw) return place + (look_alike(i, j) ? 0 : unpaired_cost);
         if (a.bound != b.bound) return elsewhere ? impossible_cost : unpaired_cost * 3 / 2;
         return place + (a.value == b.value ? 0 : shifted_value_cost);
     }
@@ -160,11 +179,9 @@ private:
     const Records& b_;
     Kinship kinship_;
     SiteMatcher sites_;
+    std::vector<std::uint64_t> prints_a_;
+    std::vector<std::uint64_t> prints_b_;
 };
-
-const TickRecord& first_record(const AlignedRecord& row) {
-    return **std::find_if(row.sides.begin(), row.sides.end(), [](const auto& side) { return side.has_value(); });
-}
 
 void merge_side(TickAlignment& alignment, std::size_t side, const Records& records, Kinship kinship) {
     Records so_far;
@@ -177,13 +194,6 @@ void merge_side(TickAlignment& alignment, std::size_t side, const Records& recor
         if (record >= 0) row.sides[side] = *records[record];
     }
     alignment.rows = std::move(rows);
-}
-
-bool is_one_sided(const TickAlignment& alignment, const AlignedRecord& row) {
-    for (std::size_t side = 0; side < row.sides.size(); ++side) {
-        if (alignment.known[side] && !row.sides[side]) return true;
-    }
-    return false;
 }
 
 using DrawPlace = std::tuple<std::uint64_t, std::string_view, std::uint32_t>;
@@ -268,6 +278,17 @@ void mark_mismatches(TickAlignment& alignment, Kinship kinship) {
 
 }  // namespace
 
+const TickRecord& first_record(const AlignedRecord& row) {
+    return **std::find_if(row.sides.begin(), row.sides.end(), [](const auto& side) { return side.has_value(); });
+}
+
+bool is_one_sided(const TickAlignment& alignment, const AlignedRecord& row) {
+    for (std::size_t side = 0; side < row.sides.size(); ++side) {
+        if (alignment.known[side] && !row.sides[side]) return true;
+    }
+    return false;
+}
+
 Kinship kinship_of(const Tracks& tracks) {
     Kinship kinship;
     for (const Track& track : tracks) {
@@ -284,7 +305,8 @@ TickAlignment align_passes(Frame tick, std::span<const detail::Step* const> pass
         if (!passes[side]) continue;
         Records records;
         for (const TickRecord& record : passes[side]->records) {
-            if (record.kind != RecordKind::hint) records.push_back(&record);
+            if (record.kind == RecordKind::hint || (is_outside_draw(record) && !kinship.outside_draws)) continue;
+            records.push_back(&record);
         }
         merge_side(alignment, side, records, kinship);
     }
@@ -292,29 +314,32 @@ TickAlignment align_passes(Frame tick, std::span<const detail::Step* const> pass
     return alignment;
 }
 
-TickAlignment align_tick(const Tracks& tracks, Frame tick) {
-    return align_final_passes(tracks, tick, std::vector<bool>(tracks.size(), true));
+TickAlignment align_tick(const Tracks& tracks, Frame tick, std::span<const Frame> guessed_until) {
+    std::vector<bool> wanted;
+    for (std::size_t side = 0; side < tracks.size(); ++side) {
+        const auto record = tracks[side].read(tick, steps_only);
+        wanted.push_back(record && (record->inputs || (side < guessed_until.size() && tick < guessed_until[side])));
+    }
+    return align_last_passes(tracks, tick, wanted, kinship_of(tracks));
 }
 
-TickAlignment align_final_passes(const Tracks& tracks, Frame tick, const std::vector<bool>& wanted) {
+TickAlignment align_last_passes(const Tracks& tracks, Frame tick, const std::vector<bool>& wanted, Kinship kinship) {
     std::vector<std::optional<detail::Step>> steps(tracks.size());
     bool events_only = false;
     const auto is_event = [](const TickRecord& record) { return record.kind == RecordKind::event; };
     for (std::size_t side = 0; side < tracks.size(); ++side) {
         const auto record = wanted[side] ? tracks[side].read(tick, all_but_state) : std::nullopt;
-        if (!record || !record->detailed || !record->inputs || !record->last_pass()) continue;
+        if (!record || !record->detailed || !record->last_pass()) continue;
         const auto& records = steps[side].emplace(*record->last_pass()).records;
         // A game's own log has no draws or queries, which does not mean that it made none.
-        const detail::TrackInfo& info = tracks[side].info();
-        events_only = events_only || (info.origin == detail::Origin::imported && info.setup.build_id.empty() &&
-                                      std::all_of(records.begin(), records.end(), is_event));
+        events_only = events_only || (is_log(tracks[side]) && std::all_of(records.begin(), records.end(), is_event));
     }
     std::vector<const detail::Step*> passes;
     for (auto& step : steps) {
         if (step && events_only) std::erase_if(step->records, std::not_fn(is_event));
         passes.push_back(step ? &*step : nullptr);
     }
-    return align_passes(tick, passes, kinship_of(tracks));
+    return align_passes(tick, passes, kinship);
 }
 
 }  // namespace forkpoint::analysis

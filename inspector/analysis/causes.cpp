@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "inspector/analysis/comparison.hpp"
 
 namespace forkpoint::analysis {
@@ -33,9 +35,10 @@ constexpr CauseText cause_texts[] = {
     {"seat-dependent", "the tick depends on which player is local",
      "Nothing in the tick may ask which player is local or what the camera sees. Move the effect into drawing, through "
      "an event or a hint, and give it a random generator of its own."},
-    {"build-differs", "the builds compute different results from the same state",
-     "Build all peers with the same floating-point settings: no fast math and no fused multiply-add "
-     "(-ffp-contract=off, /fp:precise). Avoid the platform's sin, pow, sort and hash tables, or use fixed point."},
+    {"build-differs", "the builds give different results from the same recorded state",
+     "Look for what compilers and libraries may do as they like: the order in which arguments are evaluated, sorts on "
+     "ties, hash tables, standard distributions, the width of long, the sign of char, and undefined behaviour. Check "
+     "that both builds are of the same source."},
     {"nondeterministic", "the same run gives different results each time",
      "Look for clocks, addresses used for ordering or hashing, uninitialised memory and threads. Count time in frames, "
      "and order things by a stable id."},
@@ -43,6 +46,10 @@ constexpr CauseText cause_texts[] = {
      "Look for debug keys, cheats, console commands, local settings and reloaded files that the tick reads. Send them "
      "as inputs, or switch them off in a match."},
 };
+
+constexpr std::string_view fix_for_floats_of_builds =
+    "Build all peers with the same floating-point settings: no fast math and no fused multiply-add "
+    "(-ffp-contract=off, /fp:precise). Avoid the platform's sin, pow, sort and hash tables, or use fixed point.";
 
 }  // namespace
 
@@ -55,6 +62,14 @@ std::string_view meaning_of(Cause cause) {
 }
 
 std::string_view usual_fix(Cause cause) {
+    return cause_texts[static_cast<std::size_t>(cause)].fix;
+}
+
+std::string_view usual_fix(const Comparison& comparison) {
+    const Cause cause = comparison.verdict.cause;
+    const bool floats =
+        std::ranges::any_of(comparison.fields, [](const FieldFinding& field) { return field.diff.ulps.has_value(); });
+    if (cause == Cause::build_differs && floats) return fix_for_floats_of_builds;
     return cause_texts[static_cast<std::size_t>(cause)].fix;
 }
 

@@ -61,6 +61,7 @@ public:
         scan_ = scan_tracks(judge_, options_.progress);
         result_.compared = scan_.compared;
         result_.took_part = scan_.took_part;
+        result_.guessed_until = judge_.guessed_until();
         result_.diverged_ranges = scan_.diverged;
         result_.unchecked_frames = scan_.unchecked_frames + frames_out_of_step();
         if (scan_.checksum) result_.first_checksum_mismatch = scan_.checksum->frame;
@@ -73,6 +74,7 @@ public:
             return std::nullopt;
         }
         give_verdict(result_, judge_, scan_, pairs_);
+        look_beside_states(result_, judge_, options_.progress);
         if (result_.by_checksum) list_later_fields();
         follow_fallout(result_, tracks_, pairs_, options_);
         result_.headline = headline_of(result_);
@@ -104,11 +106,11 @@ private:
         if (scan_.compared.empty()) fail_for_lack_of_frames(tracks_, scan_);
         result_.last_equal_frame = last_agreement(judge_, scan_, judge_.pairs(), scan_.compared.back().last, true);
         if (!result_.last_equal_frame) fail_for_lack_of_frames(tracks_, scan_);
-        if (scan_.event) result_.guilty_tick = align_tick(tracks_, scan_.event->frame);
+        if (scan_.event) result_.guilty_tick = align_tick(tracks_, scan_.event->frame, judge_.guessed_until());
         if (kinship_of(tracks_).same_schema) return;
         // Lists may be empty at either end of a match, and their elements' fields then go unseen.
         for (const Frame frame : {scan_.compared.front().first, *result_.last_equal_frame}) {
-            FinalStates states(tracks_, frame);
+            FinalStates states(tracks_, frame, judge_.guessed_until());
             const std::vector<detail::Value> values = all_states(states);
             auto only = diff_known(values, options_.diff).schema_only;
             if (only.size() > result_.schema_only.size()) result_.schema_only = std::move(only);
@@ -154,8 +156,8 @@ private:
         if (result_.by_checksum) return true;
 
         // Reading in ascending order is much cheaper, so the agreed state comes first.
-        const detail::Value agreed = agreed_state();
-        FinalStates states(tracks_, frame);
+        const detail::Value agreed = agreed_state(result_.last_equal_frame, pairs_);
+        FinalStates states(tracks_, frame, judge_.guessed_until());
         list_fields(result_, frame, all_states(states), agreed, options_.diff);
         return !result_.fields.empty() || std::none_of(pairs_.begin(), pairs_.end(), [&](TrackPair pair) {
             return result_.fields_known[pair.a] && result_.fields_known[pair.b];
@@ -205,31 +207,47 @@ private:
         judge_.for_each_frame({tick, tick}, [&](Frame, Heads heads) {
             std::erase_if(pairs_, [&](TrackPair pair) { return !is_agreement(judge_.relate(pair, heads)); });
         });
-        std::vector<bool> wanted(tracks_.size());
-        for (const TrackPair pair : pairs_) wanted[pair.a] = wanted[pair.b] = true;
-        TickAlignment alignment = align_final_passes(tracks_, tick, wanted);
-        const auto both_known = [&](TrackPair pair) { return alignment.known[pair.a] && alignment.known[pair.b]; };
-        if (std::any_of(pairs_.begin(), pairs_.end(), both_known)) result_.guilty_tick = std::move(alignment);
+        examine_tick(result_, tracks_, pairs_, tick, options_.progress);
     }
 
-    detail::Value agreed_state() {
-        if (!result_.last_equal_frame || pairs_.empty()) return {};
-        if (!agreed_) agreed_.emplace(tracks_, *result_.last_equal_frame);
-        const detail::Value state = agreed_->state(pairs_[0].a);
-        return state ? state : agreed_->state(pairs_[0].b);
+    /// The state on which the pairs last agreed, if that is stored.
+    detail::Value agreed_state(std::optional<Frame> frame, std::span<const TrackPair> pairs) {
+        result_.fields_agreed_frame = frame;
+        if (!frame) return {};
+        agreed_.emplace(tracks_, *frame, judge_.guessed_until());
+        for (const TrackPair pair : pairs) {
+            bool agrees = false;
+            judge_.for_each_frame({*frame, *frame},
+                                  [&](Frame, Heads heads) { agrees = is_agreement(judge_.relate(pair, heads)); });
+            if (!agrees) continue;
+            const detail::Value state = agreed_->state(pair.a);
+            return state ? state : agreed_->state(pair.b);
+        }
+        return {};
+    }
+
+    /// The pairs that differ in the frame; all of them if none does.
+    std::vector<TrackPair> pairs_apart_in(Frame frame) {
+        std::vector<TrackPair> apart;
+        judge_.for_each_frame({frame, frame}, [&](Frame, Heads heads) {
+            std::ranges::copy_if(judge_.pairs(), std::back_inserter(apart),
+                                 [&](TrackPair pair) { return is_divergence(judge_.relate(pair, heads)); });
+        });
+        return apart.empty() ? judge_.pairs() : apart;
     }
 
     /// A log with a checksum on every frame may have a state now and then.
     void list_later_fields() {
         const auto frame = next_stored_frame(tracks_, pairs_.front(), result_.diverged_ranges);
         if (!frame) return;
-        FinalStates states(tracks_, *frame);
-        list_fields(result_, *frame, all_states(states), agreed_state(), options_.diff);
+        FinalStates states(tracks_, *frame, judge_.guessed_until());
+        list_fields(result_, *frame, all_states(states), agreed_state(result_.last_equal_frame, pairs_), options_.diff);
     }
 
     void list_wanted_fields(Frame frame) {
-        const detail::Value agreed = result_.last_equal_frame < frame ? agreed_state() : detail::Value();
-        FinalStates states(tracks_, frame);
+        const std::vector<TrackPair> apart = pairs_apart_in(frame);
+        const detail::Value agreed = agreed_state(last_agreement(judge_, scan_, apart, frame - 1, false), apart);
+        FinalStates states(tracks_, frame, judge_.guessed_until());
         std::size_t holders = 0;
         for (std::size_t track = 0; track < tracks_.size(); ++track)
             holders += judge_.trusts(track, frame) && states.head(track) ? 1 : 0;
@@ -276,6 +294,7 @@ Comparison compare(const Tracks& tracks, const CompareOptions& options) {
     Comparison comparison;
     for (const Track& track : tracks) comparison.sides.push_back(track.name());
     comparison.setup = setup_rows(tracks);
+    comparison.rules = options.diff;
     comparison.has_rules = !options.diff.ignore.empty() || !options.diff.unordered.empty();
     if (tracks.size() == 1) {
         compare_passes(comparison, tracks[0], options);
@@ -286,6 +305,7 @@ Comparison compare(const Tracks& tracks, const CompareOptions& options) {
         if (!result) throw Error(Code::io, "a recording changed while it was compared; try again");
         comparison = std::move(*result);
     }
+    warn_about_rules(comparison, tracks);
     warn_about_tracks(comparison, tracks);
     return comparison;
 }

@@ -31,7 +31,6 @@ std::string_view name_of(Symptom symptom);
 std::string_view name_of(Cause cause);
 /// What the cause means, as a clause: "the tick depends on which player is local". Empty if undetermined.
 std::string_view meaning_of(Cause cause);
-/// A sentence or two on how such a fault is usually fixed.
 std::string_view usual_fix(Cause cause);
 
 /// One run of the game that a diagnosis made.
@@ -74,10 +73,13 @@ struct TickAlignment {
     std::optional<std::size_t> parting;
 };
 
-/// Aligns the final passes of a tick.
-TickAlignment align_tick(const Tracks& tracks, Frame tick);
-/// The same, of the wanted tracks only.
-TickAlignment align_final_passes(const Tracks& tracks, Frame tick, const std::vector<bool>& wanted);
+/// The record of the first side that has one.
+const detail::TickRecord& first_record(const AlignedRecord& row);
+/// Whether a side whose records are known lacks this one.
+bool is_one_sided(const TickAlignment& alignment, const AlignedRecord& row);
+
+/// Aligns the final passes of a tick. With Comparison::guessed_until, also the last ones of ticks that never settled.
+TickAlignment align_tick(const Tracks& tracks, Frame tick, std::span<const Frame> guessed_until = {});
 
 /// What the passes to be aligned have in common.
 struct Kinship {
@@ -85,8 +87,13 @@ struct Kinship {
     bool same_build = true;
     /// If not, checkpoints that are known by their hash alone cannot be compared.
     bool same_schema = true;
+    /// Whether draws between ticks are aligned too, ahead of the pass's own records.
+    bool outside_draws = true;
 };
 Kinship kinship_of(const Tracks& tracks);
+
+/// Aligns the last passes of the wanted tracks, settled or not.
+TickAlignment align_last_passes(const Tracks& tracks, Frame tick, const std::vector<bool>& wanted, Kinship kinship);
 
 /// Aligns any passes of one tick. A null pass is a side whose records are not known.
 TickAlignment align_passes(Frame tick, std::span<const detail::Step* const> passes, Kinship kinship = {});
@@ -107,6 +114,13 @@ struct Fallout {
     std::string path;
     /// The path is that of a container in which so much differs that it was not looked into again.
     bool widespread = false;
+};
+
+/// Where members that a layout leaves out first differ, while its fields agree.
+struct OtherBytes {
+    Frame frame = 0;
+    /// From the start of the state. Recordings of the first release do not say.
+    std::optional<std::size_t> offset;
 };
 
 enum class SetupPart : std::uint8_t { must_match, option, environment };
@@ -133,11 +147,13 @@ struct Comparison {
     std::string headline;
     /// What the columns of fields and records stand for: the tracks' names, or the two passes of a single track.
     std::vector<std::string> sides;
-    /// Set where a single track's passes disagree. The sides are then its two passes.
+    /// Set where a single track contradicts itself. The sides are then its two passes, or a state before and after.
     std::optional<detail::Conflict> conflict;
 
-    /// The stretches that at least two tracks hold as final.
+    /// The stretches that at least two tracks hold as final, or reached on the same guesses.
     std::vector<FrameRange> compared;
+    /// For each of two or more tracks, the last frame that is compared although it is not final; -1 if there is none.
+    std::vector<Frame> guessed_until;
     std::optional<Frame> last_equal_frame;
     std::optional<Frame> first_diverging_frame;
     /// False if frames are missing before the first diverging one.
@@ -156,14 +172,25 @@ struct Comparison {
     std::int64_t unchecked_frames = 0;
     /// For each of two or more tracks, whether it shares a final frame with another.
     std::vector<bool> took_part;
+    /// The ignore rules, unordered lists and keys in force.
+    detail::DiffOptions rules;
     /// Whether ignore rules or unordered lists were given.
     bool has_rules = false;
+    /// Whether the states have bytes that their layout does not name, and are not declared complete.
+    bool partial_layout = false;
+    std::optional<OtherBytes> other_bytes;
+    /// The checkpoints of the first tick in which they differ although the states agree before and after it.
+    std::optional<TickAlignment> checkpoint_mismatch;
 
     /// The frame that `fields` describes.
     std::optional<Frame> fields_frame;
     /// For each side, whether its state of that frame is known. If not, its values are empty without being absent.
     std::vector<bool> fields_known;
     std::vector<FieldFinding> fields;
+    /// The frame whose values are the fields' `last_agreed`.
+    std::optional<Frame> fields_agreed_frame;
+    /// Whether the fields are all raw bytes, which may be padding or pointers.
+    bool fields_are_raw = false;
     bool fields_truncated = false;
     std::vector<FieldDiff> schema_only;
     /// In the order in which they first differed; of the elements of one list, only the first few.
@@ -172,6 +199,8 @@ struct Comparison {
     std::optional<Frame> fallout_until;
     std::vector<SetupRow> setup;
     std::optional<TickAlignment> guilty_tick;
+    /// Where the guilty tick's draw went wrong only because the generator had moved before: the tick that moved it.
+    std::optional<TickAlignment> stray_tick;
 
     Verdict verdict;
     std::vector<std::string> warnings;
@@ -179,6 +208,9 @@ struct Comparison {
 
 /// Everything that the recordings alone can tell. Throws formats::Error if the tracks cannot be compared.
 Comparison compare(const Tracks& tracks, const CompareOptions& options = {});
+
+/// A sentence or two on how the verdict's fault is usually fixed. Empty if the cause is undetermined.
+std::string_view usual_fix(const Comparison& comparison);
 
 /// The sentence for Comparison::headline. Call it again after changing the verdict.
 std::string headline_of(const Comparison& comparison);

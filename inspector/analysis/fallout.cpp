@@ -105,7 +105,7 @@ void follow_fallout(Comparison& comparison, const Tracks& tracks, std::span<cons
             if (frame - start > options.fallout_frames || adopts({previous + 1, frame})) return;
             formats::report_progress(options.progress, "Following the fallout",
                                      static_cast<double>(frame - start) / static_cast<double>(options.fallout_frames));
-            FinalStates states(tracks, frame);
+            FinalStates states(tracks, frame, comparison.guessed_until);
             std::vector<detail::Value> values;
             for (const std::size_t side : sides) {
                 if (const detail::Value state = states.state(side)) values.push_back(state);

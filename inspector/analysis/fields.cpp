@@ -26,6 +26,17 @@ std::optional<std::string> agreed_text(const detail::Value& agreed, const FieldD
     return value.text();
 }
 
+/// Whether the field is a run of bytes, or a whole value that is no more than bytes.
+bool is_raw(std::span<const detail::Value> states, const FieldDiff& field) {
+    const std::string_view path = field.path;
+    return std::ranges::any_of(states, [&](const detail::Value& state) {
+        const auto is_bytes = [&](std::string_view at) {
+            return detail::find_path(state, at).shape() == detail::Shape::bytes;
+        };
+        return state && (is_bytes(path) || (path.ends_with(']') && is_bytes(path.substr(0, path.rfind('[')))));
+    });
+}
+
 }  // namespace
 
 void list_fields(Comparison& comparison, Frame frame, std::span<const detail::Value> states,
@@ -36,7 +47,13 @@ void list_fields(Comparison& comparison, Frame frame, std::span<const detail::Va
     comparison.fields_known.clear();
     for (const detail::Value& state : states) comparison.fields_known.push_back(static_cast<bool>(state));
     if (!diff.schema_only.empty()) comparison.schema_only = std::move(diff.schema_only);
-    const std::size_t lookups = std::max(fewest_lookups, lookup_bytes / (agreed.bytes().size() + 1));
+    std::size_t largest = 0;
+    for (const detail::Value& state : states) largest = std::max(largest, state.bytes().size());
+    const std::size_t lookups = std::max(fewest_lookups, lookup_bytes / (largest + 1));
+    const auto looked_up = std::span(diff.fields).first(std::min(lookups, diff.fields.size()));
+    comparison.fields_are_raw = !looked_up.empty() && std::ranges::all_of(looked_up, [&](const FieldDiff& field) {
+        return is_raw(states, field);
+    });
     comparison.fields.clear();
     for (FieldDiff& field : diff.fields) {
         auto last_agreed = agreed && comparison.fields.size() < lookups ? agreed_text(agreed, field) : std::nullopt;

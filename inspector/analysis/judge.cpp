@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "inspector/analysis/inputs.hpp"
+
 namespace forkpoint::analysis {
 namespace {
 
@@ -22,7 +24,9 @@ Judge::Judge(const Tracks& tracks, const detail::DiffOptions& options, bool dist
     : tracks_(tracks),
       options_(options),
       distrust_hashes_(distrust_hashes),
-      together_until_(tracks.size() * tracks.size(), std::numeric_limits<Frame>::max()) {
+      together_until_(tracks.size() * tracks.size(), std::numeric_limits<Frame>::max()),
+      shared_guesses_(together_until_.size()),
+      guessed_until_(tracks.size(), -1) {
     options_.limit = 1;
     for (std::size_t a = 0; a < tracks.size(); ++a) {
         gaps_.push_back(stated_gaps(tracks[a]));
@@ -41,6 +45,34 @@ Judge::Judge(const Tracks& tracks, const detail::DiffOptions& options, bool dist
             }
         }
     }
+    for (const TrackPair pair : pairs_) {
+        const std::optional<FrameRange> ticks = shared_guesses_[index_of(pair)] = find_shared_guesses(pair);
+        for (const std::size_t track : {pair.a, pair.b}) {
+            if (!ticks || ticks->last < tracks[track].summary().frames->last) continue;
+            guessed_until_[track] = std::max(guessed_until_[track], ticks->last + 1);
+        }
+    }
+}
+
+// A game tends to stop soon after a desync, which then lies among the frames that might still have been rolled back.
+// Right or wrong, the same guesses must give the same states.
+std::optional<FrameRange> Judge::find_shared_guesses(TrackPair pair) const {
+    const formats::TrackSummary& a = tracks_[pair.a].summary();
+    const formats::TrackSummary& b = tracks_[pair.b].summary();
+    if (!a.frames || !b.frames) return {};
+    const Frame first = std::min(a.frames->last, b.frames->last);
+    const Frame end = std::min({a.last_recorded, b.last_recorded, together_until(pair)});
+    const auto holds = [&](Frame frame) { return trusts(pair.a, frame) && trusts(pair.b, frame); };
+    if (first >= end || !holds(first) || !inputs_are_whole(*this, pair, first)) return {};
+    Frame tick = first;
+    while (tick < end && holds(tick + 1) && ran_on_same_inputs(tracks_, pair, tick)) ++tick;
+    return tick > first ? std::optional(FrameRange{first, tick - 1}) : std::nullopt;
+}
+
+std::optional<FrameRange> Judge::frames(std::size_t track) const {
+    std::optional<FrameRange> range = tracks_[track].summary().frames;
+    if (range && guessed_until_[track] >= 0) range->last = guessed_until_[track];
+    return range;
 }
 
 bool Judge::trusts(std::size_t track, Frame frame) const {
@@ -53,11 +85,15 @@ Relation Judge::relate(TrackPair pair, Heads heads) {
     const detail::FrameHead* a = heads[pair.a];
     const detail::FrameHead* b = heads[pair.b];
     if (!a || !b || a->frame > together_until(pair)) return Relation::unknown;
+    if (!a->final || !b->final) {
+        const std::optional<FrameRange> ticks = shared_guesses(pair);
+        if (!ticks || !ticks->contains(a->frame - 1)) return Relation::unknown;
+    }
     if (!a->hash || !b->hash) {
         if (!a->checksum || !b->checksum) return Relation::unknown;
         return a->checksum == b->checksum ? Relation::same_checksum : Relation::other_checksum;
     }
-    if (share_schema_[pair.a * tracks_.size() + pair.b]) {
+    if (share_schema_[index_of(pair)]) {
         if (a->hash == b->hash) return Relation::same_state;
         if (!distrust_hashes_) return Relation::other_state;
     }
@@ -65,7 +101,7 @@ Relation Judge::relate(TrackPair pair, Heads heads) {
 }
 
 Relation Judge::relate_fields(TrackPair pair, Frame frame) {
-    if (!states_ || states_->frame() != frame) states_.emplace(tracks_, frame);
+    if (!states_ || states_->frame() != frame) states_.emplace(tracks_, frame, guessed_until_);
     const detail::Value sides[] = {states_->state(pair.a), states_->state(pair.b)};
     if (!sides[0] || !sides[1]) return Relation::unchecked;
     return detail::diff_states(sides, options_).fields.empty() ? Relation::same_fields : Relation::other_state;
@@ -74,8 +110,9 @@ Relation Judge::relate_fields(TrackPair pair, Frame frame) {
 void Judge::for_each_frame(FrameRange range, const std::function<void(Frame, Heads)>& visit) const {
     std::vector<std::vector<detail::FrameHead>> stored;
     for (std::size_t i = 0; i < tracks_.size(); ++i) {
-        std::erase_if(stored.emplace_back(tracks_[i].heads(range)),
-                      [&](const detail::FrameHead& head) { return !head.final || !trusts(i, head.frame); });
+        std::erase_if(stored.emplace_back(tracks_[i].heads(range)), [&](const detail::FrameHead& head) {
+            return (!head.final && head.frame > guessed_until_[i]) || !trusts(i, head.frame);
+        });
     }
     std::vector<std::size_t> next(tracks_.size());
     std::vector<const detail::FrameHead*> heads(tracks_.size());

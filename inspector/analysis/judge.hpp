@@ -4,7 +4,7 @@
 
 namespace forkpoint::analysis {
 
-/// One frame's final head on each track; null where a track has none.
+/// One frame's head on each track; null where a track has none.
 using Heads = std::span<const detail::FrameHead* const>;
 
 /// What one frame says about two tracks.
@@ -40,15 +40,23 @@ public:
     const Tracks& tracks() const { return tracks_; }
     const std::vector<TrackPair>& pairs() const { return pairs_; }
     /// The last frame at which the two still played the same match.
-    Frame together_until(TrackPair pair) const { return together_until_[pair.a * tracks_.size() + pair.b]; }
+    Frame together_until(TrackPair pair) const { return together_until_[index_of(pair)]; }
+    /// The ticks that one of the two never settled, and that both ran on the same inputs. Absent if there are none.
+    std::optional<FrameRange> shared_guesses(TrackPair pair) const { return shared_guesses_[index_of(pair)]; }
+    /// As in Comparison.
+    const std::vector<Frame>& guessed_until() const { return guessed_until_; }
+    /// The track's final frames, and the guessed ones after them that are compared.
+    std::optional<FrameRange> frames(std::size_t track) const;
     /// False where the track states a gap. What it stores there was taken for final, and then turned out not to be.
     bool trusts(std::size_t track, Frame frame) const;
     Relation relate(TrackPair pair, Heads heads);
 
-    /// Calls `visit(frame, heads)` for the frames of the range that any track holds as final and trusts, ascending.
+    /// Calls `visit(frame, heads)` for the range's frames that are among any track's frames() and trusted, ascending.
     void for_each_frame(FrameRange range, const std::function<void(Frame, Heads)>& visit) const;
 
 private:
+    std::size_t index_of(TrackPair pair) const { return pair.a * tracks_.size() + pair.b; }
+    std::optional<FrameRange> find_shared_guesses(TrackPair pair) const;
     Relation relate_fields(TrackPair pair, Frame frame);
 
     const Tracks& tracks_;
@@ -56,6 +64,8 @@ private:
     bool distrust_hashes_;
     std::vector<TrackPair> pairs_;
     std::vector<Frame> together_until_;
+    std::vector<std::optional<FrameRange>> shared_guesses_;
+    std::vector<Frame> guessed_until_;
     std::vector<bool> share_schema_;
     /// For each track, ascending and apart.
     std::vector<std::vector<FrameRange>> gaps_;

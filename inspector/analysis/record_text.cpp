@@ -20,7 +20,8 @@ std::string subject_of(const TickRecord& record) {
         return fmt::format("{} of {}", record.name.empty() ? "query" : record.name, describe_player(record.player));
     if (record.kind != RecordKind::draw)
         return fmt::format("{} {}", name_of(record.kind), detail::quoted_text(record.name));
-    return record.bound == 0 ? "draw next()" : fmt::format("draw below({})", record.bound);
+    const std::string call = record.bound == 0 ? "draw next()" : fmt::format("draw below({})", record.bound);
+    return is_outside_draw(record) ? call + " before the tick" : call;
 }
 
 /// The first field in which the records' data differ, if that is below the root.

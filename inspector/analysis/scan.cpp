@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 
 #include "inspector/analysis/step_watcher.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 constexpr Frame stretch_frames = 1024;
 /// Compared frames this close together are one stretch of a sparse track, unless a gap is stated between them.
 constexpr Frame sparse_spacing = 600;
+constexpr int most_twins_tried = 256;
 
 bool overlap(FrameRange a, FrameRange b) {
     return a.first <= b.last && b.first <= a.last;
@@ -23,13 +25,14 @@ Frame next_stride(Frame stride, bool found_frames) {
 }
 
 /// From the second earliest start to the second latest end.
-std::optional<FrameRange> shared_span(const Tracks& tracks) {
+std::optional<FrameRange> shared_span(const Judge& judge) {
     std::vector<Frame> firsts;
     std::vector<Frame> lasts;
-    for (const Track& track : tracks) {
-        if (!track.summary().frames) continue;
-        firsts.push_back(track.summary().frames->first);
-        lasts.push_back(track.summary().frames->last);
+    for (std::size_t track = 0; track < judge.tracks().size(); ++track) {
+        const std::optional<FrameRange> frames = judge.frames(track);
+        if (!frames) continue;
+        firsts.push_back(frames->first);
+        lasts.push_back(frames->last);
     }
     if (firsts.size() < 2) return std::nullopt;
     std::sort(firsts.begin(), firsts.end());
@@ -46,13 +49,31 @@ void cancel_out(std::vector<detail::TickRecord>& a, std::vector<detail::TickReco
     if (std::equal(a.begin(), a.end(), b.begin(), b.end(), same_event)) {
         a.clear();
         b.clear();
+        return;
     }
+    // Between builds whose events have other members, fingerprints tell nothing, and the name must do.
+    std::map<std::string, std::set<std::uint64_t>> schemas;
+    for (const auto* list : {&a, &b}) {
+        for (const detail::TickRecord& event : *list) schemas[event.name].insert(event.schema ? event.schema->id() : 0);
+    }
+    const auto key_of = [&](const detail::TickRecord& event) {
+        return std::pair(event.name, schemas[event.name].size() > 1 ? 0 : data_fingerprint(event.schema, event.data));
+    };
+    std::multimap<std::pair<std::string, std::uint64_t>, std::size_t> waiting;
+    for (std::size_t i = 0; i < b.size(); ++i) waiting.emplace(key_of(b[i]), i);
+    std::vector<bool> taken(b.size());
     std::erase_if(a, [&](const detail::TickRecord& event) {
-        const auto twin = std::find_if(b.begin(), b.end(), [&](const auto& other) { return same_event(event, other); });
-        if (twin == b.end()) return false;
-        b.erase(twin);
-        return true;
+        const auto key = key_of(event);
+        auto twin = waiting.lower_bound(key);
+        for (int tried = 0; twin != waiting.end() && twin->first == key && tried < most_twins_tried; ++twin, ++tried) {
+            if (!same_event(event, b[twin->second])) continue;
+            taken[twin->second] = true;
+            waiting.erase(twin);
+            return true;
+        }
+        return false;
     });
+    std::erase_if(b, [&](const detail::TickRecord& event) { return taken[&event - b.data()]; });
 }
 
 class RangeCollector {
@@ -82,7 +103,7 @@ public:
     }
 
     Scan run() {
-        const std::optional<FrameRange> span = shared_span(tracks_);
+        const std::optional<FrameRange> span = shared_span(judge_);
         Frame stride = stretch_frames;
         for (Frame frame = span ? span->first : 0; span;) {
             const FrameRange stretch = stretch_from(frame, span->last, stride);
@@ -90,9 +111,7 @@ public:
                 note_compared(stretch);
                 close_ranges();
             } else {
-                const double done =
-                    static_cast<double>(frame - span->first) / (static_cast<double>(span->last - span->first) + 1);
-                formats::report_progress(progress_, "Comparing frames", done);
+                formats::report_progress(progress_, "Comparing frames", fraction_of(*span, frame));
                 stride = next_stride(stride, read(stretch));
             }
             if (stretch.last == span->last) break;
@@ -128,8 +147,10 @@ private:
         const formats::BlockDigest* common = nullptr;
         holders_.clear();
         for (std::size_t i = 0; i < tracks_.size(); ++i) {
-            const auto& frames = tracks_[i].summary().frames;
+            const std::optional<FrameRange> frames = judge_.frames(i);
             if (!frames || !overlap(*frames, stretch)) continue;
+            // Digests say nothing of guessed frames, or of the events that lead to them.
+            if (judge_.guessed_until()[i] >= 0 && stretch.last >= tracks_[i].summary().frames->last) return false;
             if (digests_[i].next == digests_[i].blocks.size()) return false;
             const formats::BlockDigest& own = digests_[i].blocks[digests_[i].next];
             if (!own.frames.contains(stretch.first) || (common && *common != own)) return false;
@@ -256,7 +277,9 @@ private:
         std::map<Frame, std::vector<std::vector<detail::TickRecord>>> by_tick;
         for (std::size_t i = 0; i < tracks_.size(); ++i) {
             for (formats::EventEntry& event : tracks_[i].events(stretch)) {
-                if (event.fate != formats::Fate::confirmed) continue;
+                const bool guess_counts =
+                    event.fate == formats::Fate::pending && event.frame < judge_.guessed_until()[i];
+                if (event.fate != formats::Fate::confirmed && !guess_counts) continue;
                 by_tick.try_emplace(event.frame, tracks_.size()).first->second[i].push_back(std::move(event.record));
             }
         }
@@ -270,7 +293,7 @@ private:
                 const auto settled = [&](std::size_t i) {
                     return judge_.trusts(i, tick) && judge_.trusts(i, tick + 1);
                 };
-                if (!settled(pair.a) || !settled(pair.b) || unmatched_events(tracks_, pair, tick).empty()) continue;
+                if (!settled(pair.a) || !settled(pair.b) || unmatched_events(judge_, pair, tick).empty()) continue;
                 result_.event = {tick, pair};
                 return;
             }
@@ -321,13 +344,15 @@ std::optional<Frame> last_agreement(Judge& judge, const Scan& scan, std::span<co
     return std::nullopt;
 }
 
-std::vector<std::pair<std::size_t, detail::TickRecord>> unmatched_events(const Tracks& tracks, TrackPair pair,
+std::vector<std::pair<std::size_t, detail::TickRecord>> unmatched_events(const Judge& judge, TrackPair pair,
                                                                          Frame tick) {
+    const Tracks& tracks = judge.tracks();
+    const bool guessed_alike = judge.shared_guesses(pair) && judge.shared_guesses(pair)->contains(tick);
     std::vector<detail::TickRecord> events[2];
     const std::size_t sides[] = {pair.a, pair.b};
     for (std::size_t i = 0; i < 2; ++i) {
         const auto record = tracks[sides[i]].read(tick, all_but_state);
-        if (!record || !record->head.final || !record->inputs || !record->last_pass()) return {};
+        if (!record || !record->last_pass() || (!guessed_alike && (!record->head.final || !record->inputs))) return {};
         // The recorder keeps the events where it drops the other records. A log may have none at all.
         if (!record->detailed && tracks[sides[i]].info().origin != detail::Origin::own) return {};
         for (const detail::TickRecord& each : record->last_pass()->records) {

@@ -43,7 +43,7 @@ std::optional<Frame> last_agreement(Judge& judge, const Scan& scan, std::span<co
 
 /// The confirmed events of a tick that one track has and the other lacks, first those of `a`. Empty if they agree, or
 /// if either did not record them.
-std::vector<std::pair<std::size_t, detail::TickRecord>> unmatched_events(const Tracks& tracks, TrackPair pair,
+std::vector<std::pair<std::size_t, detail::TickRecord>> unmatched_events(const Judge& judge, TrackPair pair,
                                                                          Frame tick);
 
 }  // namespace forkpoint::analysis

@@ -1,4 +1,5 @@
-// A track on its own can only contradict itself: in two passes of a tick that began alike and ended differently.
+// A track on its own can only contradict itself: in two passes of a tick that began alike and ended differently, or
+// in a state that it showed twice.
 
 #include <fmt/format.h>
 
@@ -10,15 +11,6 @@
 namespace forkpoint::analysis {
 namespace {
 
-/// Empty if the states do not fit the schema.
-std::vector<detail::Value> states_of(const Track& track, const detail::Conflict& conflict) {
-    const detail::SchemaPtr& schema = track.info().state_schema;
-    if (!schema) return {};
-    const auto first = detail::Value::open(*schema, conflict.first_state);
-    const auto second = detail::Value::open(*schema, conflict.second_state);
-    return first && second ? std::vector{*first, *second} : std::vector<detail::Value>();
-}
-
 bool states_differ(const Track& track, const detail::Conflict& conflict, detail::DiffOptions options) {
     options.limit = 1;
     return !detail::diff_states(states_of(track, conflict), options).fields.empty();
@@ -26,7 +18,8 @@ bool states_differ(const Track& track, const detail::Conflict& conflict, detail:
 
 TickAlignment align_conflict(const detail::Conflict& conflict) {
     const detail::Step* const passes[] = {&conflict.first_pass, &conflict.second_pass};
-    return align_passes(conflict.frame - 1, passes);
+    // A pass that follows a load never has the draws that came between the ticks, be they harmless or not.
+    return align_passes(conflict.frame - 1, passes, {.outside_draws = false});
 }
 
 bool events_differ(const detail::Conflict& conflict) {
@@ -41,6 +34,7 @@ void list_conflict_fields(Comparison& comparison, const Track& track, const deta
     const Tracks alone{track};
     FinalStates before(alone, conflict.frame - 1);
     list_fields(comparison, conflict.frame, states_of(track, conflict), before.state(0), options);
+    comparison.fields_agreed_frame = conflict.frame - 1;
 }
 
 void explain_conflict(Comparison& comparison, const Track& track, const detail::Conflict& conflict) {
@@ -56,6 +50,17 @@ void explain_conflict(Comparison& comparison, const Track& track, const detail::
         verdict.evidence.push_back(fmt::format("The guard found {} changed just before the {} pass.",
                                                pass->outside_write, pass == &conflict.first_pass ? "first" : "second"));
     }
+    const auto stray = std::ranges::find_if(conflict.first_pass.records, detail::is_outside_draw);
+    const auto& parting = comparison.guilty_tick->parting;
+    const bool draw_moved = parting &&
+                            first_record(comparison.guilty_tick->rows[*parting]).kind == detail::RecordKind::draw &&
+                            !comparison.guilty_tick->draws_differ;
+    if (stray != conflict.first_pass.records.end()) {
+        verdict.evidence.push_back(fmt::format("Before the first pass, a random draw was made between ticks{}{}.",
+                                               stray->site ? " at " : "", describe(stray->site)));
+        if (draw_moved) verdict.cause = Cause::write_outside_tick;
+        if (draw_moved && stray->site) verdict.location = *stray->site;
+    }
     if (verdict.cause != Cause::undetermined) return;
     verdict.next_step = track.info().origin == detail::Origin::imported
                             ? "The tick reads something outside the logged state and inputs. Look for a variable that "
@@ -66,6 +71,27 @@ void explain_conflict(Comparison& comparison, const Track& track, const detail::
 }
 
 }  // namespace
+
+void explain_change(Comparison& comparison, const Track& track, const detail::Conflict& change) {
+    Verdict& verdict = comparison.verdict;
+    const bool loaded = change.second_pass.kind == detail::StepKind::load;
+    std::vector<std::string> paths;
+    for (FieldDiff& field : detail::diff_states(states_of(track, change), {.limit = 4}).fields)
+        paths.push_back(std::move(field.path));
+    verdict.evidence.push_back(
+        loaded
+            ? fmt::format("{} loaded state {} at frame {}, and it then differed from the state that was saved, in {}.",
+                          track.name(), change.frame, change.second_pass.from, listed(paths))
+            : fmt::format("{} showed state {} twice with no tick in between, and it had changed, in {}.", track.name(),
+                          change.frame, listed(paths)));
+    if (comparison.fields_are_raw) {
+        verdict.next_step = raw_bytes_advice;
+        return;
+    }
+    if (verdict.cause == Cause::undetermined)
+        verdict.cause = loaded ? Cause::snapshot_incomplete : Cause::write_outside_tick;
+    if (std::ranges::count(verdict.suspects, track.name()) == 0) verdict.suspects.push_back(track.name());
+}
 
 void compare_passes(Comparison& comparison, const Track& track, const CompareOptions& options) {
     std::vector<detail::Conflict> conflicts = track.conflicts();
@@ -90,7 +116,14 @@ void compare_passes(Comparison& comparison, const Track& track, const CompareOpt
         comparison.groups = {{0}, {1}};
         list_conflict_fields(comparison, track, *first, options.diff);
     }
-    if (const detail::Conflict* shown = first ? first : first_in_events) {
+    if (first && !first->of_passes()) {
+        const bool loaded = first->second_pass.kind == detail::StepKind::load;
+        comparison.diverged = true;
+        comparison.sides = {loaded ? "as saved" : "as first shown", loaded ? "as loaded" : "as shown again"};
+        comparison.conflict = *first;
+        state_symptom(comparison);
+        explain_change(comparison, track, *first);
+    } else if (const detail::Conflict* shown = first ? first : first_in_events) {
         comparison.diverged = true;
         comparison.sides = {"first pass", "second pass"};
         comparison.conflict = *shown;
@@ -102,8 +135,8 @@ void compare_passes(Comparison& comparison, const Track& track, const CompareOpt
                                  fmt::format("{} has no final frame, so there is nothing to compare", track.name()));
         }
         comparison.last_equal_frame = track.summary().frames->last;
-        comparison.verdict.next_step =
-            "To compare it with another peer, add that peer's file. To check it against a replay, add --game COMMAND.";
+        comparison.verdict.next_step = "To compare it with another peer, add that peer's file.";
+        if (can_replay({track})) comparison.verdict.next_step += " To check it against a replay, add --game COMMAND.";
         comparison.warnings.emplace_back(
             "There is one track only. Any ticks that it ran twice from the same state and inputs, as a sync test "
             "does, were compared; nothing was compared with another peer.");

@@ -1,6 +1,9 @@
 #include "inspector/analysis/states.hpp"
 
 #include <algorithm>
+#include <forkpoint/detail/hash.hpp>
+
+#include "core/state/sameness.hpp"
 
 namespace forkpoint::analysis {
 
@@ -30,14 +33,39 @@ bool equal_data(const detail::SchemaPtr& schema_a, ByteView a, const detail::Sch
     return detail::diff_states(sides, {.limit = 1}).fields.empty();
 }
 
-FinalStates::FinalStates(const Tracks& tracks, Frame frame) : tracks_(tracks), frame_(frame), entries_(tracks.size()) {}
+std::uint64_t data_fingerprint(const detail::SchemaPtr& schema, ByteView data) {
+    if (!schema) return detail::hash_bytes(data);
+    const auto value = detail::Value::open(*schema, data);
+    return value ? detail::fingerprint(*value, {}, {}, {}) : detail::hash_bytes(data);
+}
+
+bool is_log(const Track& track) {
+    return track.info().origin == detail::Origin::imported && track.info().setup.build_id.empty();
+}
+
+bool can_replay(const Tracks& tracks) {
+    return std::ranges::any_of(tracks,
+                               [](const Track& track) { return track.info().origin != detail::Origin::imported; });
+}
+
+std::vector<detail::Value> states_of(const Track& track, const detail::Conflict& conflict) {
+    const detail::SchemaPtr& schema = track.info().state_schema;
+    if (!schema) return {};
+    const auto first = detail::Value::open(*schema, conflict.first_state);
+    const auto second = detail::Value::open(*schema, conflict.second_state);
+    return first && second ? std::vector{*first, *second} : std::vector<detail::Value>();
+}
+
+FinalStates::FinalStates(const Tracks& tracks, Frame frame, std::span<const Frame> guessed_until)
+    : tracks_(tracks), frame_(frame), guessed_until_(guessed_until), entries_(tracks.size()) {}
 
 const FinalStates::Entry& FinalStates::entry(std::size_t track) {
     Entry& entry = entries_[track];
     if (entry.read) return entry;
     entry.read = true;
     entry.record = tracks_[track].read(frame_, state_only);
-    if (entry.record && !entry.record->head.final) entry.record.reset();
+    const bool guess_counts = track < guessed_until_.size() && frame_ <= guessed_until_[track];
+    if (entry.record && !entry.record->head.final && !guess_counts) entry.record.reset();
     const detail::SchemaPtr& schema = tracks_[track].info().state_schema;
     if (entry.record && entry.record->state && schema) {
         // A state that does not fit its schema is damage, and counts as missing.

@@ -17,7 +17,7 @@ std::string at_site(const detail::SitePtr& site) {
 }
 
 Symptom symptom_of(const Comparison& comparison) {
-    if (comparison.guilty_tick && comparison.guilty_tick->draws_differ) return Symptom::random_draw;
+    if (const TickAlignment* tick = telling_tick(comparison); tick && tick->draws_differ) return Symptom::random_draw;
     const auto& fields = comparison.fields;
     const auto any = [&](Change change) {
         return std::any_of(fields.begin(), fields.end(),
@@ -90,6 +90,9 @@ std::string describe_parting(const TickAlignment& alignment, std::span<const std
     const std::string name = detail::quoted_text(record.name);
     switch (record.kind) {
         case detail::RecordKind::draw:
+            if (is_outside_draw(record) && !without.empty()) {
+                return fmt::format("{} made a random draw between ticks{}", listed(with), at);
+            }
             if (alignment.draws_swapped) return fmt::format("the same random draws were made in another order{}", at);
             if (without.empty()) return fmt::format("the random draw{} gave different results", at);
             if (with.size() > without.size()) return fmt::format("{} left out the random draw{}", listed(without), at);
@@ -111,11 +114,19 @@ std::string describe_parting(const TickAlignment& alignment, std::span<const std
     }
 }
 
+std::string describe_checkpoint(const TickAlignment& alignment, std::span<const std::string> sides) {
+    const AlignedRecord& row = alignment.rows[*alignment.parting];
+    if (is_one_sided(alignment, row))
+        return fmt::format("{} in tick {}", describe_parting(alignment, sides), alignment.tick);
+    return fmt::format("checkpoint {}{} differs in tick {}", detail::quoted_text(any_record(row).name),
+                       at_site(any_record(row).site), alignment.tick);
+}
+
 void state_symptom(Comparison& comparison) {
     Verdict& verdict = comparison.verdict;
     verdict.symptom = symptom_of(comparison);
     if (!comparison.guilty_tick) return;
-    const TickAlignment& tick = *comparison.guilty_tick;
+    const TickAlignment& tick = *telling_tick(comparison);
     if (!tick.parting) {
         // A log has events at most, and no way to add a checkpoint.
         const auto is_event = [](const AlignedRecord& row) {
@@ -134,6 +145,13 @@ void state_symptom(Comparison& comparison) {
                                                row_by_side(tick, tick.rows[row], comparison.sides)));
     };
     tell(fmt::format("In tick {} the {} part", tick.tick, comparison.conflict ? "passes" : "tracks"), *tick.parting);
+    if (comparison.stray_tick) {
+        const TickAlignment& later = *comparison.guilty_tick;
+        verdict.evidence.push_back(
+            fmt::format("That moved the generator, so the draw{} gave different results in tick {}.",
+                        at_site(parting_site(later)), later.tick));
+        return;
+    }
     if (tick.first_mismatch != tick.parting) tell("Just before, they differ", *tick.first_mismatch);
     if (*tick.first_mismatch > 0) {
         const detail::TickRecord& agreed = any_record(tick.rows[*tick.first_mismatch - 1]);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <forkpoint/detail/hash.hpp>
 #include <set>
 
 #include "inspector/analysis/findings.hpp"
@@ -14,9 +15,7 @@ namespace {
 
 using detail::Origin;
 
-/// How far back, and at how many ticks, an earlier difference between inputs is looked for.
-constexpr Frame input_lookback = 600;
-constexpr std::size_t input_probes = 16;
+constexpr Frame unseen_ticks = 3600;
 
 class VerdictBuilder {
 public:
@@ -90,11 +89,15 @@ private:
             verdict_.next_step =
                 "Add the recording of the peer that sent the state. If that agrees with the others, the "
                 "state was changed by sending or loading it.";
+        } else if (check_changes(frame)) {
+            comparison_.guilty_tick.reset();
+            comparison_.stray_tick.reset();
         } else if (frame == 0) {
             explain_start();
         } else if (comparison_.exact) {
             check_inputs(frame - 1);
             check_guard(frame - 1);
+            check_stray_draw();
         } else {
             say(comparison_.last_equal_frame
                     ? fmt::format("No state between frames {} and {} could be compared, so any tick in between may "
@@ -105,7 +108,14 @@ private:
             verdict_.next_step = "Record every frame on both peers, from the start. " + verdict_.next_step;
         }
         state_symptom(comparison_);
-        if (verdict_.cause == Cause::undetermined && frame > 0) look_for_earlier_input_mismatch(frame - 1);
+        if (verdict_.cause == Cause::undetermined && frame > 0) look_for_unseen_input_mismatch(frame - 1);
+        if (verdict_.cause == Cause::undetermined) check_float_modes(frame);
+        if (const auto guesses = judge_.shared_guesses(pairs_.front()); guesses && frame > guesses->first) {
+            say(
+                fmt::format("State {} was not final yet when the recordings ended. The tracks ran ticks {} on the same "
+                            "inputs, so it should agree all the same.",
+                            frame, describe(FrameRange{guesses->first, frame - 1})));
+        }
         find_outliers(frame);
         if (comparison_.by_checksum) {
             say(fmt::format(
@@ -124,19 +134,14 @@ private:
         }
     }
 
-    bool replayable() const {
-        return std::any_of(tracks_.begin(), tracks_.end(),
-                           [](const Track& track) { return track.info().origin != Origin::imported; });
-    }
-
     std::string replay_advice() const {
-        if (replayable()) return "Add --game COMMAND, so that replays in the game's own program can name the cause.";
-        return "Look at the code that writes the first field. A log cannot be replayed; with a recording made through "
-               "the C or C++ API, --game COMMAND names the cause.";
+        if (can_replay(tracks_))
+            return "Add --game COMMAND, so that replays in the game's own program can name the cause.";
+        return "Look at the code that writes the first field, and log what it reads as part of the state.";
     }
 
     std::string advice_for_fields(Frame frame) const {
-        if (comparison_.by_checksum)
+        if (comparison_.by_checksum || !can_replay(tracks_))
             return fmt::format("To see the fields, record the state as well around frame {}.", frame);
         std::string advice = fmt::format(
             "State {} is known by its hash only. To see the fields, add --game COMMAND, which "
@@ -158,8 +163,12 @@ private:
             return;
         }
         if (comparison_.by_checksum) return;
-        conclude(Cause::setup_differs);
         say("State 0 differs, before any tick has run.");
+        if (comparison_.fields_are_raw) {
+            verdict_.next_step = raw_bytes_advice;
+        } else {
+            conclude(Cause::setup_differs);
+        }
         for (const SetupRow& row : comparison_.setup) {
             if (row.part == SetupPart::option && row.differs && row.name != "local players") say_row(row);
         }
@@ -173,11 +182,8 @@ private:
         std::set<Player> told;
         for (const TrackPair pair : pairs_) {
             for (const InputMismatch& mismatch : input_mismatches(judge_, pair, tick)) {
-                if (always_differed(judge_, pair, mismatch.player, tick)) {
-                    say(
-                        fmt::format("The confirmed inputs differ for {}. They did so all along while the states "
-                                    "agreed, which suggests padding or a part that no tick has read.",
-                                    mismatch.text));
+                if (const std::string doubt = doubt_about(judge_, pair, mismatch, tick); !doubt.empty()) {
+                    say(fmt::format("The confirmed inputs of tick {} differ for {}. {}", tick, mismatch.text, doubt));
                     continue;
                 }
                 conclude(Cause::input_differs);
@@ -201,7 +207,7 @@ private:
         for (const TrackPair pair : pairs_) sides.insert({pair.a, pair.b});
         for (const std::size_t track : sides) {
             const auto record = tracks_[track].read(tick, steps_only);
-            const detail::Step* pass = record && record->inputs ? record->last_pass() : nullptr;
+            const detail::Step* pass = record ? record->last_pass() : nullptr;
             if (!pass) continue;
             if (contexts.insert(pass->context).second && contexts.size() == 2) {
                 say(
@@ -209,7 +215,7 @@ private:
                                 "state may read the context.",
                                 tick));
             }
-            if (!info(track).rollback && pass->inputs != *record->inputs) {
+            if (!info(track).rollback && record->inputs && pass->inputs != *record->inputs) {
                 say(fmt::format("Rollback is switched off on {}, and its tick {} ran on a wrong guess.", name(track),
                                 tick));
             }
@@ -221,26 +227,90 @@ private:
         }
     }
 
-    /// Inputs can begin to differ only where one of them changes.
-    void look_for_earlier_input_mismatch(Frame last_tick) {
-        const TrackPair pair = pairs_.front();
-        const FrameRange range{std::max<Frame>(0, last_tick - input_lookback), last_tick};
-        std::map<std::tuple<Frame, Player, std::optional<Bytes>>, int> changes;
-        for (const std::size_t track : {pair.a, pair.b}) {
-            for (formats::InputChange& change : tracks_[track].input_changes(range)) {
-                ++changes[{change.frame, change.player, std::move(change.data)}];
+    /// Whether a track showed the state twice, and so made it differ after the tick had ended.
+    bool check_changes(Frame frame) {
+        std::set<std::size_t> sides;
+        for (const TrackPair pair : pairs_) sides.insert({pair.a, pair.b});
+        std::vector<std::pair<std::size_t, detail::Conflict>> changes;
+        FinalStates states(tracks_, frame, judge_.guessed_until());
+        for (const std::size_t track : sides) {
+            for (detail::Conflict& conflict : tracks_[track].conflicts()) {
+                // A rollback may have undone the change since.
+                if (conflict.frame != frame || conflict.of_passes() ||
+                    states.head(track)->hash != detail::hash_bytes(conflict.second_state))
+                    continue;
+                changes.emplace_back(track, std::move(conflict));
             }
         }
-        std::size_t probes = 0;
-        for (const auto& [change, tracks] : changes) {
-            if (tracks > 1 || ++probes > input_probes) continue;
-            const Frame tick = std::get<Frame>(change);
-            const auto mismatches = input_mismatches(judge_, pair, tick);
-            if (mismatches.empty()) continue;
-            const bool harmless = comparison_.last_equal_frame && tick < *comparison_.last_equal_frame;
-            say(fmt::format("The confirmed inputs of tick {} differ for {}. {}", tick, mismatches.front().text,
-                            harmless ? "The states still agreed after it." : "That may be the cause."));
-            return;
+        // The change is at fault only if the tracks agreed without it.
+        std::set<std::optional<std::uint64_t>> as_first_shown;
+        for (const std::size_t track : sides) {
+            const auto change = std::ranges::find(changes, track, &decltype(changes)::value_type::first);
+            as_first_shown.insert(change == changes.end() ? states.head(track)->hash
+                                                          : detail::hash_bytes(change->second.first_state));
+        }
+        const bool touches_fields =
+            comparison_.has_rules && std::ranges::any_of(changes, [&](const auto& change) {
+                return !detail::diff_states(states_of(tracks_[change.first], change.second), comparison_.rules)
+                            .fields.empty();
+            });
+        if (changes.empty() || (as_first_shown.size() > 1 && !touches_fields)) return false;
+        for (const auto& [track, change] : changes) {
+            explain_change(comparison_, tracks_[track], change);
+            name_outside_draw(track, frame);
+        }
+        return true;
+    }
+
+    /// A draw between two showings of a state is recorded with the pass that follows.
+    void name_outside_draw(std::size_t track, Frame tick) {
+        const auto record = tracks_[track].read(tick, all_but_state);
+        if (!record || verdict_.cause != Cause::write_outside_tick) return;
+        for (const detail::Step& step : record->steps) {
+            const auto draw = std::ranges::find_if(step.records, detail::is_outside_draw);
+            if (draw == step.records.end() || !draw->site) continue;
+            return say(fmt::format("{} also made a random draw between those ticks, at {}.", name(track),
+                                   describe(draw->site)));
+        }
+    }
+
+    void check_stray_draw() {
+        const TickAlignment* tick = telling_tick(comparison_);
+        if (!parts_between_ticks(tick)) return;
+        conclude(Cause::write_outside_tick);
+        for (std::size_t track = 0; track < tracks_.size() && verdict_.cause == Cause::write_outside_tick; ++track) {
+            if (tick->rows[*tick->parting].sides[track]) suspect(track);
+        }
+    }
+
+    /// The floating-point mode in which the track ran the tick before this frame.
+    std::string float_mode(std::size_t track, Frame frame) const {
+        const auto at_start = info(track).environment.find("floating_point");
+        std::string mode = at_start == info(track).environment.end() ? "" : at_start->second;
+        for (const detail::Note& note : tracks_[track].notes()) {
+            if (note.kind == "float-mode" && note.frame <= frame) mode = note.text;
+        }
+        return mode;
+    }
+
+    void check_float_modes(Frame frame) {
+        for (const TrackPair pair : pairs_) {
+            const std::string a = float_mode(pair.a, frame);
+            const std::string b = float_mode(pair.b, frame);
+            if (a.empty() || b.empty() || a == b) continue;
+            return say(fmt::format("The floating-point modes differ: {} on {}, {} on {}.", detail::quoted_text(a),
+                                   name(pair.a), detail::quoted_text(b), name(pair.b)));
+        }
+    }
+
+    /// For the ticks between two states that could be compared.
+    void look_for_unseen_input_mismatch(Frame last_tick) {
+        if (comparison_.exact) return;
+        const TrackPair pair = pairs_.front();
+        const Frame first = std::max(comparison_.last_equal_frame.value_or(0), last_tick - unseen_ticks);
+        if (const auto tick = first_input_mismatch(judge_, pair, {first, last_tick}, {})) {
+            say(fmt::format("The confirmed inputs of tick {} differ for {}. That may be the cause.", *tick,
+                            input_mismatches(judge_, pair, *tick).front().text));
         }
     }
 
@@ -290,7 +360,7 @@ private:
     }
 
     void explain_events(const Mismatch& mismatch) {
-        const auto events = unmatched_events(tracks_, mismatch.pair, mismatch.frame);
+        const auto events = unmatched_events(judge_, mismatch.pair, mismatch.frame);
         if (!comparison_.first_diverging_frame && !events.empty() && events[0].second.site)
             verdict_.location = *events[0].second.site;
         for (const auto& [track, event] : std::span(events).first(std::min<std::size_t>(events.size(), 2))) {
@@ -300,7 +370,7 @@ private:
         }
         if (!verdict_.next_step.empty()) return;
         verdict_.next_step = "Look at what decides that event: it is neither in the state nor in the inputs.";
-        if (replayable()) verdict_.next_step += ' ' + replay_advice();
+        if (can_replay(tracks_)) verdict_.next_step += ' ' + replay_advice();
     }
 
     Comparison& comparison_;

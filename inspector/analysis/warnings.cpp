@@ -59,8 +59,8 @@ void warn_about_tracks(Comparison& comparison, const Tracks& tracks) {
                             track.name(), alarm->frame, alarm->text.empty() ? "" : " (" + alarm->text + ")"));
         }
         if (tracks.size() > 1 && track.info().origin != detail::Origin::replay && !track.conflicts().empty()) {
-            warnings.push_back(fmt::format("{} has passes that disagree with each other. Compare it alone to see them.",
-                                           track.name()));
+            warnings.push_back(
+                fmt::format("{} contradicts itself about a state. Compare it alone to see how.", track.name()));
         }
     }
 }
@@ -102,10 +102,9 @@ void warn_about_scan(Comparison& comparison, const Judge& judge, const Scan& sca
         warnings.emplace_back("The tracks describe their states differently, so fields were matched by name.");
     }
     if (scan.unchecked_frames > 0) {
-        warnings.push_back(
-            fmt::format("{} could not be checked: only the fields could tell, and the states are not stored. "
-                        "--game COMMAND replays them.",
-                        counted(scan.unchecked_frames, "frame")));
+        warnings.push_back(fmt::format(
+            "{} could not be checked: only the fields could tell, and the states are not stored.{}",
+            counted(scan.unchecked_frames, "frame"), can_replay(tracks) ? " --game COMMAND replays them." : ""));
     }
     if (scan.excused_checksum) {
         warnings.push_back(
