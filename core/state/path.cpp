@@ -132,6 +132,7 @@ Value child_by_label(const Value& parent, std::string_view label) {
 }  // namespace
 
 std::string member_label(const Child& member) {
+    if (member.label && is_plain_name(*member.label)) return *member.label;
     const std::string name = member.name();
     if (member.key().shape() == Shape::integer) return '[' + name + ']';
     return is_plain_name(name) ? name : '[' + quoted_text(name) + ']';
