@@ -8,6 +8,7 @@
 #include <array>
 #include <clocale>
 #include <cstring>
+#include <ctime>
 #include <forkpoint/detail/hash.hpp>
 #include <set>
 #include <thread>

@@ -101,14 +101,14 @@ void Timeline::add(const Timeline& other) {
     if (!info_.input_schema) info_.input_schema = other.info_.input_schema;
     for (const CopyReader& copy : other.copies_) copies_.push_back(copy);
     summary_.reset();
-    find_stale_guesses();
+    find_stale_guesses(other.copies_);
 }
 
-void Timeline::find_stale_guesses() {
+void Timeline::find_stale_guesses(const std::vector<CopyReader>& added) {
     const std::vector<Span>& own = main().track().spans;
     const auto last = std::find_if(own.rbegin(), own.rend(), [](const Span& span) { return span.finals.has_value(); });
     const Frame last_final = last == own.rend() ? INT64_MIN : last->finals->last;
-    for (const CopyReader& copy : std::span(copies_).subspan(1)) {
+    for (const CopyReader& copy : added) {
         if (copy.track().info.origin != detail::Origin::relayed) continue;
         for (const Span& span : copy.spans({last_final, INT64_MAX})) {
             if (!span.finals || span.finals->last < last_final) continue;

@@ -35,7 +35,7 @@ public:
 private:
     /// Finds the last guess that can be trusted. A relayed copy may be of a later moment than the own one, and the
     /// guesses after its first word on them need not follow from what it says.
-    void find_stale_guesses();
+    void find_stale_guesses(const std::vector<CopyReader>& added);
     bool is_stale(const detail::FrameHead& head) const { return !head.final && head.frame > last_fresh_guess_; }
     /// The only copy with frames in the range, or null.
     const CopyReader* sole_holder(FrameRange range) const;

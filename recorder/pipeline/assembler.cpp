@@ -7,6 +7,7 @@ namespace forkpoint::detail {
 
 void Assembler::take(Message& message) {
     const Frame frame = message.frame;
+    tail_changed_ = true;
     if (const auto* save = std::get_if<message::Save>(&message.body)) {
         add_step(frame, {.kind = StepKind::save, .order = save->order, .slot = save->slot});
     } else if (const auto* load = std::get_if<message::Load>(&message.body)) {
@@ -134,7 +135,8 @@ void Assembler::commit() {
             tail.push_back(&entry.record);
         }
     }
-    file_.commit(tail);
+    file_.commit(tail, tail_changed_);
+    tail_changed_ = tail.empty();
 }
 
 void Assembler::finish() {

@@ -51,6 +51,8 @@ private:
     PassExpander expander_;
     Frame closed_before_ = std::numeric_limits<Frame>::min();
     Frame promised_before_ = std::numeric_limits<Frame>::min();
+    /// A game that stands still costs no writes.
+    bool tail_changed_ = true;
     /// Ascending and apart. A frame that missed any message is left out whole: its last pass may not be the final one.
     std::deque<formats::FrameRange> lost_;
 };

@@ -3,6 +3,9 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <ctime>
+
 #include "formats/path_text.hpp"
 
 namespace forkpoint::detail {

@@ -169,10 +169,10 @@ Bytes TrackFile::spare_buffer() {
     return buffer;
 }
 
-void TrackFile::commit(std::span<FrameRecord* const> tail) {
+void TrackFile::commit(std::span<FrameRecord* const> tail, bool tail_changed) {
     urgent_ = false;
     write_gap();
-    if (!dirty_ && tail.empty()) return;
+    if (!dirty_ && (tail.empty() || !tail_changed)) return;
     dirty_ = !fault_.guard(
         [&] {
             if (!track_) return writer_.commit();

@@ -35,7 +35,7 @@ public:
     /// Whether a new alarm, conflict or relayed track waits for its commit.
     bool urgent() const { return urgent_; }
     /// `tail` is the frames that are still open, ascending. They are left as they were.
-    void commit(std::span<FrameRecord* const> tail);
+    void commit(std::span<FrameRecord* const> tail, bool tail_changed);
     void finish();
 
 private:
