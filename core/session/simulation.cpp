@@ -42,6 +42,7 @@ void Simulation::encode(Bytes& shared, Bytes* local) {
 }
 
 void Simulation::decode(Decoder in) {
+    outside_draws_.drop();
     get_value(part_, in);
     game_->load(in);
 }
@@ -49,6 +50,7 @@ void Simulation::decode(Decoder in) {
 void Simulation::save(Frame frame, Snapshot& snapshot) {
     snapshot.frame = frame;
     encode(snapshot.shared, &snapshot.local);
+    outside_draws_.watch(context_.encoder.generators());
     snapshot.checksum = game_->checksum();
 }
 
@@ -80,6 +82,7 @@ void Simulation::run(PassLog& log, std::vector<StoredQuery>& queries) {
     std::ranges::set_difference(context_.players, part_.players, std::back_inserter(context_.joined));
     std::ranges::set_difference(part_.players, context_.players, std::back_inserter(context_.left));
     part_.players = context_.players;
+    outside_draws_.move_into(log);
     const DrawScope draws(log);
     game_->tick(context_);
 }

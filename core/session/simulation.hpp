@@ -47,6 +47,7 @@ private:
     SessionPart part_;
     TickContext context_;
     Bytes now_;
+    OutsideDraws outside_draws_;
 };
 
 /// The first few paths, for a sentence.

@@ -170,7 +170,8 @@ void Database::check(int result) const {
     }
     if (result == SQLITE_READONLY_DIRECTORY)
         throw failure(Code::io, "its folder is read-only, and a commit needs a journal there");
-    const int system_error = sqlite3_system_errno(connection_.get());
+    // SQLite does not keep the cause of a write that failed in a commit.
+    const int system_error = result == SQLITE_IOERR_WRITE ? errno : sqlite3_system_errno(connection_.get());
     switch (result & 0xFF) {
         case SQLITE_NOMEM: throw failure(Code::limit, "there is not enough memory");
         case SQLITE_BUSY:

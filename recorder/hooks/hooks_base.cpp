@@ -61,6 +61,10 @@ Status HooksBase::close() {
     return target_->close();
 }
 
+void HooksBase::watch(std::span<const void* const> generators) {
+    target_->watch(generators);
+}
+
 const Status& HooksBase::save_bytes(SaveToken token, std::optional<ByteView> state) {
     return keep(target_->save(token.value, state));
 }

@@ -83,6 +83,7 @@ Status RecordingTarget::load(std::uint64_t token) {
     frame_ = slot->frame;
     confirmed_ = std::min(confirmed_, frame_);
     slots_.invalidate_after(frame_);
+    outside_draws_.drop();
     return {};
 }
 

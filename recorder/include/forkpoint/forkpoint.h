@@ -223,7 +223,7 @@ FORKPOINT_API forkpoint_result forkpoint_trace(forkpoint_recorder* recorder, con
 /** Something happened that every peer should see. Leave padding out. */
 FORKPOINT_API forkpoint_result forkpoint_event(forkpoint_recorder* recorder, const char* type, const void* data,
                                                size_t size, const char* file, uint32_t line);
-/** The game's generator gave `value`, below `bound` if that is not 0. */
+/** The game's generator gave `value`, below `bound` if that is not 0. Between ticks it is recorded as a stray draw. */
 FORKPOINT_API forkpoint_result forkpoint_draw(forkpoint_recorder* recorder, uint64_t value, uint64_t bound,
                                               const char* file, uint32_t line);
 

@@ -21,13 +21,13 @@ public:
     using HooksBase::frame;
 
     /// The game saved the state that it stands at into the buffer that `token` stands for.
-    const Status& save(SaveToken token, const State& state) { return save_bytes(token, encoded(state_, state)); }
+    const Status& save(SaveToken token, const State& state) { return save_bytes(token, shown(state)); }
     /// The same, without showing the state.
     const Status& save(SaveToken token) { return save_bytes(token, {}); }
     /// The game went back to that save. If it cannot be followed there, the recording ends with what is final.
     const Status& load(SaveToken token) { return load_saved(token); }
     /// Shows the state that the game stands at, where it does not save. Frames without a state are not compared.
-    const Status& observe(const State& state) { return observe_bytes(encoded(state_, state)); }
+    const Status& observe(const State& state) { return observe_bytes(shown(state)); }
 
     /// Call it just before each tick, re-simulated ones too; the tick lasts until the next save, load, observe or
     /// advance. `inputs[p]` is player p's. `shared` is compared like input, as disconnect flags should be. `context`
@@ -49,8 +49,8 @@ public:
     const Status& event(std::string_view type, const Data& data = {}, const Where& where = Where::current()) {
         return event_bytes(type, schema<Data>(), encoded(value_, data), where);
     }
-    /// `draw(value, bound = 0)`, inside a tick: a generator of the game's own gave `value`, below `bound` if that is
-    /// not 0. An XorShift in a described state needs no call.
+    /// `draw(value, bound = 0)`: a generator of the game's own gave `value`, below `bound` if that is not 0. Between
+    /// ticks it is recorded as a stray draw. An XorShift in a described state needs no call.
     using HooksBase::draw;
 
     /// `checksum(value)`: the game's own checksum of the state that it stands at.
@@ -90,6 +90,12 @@ private:
         } else {
             return detail::encode_into(encoder_, buffer, value);
         }
+    }
+
+    ByteView shown(const State& state) {
+        const ByteView bytes = encoded(state_, state);
+        if constexpr (!std::is_same_v<State, ByteView>) watch(encoder_.generators());
+        return bytes;
     }
 
     detail::Encoder encoder_;

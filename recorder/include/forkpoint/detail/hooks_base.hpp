@@ -33,6 +33,7 @@ protected:
               const SchemaPtr* input);
     HooksBase(int argc, const char* const* argv);
 
+    void watch(std::span<const void* const> generators);
     const Status& save_bytes(SaveToken token, std::optional<ByteView> state);
     const Status& load_saved(SaveToken token);
     const Status& observe_bytes(ByteView state);
