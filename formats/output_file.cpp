@@ -2,16 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <csignal>
 #include <forkpoint/detail/record.hpp>
 #include <fstream>
 
 #include "formats/error.hpp"
 #include "formats/path_text.hpp"
+#include "formats/recording/claim.hpp"
 
 namespace forkpoint::formats {
 namespace fs = std::filesystem;
 
-OutputFile::OutputFile(fs::path path, const std::vector<fs::path>& inputs, bool overwrite) : path_(std::move(path)) {
+OutputFile::OutputFile(fs::path path, const std::vector<fs::path>& inputs, bool overwrite)
+    : path_(std::move(path)), overwrite_(overwrite) {
     const std::string name = path_text(path_);
     std::error_code ignored;
     for (const fs::path& input : inputs) {
@@ -23,9 +26,7 @@ OutputFile::OutputFile(fs::path path, const std::vector<fs::path>& inputs, bool 
         if (!fs::is_regular_file(path_, ignored)) {
             throw Error(Code::invalid_argument, name + ": this is not an ordinary file; choose another output file");
         }
-        if (!overwrite) {
-            throw Error(Code::already_exists, name + ": the file exists; choose another name, or pass --force");
-        }
+        refuse_to_replace();
     }
     temporary_ = path_.parent_path() / fmt::format(".forkpoint-{:016x}.part", detail::new_track_id());
     if (!std::ofstream(temporary_)) {
@@ -37,14 +38,47 @@ OutputFile::OutputFile(fs::path path, const std::vector<fs::path>& inputs, bool 
 OutputFile::~OutputFile() {
     std::error_code ignored;
     fs::remove(temporary_, ignored);
+    fs::remove(fs::path(temporary_) += "-journal", ignored);
+}
+
+void OutputFile::refuse_to_replace() const {
+    const std::string name = path_text(path_);
+    if (recording::is_being_written(path_)) {
+        throw Error(Code::already_exists, name + ": a running game is recording into it; choose another name");
+    }
+    if (!overwrite_)
+        throw Error(Code::already_exists, name + ": the file exists; choose another name, or pass --force");
+}
+
+void OutputFile::fill(const std::function<void()>& job) const {
+    try {
+        job();
+    } catch (const Error& error) {
+        const std::string hidden = path_text(temporary_);
+        std::string message = error.what();
+        const std::size_t at = message.find(hidden);
+        if (at == std::string::npos) throw;
+        throw Error(error.code(), message.replace(at, hidden.size(), path_text(path_)));
+    }
 }
 
 void OutputFile::publish() {
     std::error_code error;
+    if (fs::is_regular_file(path_, error)) refuse_to_replace();
     // SQLite would play the journal of a replaced recording into the new one.
     fs::remove(fs::path(path_) += "-journal", error);
     fs::rename(temporary_, path_, error);
     if (error) throw Error(Code::io, fmt::format("{}: cannot write there: {}", path_text(path_), error.message()));
+}
+
+void survive_file_size_limit() {
+#ifdef SIGXFSZ
+    // Unlike an ignored signal, a handler is not passed on to the games that the tools start.
+    struct sigaction action = {};
+    action.sa_handler = [](int) {};
+    action.sa_flags = SA_RESTART;
+    sigaction(SIGXFSZ, &action, nullptr);
+#endif
 }
 
 TemporaryFolder::TemporaryFolder() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <vector>
 
 namespace forkpoint::formats {
@@ -9,7 +10,7 @@ namespace forkpoint::formats {
 class OutputFile {
 public:
     /// Throws Error if `path` is one of `inputs` under any name, or if its folder is missing or unwritable. An
-    /// existing file is refused unless `overwrite` is set.
+    /// existing file is refused unless `overwrite` is set and no game is recording into it.
     OutputFile(std::filesystem::path path, const std::vector<std::filesystem::path>& inputs, bool overwrite);
     /// Removes the temporary file unless it was published.
     ~OutputFile();
@@ -18,12 +19,23 @@ public:
 
     /// Where to write. Nothing exists there yet.
     const std::filesystem::path& temporary() const { return temporary_; }
+    /// Runs a job that writes temporary(). An Error about that file is thrown on under the name that the user gave.
+    void fill(const std::function<void()>& job) const;
+    /// Throws Error if that fails, or if a file that may not be replaced has appeared in the meantime.
     void publish();
 
 private:
+    /// Throws Error unless the file that is there may be replaced.
+    void refuse_to_replace() const;
+
     std::filesystem::path path_;
     std::filesystem::path temporary_;
+    bool overwrite_;
 };
+
+/// Makes a write beyond `ulimit -f` fail like any other, where the system would end the process. This is for the
+/// tools' main(): a library leaves a game's signals alone.
+void survive_file_size_limit();
 
 /// A private folder under the system's temporary one, removed with its contents on destruction.
 class TemporaryFolder {

@@ -11,6 +11,8 @@ namespace forkpoint::cli {
 struct Arguments {
     std::vector<std::string> files;
     std::vector<std::string> tracks;
+    /// Which of the matches in the files, counted from 1.
+    std::optional<std::size_t> match;
     std::string out;
     bool force = false;
     bool json = false;
@@ -21,6 +23,7 @@ struct Arguments {
     std::int64_t time_limit = analysis::Games{}.time_limit.count();
     analysis::ReplayOptions replay;
     std::string seat;
+    bool keep_folders = false;
 
     /// Show: the part of the state to list, and whether to list it however long it is.
     std::string path;

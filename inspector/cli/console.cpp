@@ -90,9 +90,14 @@ void Console::clear_bar() {
 }
 
 void Console::catch_interrupts() {
-    for (const int signal : {SIGINT, SIGTERM}) {
+    const auto take = [](int signal) {
         if (std::signal(signal, on_interrupt) == SIG_IGN) std::signal(signal, SIG_IGN);
-    }
+    };
+    take(SIGINT);
+    take(SIGTERM);
+#ifdef SIGHUP
+    take(SIGHUP);
+#endif
 }
 
 void Console::resume_interrupt() {

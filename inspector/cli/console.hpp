@@ -31,7 +31,7 @@ public:
     /// Draws a bar once a job has taken a moment, if stderr is a terminal. Cancels the job after an interrupt.
     formats::Progress progress();
 
-    /// From now on the first SIGINT or SIGTERM cancels the job, so that it removes its temporary files.
+    /// From now on the first SIGINT, SIGTERM or SIGHUP cancels the job, so that it removes its temporary files.
     static void catch_interrupts();
     /// Ends the process by the signal that was caught, if there was one.
     static void resume_interrupt();

@@ -83,9 +83,15 @@ formats::CheckResult check_file(const Arguments& arguments, Console& console) {
 
 Outcome import_command(const Arguments& arguments, Console& console) {
     formats::OutputFile out = output_of(arguments);
+    if (arguments.match && formats::is_json_file(input_paths(arguments).front())) {
+        const formats::Tracks tracks = open_inputs(arguments, console);
+        out.fill([&] { formats::pack(tracks, out.temporary(), {}, console.progress()); });
+        return published(out, names_in(tracks), warnings_of(tracks), arguments, console);
+    }
     formats::OpenOptions options = arguments.open;
     options.progress = console.progress();
-    const auto warnings = formats::import_json(input_paths(arguments).front(), out.temporary(), options);
+    std::vector<std::string> warnings;
+    out.fill([&] { warnings = formats::import_json(input_paths(arguments).front(), out.temporary(), options); });
     const std::vector<std::string> names = names_in(formats::open_recording(out.temporary()));
     return published(out, names, warnings, arguments, console);
 }
@@ -102,24 +108,27 @@ Outcome export_command(const Arguments& arguments, Console& console) {
     formats::OutputFile out = output_of(arguments);
     formats::Tracks tracks = open_selected(arguments, console);
     if (extension == ".sqlite") {
-        formats::export_sqlite(tracks, out.temporary(), arguments.range, console.progress());
+        out.fill([&] { formats::export_sqlite(tracks, out.temporary(), arguments.range, console.progress()); });
     } else {
         tracks = {tracks[single_track(tracks, arguments)]};
-        formats::export_json_lines(tracks.front(), out.temporary(), arguments.range, console.progress());
+        out.fill(
+            [&] { formats::export_json_lines(tracks.front(), out.temporary(), arguments.range, console.progress()); });
     }
     return published(out, names_in(tracks), warnings_of(tracks), arguments, console);
 }
 
 Outcome pack_command(const Arguments& arguments, Console& console) {
     formats::OutputFile out = output_of(arguments);
-    const formats::Tracks tracks = open_selected(arguments, console);
+    const formats::Tracks tracks =
+        arguments.around_divergence ? choose_match(arguments, console).tracks : open_selected(arguments, console);
     if (arguments.around_divergence) {
         analysis::CompareOptions options = arguments.compare;
         options.progress = console.progress();
-        analysis::pack_around_divergence(tracks, analysis::compare(tracks, options), out.temporary(), false,
-                                         options.progress);
+        const analysis::Comparison comparison = analysis::compare(tracks, options);
+        out.fill(
+            [&] { analysis::pack_around_divergence(tracks, comparison, out.temporary(), false, options.progress); });
     } else {
-        formats::pack(tracks, out.temporary(), {}, console.progress());
+        out.fill([&] { formats::pack(tracks, out.temporary(), {}, console.progress()); });
     }
     return published(out, names_in(tracks), warnings_of(tracks), arguments, console);
 }
@@ -143,7 +152,8 @@ Outcome recover_command(const Arguments& arguments, Console& console) {
                                                     "`forkpoint check` names the line to mend");
     }
     formats::OutputFile out = output_of(arguments);
-    const formats::CheckResult result = formats::recover_recording(file, out.temporary(), console.progress());
+    formats::CheckResult result;
+    out.fill([&] { result = formats::recover_recording(file, out.temporary(), console.progress()); });
     out.publish();
     console.warn(result.warnings);
     if (arguments.json) return {check_json(result)};

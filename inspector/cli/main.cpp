@@ -3,7 +3,9 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <cstdio>
+#include <sstream>
 
+#include "formats/output_file.hpp"
 #include "inspector/cli/commands.hpp"
 
 namespace forkpoint::cli {
@@ -36,7 +38,9 @@ public:
         try {
             app_.parse(argc, argv);
         } catch (const CLI::Success& request) {
-            return app_.exit(request);
+            std::ostringstream text;
+            app_.exit(request, text);
+            return print({text.str()});
         } catch (const CLI::ParseError& error) {
             const auto used = app_.get_subcommands();
             const std::string name = used.empty() ? "" : used.front()->get_name() + " ";
@@ -49,13 +53,20 @@ public:
         }
         const Outcome outcome = execute();
         Console::resume_interrupt();
-        std::fwrite(outcome.out.data(), 1, outcome.out.size(), stdout);
-        if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return outcome.code;
-        Console(colour_).fail("cannot write to standard output: " + std::generic_category().message(errno));
-        return exit_trouble;
+        return print(outcome);
     }
 
 private:
+    int print(const Outcome& outcome) const {
+        const std::string& text = outcome.out;
+        if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0)
+            return outcome.code;
+        // Read first, because making a Console asks whether there is a terminal, which sets errno anew.
+        const std::string cause = std::generic_category().message(errno);
+        Console(colour_).fail("cannot write to standard output: " + cause);
+        return exit_trouble;
+    }
+
     Outcome execute() {
         Console console(colour_);
         Console::catch_interrupts();
@@ -91,8 +102,7 @@ private:
         add_command("report", report_command, "Write the same as a file to attach to a bug",
                     "A.fprec B.fprec -o report.html");
         add_comparison();
-        add_text("-o,--output", arguments_.out, "OUT", "An .html, .md or .json file; an old report is replaced")
-            ->required();
+        add_output("An .html, .md or .json file; an earlier report is replaced without --force")->required();
     }
 
     void add_replay_command() {
@@ -146,8 +156,7 @@ private:
 
         add_command("recover", recover_command, "Salvage what is sound in a damaged recording",
                     "A.fprec -o saved.fprec");
-        CLI::Option* file = current_->add_option("FILE", arguments_.files, "The damaged recording");
-        file->required()->expected(1)->allow_extra_args(false)->type_name("");
+        add_list("FILE", arguments_.files, "", "The damaged recording")->required();
         add_output("The recording to write")->required();
     }
 
@@ -161,9 +170,12 @@ private:
     }
 
     void add_files(bool several) {
-        CLI::Option* files = current_->add_option("FILE", arguments_.files, "A recording, JSON Lines or a JSON dump");
-        files->required()->type_name("");
-        if (!several) files->expected(1)->allow_extra_args(false);
+        CLI::Option* files = add_list("FILE", arguments_.files, "", "A recording, JSON Lines or a JSON dump");
+        files->required();
+        // An open-ended list would read `[A]` as a list of its own and end at `--`. One that always lacks files does
+        // neither, and take_all() lets it end short.
+        if (several) files->expected(1 << 24, -1);
+        add_number("--match", arguments_.match, "Only this one of the matches that a log holds, counted from 1", 1);
         add_text("--frame-path", arguments_.open.frame_path, "PATH",
                  "Where JSON Lines have the frame, as in meta.tick");
         add_text("--state-path", arguments_.open.state_path, "PATH", "Where they have the state; . is the whole line");
@@ -192,6 +204,7 @@ private:
     CLI::Option* add_game() {
         CLI::Option* game = add_list("--game", arguments_.games, "[TRACK=]COMMAND",
                                      "The game's program with its arguments, for every track or for one");
+        current_->add_flag("--keep-folders", arguments_.keep_folders, "Leave folders in JSON and in a report's file");
         add_number("--time-limit", arguments_.time_limit,
                    "For each run of the game (default " + std::to_string(arguments_.time_limit) + ")", 1, 1'000'000)
             ->type_name("SECONDS");
@@ -265,6 +278,7 @@ private:
 }  // namespace forkpoint::cli
 
 int main(int argc, char** argv) {
+    forkpoint::formats::survive_file_size_limit();
     try {
         return forkpoint::cli::CommandLine().run(argc, argv);
     } catch (const std::exception& error) {

@@ -24,6 +24,12 @@ std::size_t named_track(const formats::Tracks& tracks, const std::string& name) 
                          fmt::format("there is no track \"{}\"; the tracks are {}", name, track_names(tracks)));
 }
 
+formats::OpenOptions reading_options(const Arguments& arguments, Console& console) {
+    formats::OpenOptions options = arguments.open;
+    options.progress = console.progress();
+    return options;
+}
+
 }  // namespace
 
 std::vector<std::filesystem::path> input_paths(const Arguments& arguments) {
@@ -32,21 +38,58 @@ std::vector<std::filesystem::path> input_paths(const Arguments& arguments) {
     return paths;
 }
 
+std::vector<formats::Tracks> open_each_match(const Arguments& arguments, Console& console) {
+    auto matches = formats::open_matches(input_paths(arguments), reading_options(arguments, console));
+    if (arguments.match > matches.size()) {
+        throw formats::Error(Code::not_found,
+                             fmt::format("there is no match {}; the files hold {}", *arguments.match,
+                                         matches.size() == 1 ? "only one" : std::to_string(matches.size())));
+    }
+    return matches;
+}
+
 formats::Tracks open_inputs(const Arguments& arguments, Console& console) {
-    formats::OpenOptions options = arguments.open;
-    options.progress = console.progress();
-    return formats::open_tracks(input_paths(arguments), options);
+    if (arguments.match) return std::move(open_each_match(arguments, console)[*arguments.match - 1]);
+    return formats::open_tracks(input_paths(arguments), reading_options(arguments, console));
 }
 
 formats::Tracks open_selected(const Arguments& arguments, Console& console) {
-    formats::Tracks tracks = open_inputs(arguments, console);
+    return selected(open_inputs(arguments, console), arguments);
+}
+
+ChosenMatch choose_match(const Arguments& arguments, Console& console) {
+    std::vector<formats::Tracks> matches = open_each_match(arguments, console);
+    analysis::ReportContext context{.files = input_paths(arguments), .keep_folders = arguments.keep_folders};
+    context.matches.resize(matches.size());
+    if (arguments.match) {
+        context.shown_match = *arguments.match - 1;
+    } else if (matches.size() > 1) {
+        for (std::size_t i = 0; i < matches.size(); ++i) {
+            // A peer may have left before a later match, so only the first must have every track that is named.
+            if (i > 0 && !arguments.tracks.empty()) {
+                std::erase_if(matches[i], [&](const formats::Track& track) {
+                    return std::ranges::count(arguments.tracks, track.name()) == 0;
+                });
+            } else {
+                matches[i] = selected(std::move(matches[i]), arguments);
+            }
+            if (matches[i].empty()) continue;
+            context.matches[i] = analysis::compare_match(matches[i], arguments.compare.diff, console.progress());
+        }
+        context.shown_match = analysis::match_to_show(context.matches);
+        return {std::move(matches[context.shown_match]), std::move(context)};
+    }
+    return {selected(std::move(matches[context.shown_match]), arguments), std::move(context)};
+}
+
+formats::Tracks selected(formats::Tracks tracks, const Arguments& arguments) {
     if (arguments.tracks.empty()) return tracks;
-    formats::Tracks selected;
+    formats::Tracks named;
     for (auto name = arguments.tracks.begin(); name != arguments.tracks.end(); ++name) {
         const bool repeated = std::find(arguments.tracks.begin(), name, *name) != name;
-        if (!repeated) selected.push_back(tracks[named_track(tracks, *name)]);
+        if (!repeated) named.push_back(tracks[named_track(tracks, *name)]);
     }
-    return selected;
+    return named;
 }
 
 std::size_t single_track(const formats::Tracks& tracks, const Arguments& arguments) {

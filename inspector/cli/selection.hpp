@@ -2,6 +2,7 @@
 
 // From the files and --track names on the command line to tracks.
 
+#include "inspector/analysis/report/report.hpp"
 #include "inspector/cli/commands.hpp"
 
 namespace forkpoint::cli {
@@ -9,11 +10,24 @@ namespace forkpoint::cli {
 /// Every file that the command reads.
 std::vector<std::filesystem::path> input_paths(const Arguments& arguments);
 
-/// All tracks of the input files.
+/// The tracks of each match in the input files. Throws if --match names one that they do not hold.
+std::vector<formats::Tracks> open_each_match(const Arguments& arguments, Console& console);
+
+/// All tracks of the input files, or of the match that --match names.
 formats::Tracks open_inputs(const Arguments& arguments, Console& console);
 
 /// The tracks that --track names, in that order; all of them if it names none.
+formats::Tracks selected(formats::Tracks tracks, const Arguments& arguments);
 formats::Tracks open_selected(const Arguments& arguments, Console& console);
+
+/// The match that a comparing command is about, and what the others gave.
+struct ChosenMatch {
+    formats::Tracks tracks;
+    analysis::ReportContext context;
+};
+
+/// The selected tracks of the match that --match names, else of the one most in need of a look.
+ChosenMatch choose_match(const Arguments& arguments, Console& console);
 
 /// For a command that works on one track: the one that --track names, else the first file's only track, else its only
 /// track that is no relayed copy or replay.

@@ -171,8 +171,8 @@ std::string at_site(const detail::SitePtr& site) {
 
 std::string head_text(const FrameView& view, const Console& console) {
     const detail::FrameHead& head = view.frame.head;
-    std::string text = console.heading(fmt::format("Frame {} of {}, {}", head.frame, view.track.name(),
-                                                   head.final ? "final" : "still a guess and never compared"));
+    std::string text = console.heading(
+        fmt::format("Frame {} of {}, {}", head.frame, view.track.name(), head.final ? "final" : "still a guess"));
     if (head.label) text += fmt::format("  the game's number  {}\n", *head.label);
     if (head.hash) text += fmt::format("  state hash         {:016x}\n", *head.hash);
     if (head.checksum) text += fmt::format("  game's checksum    {:016x}\n", *head.checksum);

@@ -1,6 +1,7 @@
 #include "inspector/analysis/report/document.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -105,7 +106,7 @@ Table inputs_table(const Tracks& tracks, Frame tick) {
     return table;
 }
 
-Table events_table(const Tracks& tracks, Frame tick) {
+Table events_table(const Tracks& tracks, Frame tick, const Sharing& sharing) {
     Table table{"Events around the tick", {"Tick", "Tracks", "Event", "Fate"}};
     for (Frame frame = std::max<Frame>(0, tick - ticks_around); frame <= tick + ticks_around; ++frame) {
         // Events that several tracks have share a row. Within one track they are counted, not merged.
@@ -113,7 +114,7 @@ Table events_table(const Tracks& tracks, Frame tick) {
         for (const Track& track : tracks) {
             std::map<std::string, int> counts;
             for (const formats::EventEntry& event : track.events({frame, frame})) {
-                const Cell cell = code_cell(describe(event.record), describe(event.record.site));
+                const Cell cell = code_cell(describe(event.record), sharing.cut(describe(event.record.site)));
                 const auto [entry, added] =
                     rows.try_emplace({cell.text, cell.aside, event.fate, counts[cell.text]++}, table.rows.size());
                 if (added) {
@@ -131,7 +132,7 @@ Table events_table(const Tracks& tracks, Frame tick) {
     return table;
 }
 
-Table rollbacks_table(const Tracks& tracks, Frame tick) {
+Table rollbacks_table(const Tracks& tracks, Frame tick, const Sharing& sharing) {
     Table table{"Rollbacks around the tick", {"Track", "From", "To", "Trigger"}};
     for (const Track& track : tracks) {
         // A long rollback may begin far back and still run the tick again.
@@ -139,13 +140,13 @@ Table rollbacks_table(const Tracks& tracks, Frame tick) {
         for (const formats::Rollback& rollback : track.rollbacks({std::max<Frame>(0, first), tick + rollback_reach})) {
             if (rollback.from < tick - rollback_reach) continue;
             const bool reran = rollback.to <= tick && tick < rollback.from;
-            table.rows.push_back(
-                {{{track.name()},
-                  {std::to_string(rollback.from)},
-                  {std::to_string(rollback.to)},
-                  {describe_trigger(rollback), Tone::plain, reran ? fmt::format("ran tick {} again", tick) : ""}},
-                 false,
-                 reran});
+            table.rows.push_back({{{track.name()},
+                                   {std::to_string(rollback.from)},
+                                   {std::to_string(rollback.to)},
+                                   {sharing.cut(describe_trigger(rollback)), Tone::plain,
+                                    reran ? fmt::format("ran tick {} again", tick) : ""}},
+                                  false,
+                                  reran});
         }
     }
     if (table.rows.empty()) table.note = fmt::format("None within {} frames of tick {}.", rollback_reach, tick);
@@ -154,28 +155,40 @@ Table rollbacks_table(const Tracks& tracks, Frame tick) {
 }
 
 Table tracks_table(const Tracks& tracks) {
-    Table table{"Tracks", {"Track", "File", "Kind", "Final frames", "Rollbacks"}};
-    for (const Track& track : tracks) {
+    Table table = owners_table(tracks, false);
+    table.header.insert(table.header.end(), {"Kind", "Final frames", "Rollbacks"});
+    for (std::size_t i = 0; i < tracks.size(); ++i) {
+        const Track& track = tracks[i];
         const formats::TrackSummary& summary = track.summary();
-        const std::string kind =
-            fmt::format("{}, {}{}", name_of(track.info().origin), track.info().light ? "light" : "full",
-                        summary.complete ? "" : ", unfinished");
-        // A report gets passed around, and folders hold user names.
-        table.rows.push_back(
-            {{{track.name()},
-              code_cell(formats::path_text(track.source().filename())),
-              {kind},
-              {summary.frames ? describe(*summary.frames) : "none"},
-              {std::to_string(summary.rollbacks), Tone::plain,
-               summary.rollbacks > 0 ? "longest: " + counted(summary.longest_rollback, "frame") : ""}}});
+        std::vector<Cell>& cells = table.rows[i].cells;
+        cells.push_back({fmt::format("{}, {}{}", name_of(track.info().origin), track.info().light ? "light" : "full",
+                                     summary.complete ? "" : ", unfinished")});
+        cells.push_back({summary.frames ? describe(*summary.frames) : "none"});
+        cells.push_back({std::to_string(summary.rollbacks), Tone::plain,
+                         summary.rollbacks > 0 ? "longest: " + counted(summary.longest_rollback, "frame") : ""});
     }
     return table;
+}
+
+/// The last frame of the first divergence, if the states were then seen to agree again before `frame`.
+std::optional<Frame> end_of_first_divergence(const Comparison& comparison, Frame frame) {
+    const std::vector<FrameRange>& diverged = comparison.diverged_ranges;
+    auto compared = comparison.compared.begin();
+    for (std::size_t i = 0; i < diverged.size() && diverged[i].last < frame; ++i) {
+        // A stretch that ends at a gap may well go on behind it.
+        while (compared != comparison.compared.end() && compared->last <= diverged[i].last) ++compared;
+        if (compared == comparison.compared.end()) break;
+        const Frame next = std::max(compared->first, diverged[i].last + 1);
+        if (next <= frame && (i + 1 == diverged.size() || next < diverged[i + 1].first)) return diverged[i].last;
+    }
+    return std::nullopt;
 }
 
 Table setup_table(const Tracks& tracks, const Comparison& comparison) {
     constexpr const char* parts[] = {"must match", "option", "environment"};
     Table table{"Setup", header_of({"Name", "Part"}, names_of(tracks))};
     for (const SetupRow& setup : comparison.setup) {
+        if (is_start_time(setup)) continue;
         // Seats are meant to differ.
         Row row{{{setup.name}, faint_cell(parts[static_cast<std::size_t>(setup.part)])},
                 setup.differs && setup.name != "local players"};
@@ -229,6 +242,16 @@ std::vector<Fact> facts_of(const Tracks& tracks, const Comparison& comparison) {
         tick && *tick < comparison.first_diverging_frame.value_or(*tick + 1))
         facts.push_back({"Events differ", fmt::format("first in tick {}", *tick)});
     if (!comparison.compared.empty()) facts.push_back({"Compared", describe_frames(comparison.compared)});
+    for (Fact& rule : rule_facts(comparison.rules)) facts.push_back(std::move(rule));
+    return facts;
+}
+
+std::vector<Fact> rule_facts(const detail::DiffOptions& rules) {
+    std::vector<Fact> facts;
+    for (const auto& [label, list] :
+         {std::pair{"Ignored", &rules.ignore}, {"Unordered", &rules.unordered}, {"Keys", &rules.keys}}) {
+        if (!list->empty()) facts.push_back({label, fmt::format("{}", fmt::join(*list, ", ")), Tone::code});
+    }
     return facts;
 }
 
@@ -237,6 +260,12 @@ std::string checksum_remark(const Tracks& tracks, const Comparison& comparison) 
     const Frame frame = *comparison.first_diverging_frame;
     if (const auto noticed = comparison.first_checksum_mismatch) {
         if (*noticed <= frame) return *noticed == frame ? "The game's own checksum noticed at once." : "";
+        if (const auto end = end_of_first_divergence(comparison, *noticed)) {
+            return fmt::format(
+                "The states agree again after frame {}, so the game's own checksum never noticed this; it first "
+                "differs at frame {}.",
+                *end, *noticed);
+        }
         return fmt::format("The game's own checksum only noticed at frame {}, {} later.", *noticed,
                            counted(*noticed - frame, "frame"));
     }
@@ -269,7 +298,7 @@ Table fields_table(const Comparison& comparison, std::size_t most_rows) {
     }
     const bool agreed = std::any_of(fields.begin(), fields.end(),
                                     [](const FieldFinding& field) { return field.last_agreed.has_value(); });
-    if (agreed) table.header.push_back(fmt::format("Last agreed ({})", comparison.last_equal_frame.value_or(0)));
+    if (agreed) table.header.push_back(fmt::format("Last agreed ({})", comparison.fields_agreed_frame.value_or(0)));
     for (const FieldFinding& field : std::span(fields).first(std::min(most_rows, fields.size()))) {
         Row row{{code_cell(field.diff.path, change_remark(field.diff))}, true};
         for (std::size_t side = 0; side < field.diff.values.size(); ++side) {
@@ -365,14 +394,65 @@ Table experiments_table(const Comparison& comparison) {
     return table;
 }
 
-std::vector<Table> detail_tables(const Tracks& tracks, const Comparison& comparison) {
+Table matches_table(const ReportContext& context, std::size_t most_rows) {
+    Table table{"Matches in these files", {"Match", "Result"}};
+    for (std::size_t i = 0; i < context.matches.size(); ++i) {
+        const MatchResult& match = context.matches[i];
+        if (match.status == MatchStatus::skipped) continue;
+        const bool shown = i == context.shown_match;
+        table.rows.push_back({{{std::to_string(i + 1)}, shown ? faint_cell("shown here") : Cell{match.headline}},
+                              match.status == MatchStatus::diverged,
+                              shown});
+    }
+    if (table.rows.size() < 2) return {};
+    const auto diverged = std::ranges::count(context.matches, MatchStatus::diverged, &MatchResult::status);
+    table.note = fmt::format("Diverged: {} of {}. --match N shows another.", diverged, context.matches.size());
+    if (table.rows.size() > most_rows) std::ranges::stable_partition(table.rows, &Row::differs);
+    cut_to(table, most_rows);
+    return table;
+}
+
+Table owners_table(const Tracks& tracks, bool with_folders) {
+    Table table{"Tracks", {"Track"}};
+    for (const Track& track : tracks) table.rows.push_back({{{track.name()}}});
+    const auto add_column = [&](const char* title, Tone tone, const std::function<std::string(const Track&)>& text_of) {
+        if (std::ranges::all_of(tracks, &std::string::empty, text_of)) return;
+        table.header.emplace_back(title);
+        for (std::size_t i = 0; i < tracks.size(); ++i) {
+            const std::string text = text_of(tracks[i]);
+            table.rows[i].cells.push_back(text.empty() ? faint_cell("-") : Cell{text, tone});
+        }
+    };
+    add_column("File", Tone::code, [&](const Track& track) {
+        return formats::path_text(with_folders ? track.source() : track.source().filename());
+    });
+    add_column("Seat", Tone::plain, [](const Track& track) {
+        std::vector<std::string> players;
+        for (const Player player : track.info().local_players) players.push_back(describe_player(player));
+        return listed(players);
+    });
+    add_column("Started", Tone::plain, [](const Track& track) { return environment_entry(track, "started"); });
+    add_column("System", Tone::plain, [](const Track& track) { return environment_entry(track, "os"); });
+    return table;
+}
+
+std::string environment_entry(const Track& track, const std::string& name) {
+    const auto found = track.info().environment.find(name);
+    return found == track.info().environment.end() ? std::string() : found->second;
+}
+
+bool is_start_time(const SetupRow& row) {
+    return row.part == SetupPart::environment && row.name == "started";
+}
+
+std::vector<Table> detail_tables(const Tracks& tracks, const Comparison& comparison, const Sharing& sharing) {
     std::vector<Table> tables{tick_table(comparison, most_tick_rows), experiments_table(comparison),
                               fallout_table(comparison, most_report_rows, longest_fallout_row),
                               schema_table(comparison, most_report_rows)};
     if (const auto tick = tick_of_interest(comparison)) {
         tables.push_back(inputs_table(tracks, *tick));
-        tables.push_back(events_table(tracks, *tick));
-        tables.push_back(rollbacks_table(tracks, *tick));
+        tables.push_back(events_table(tracks, *tick, sharing));
+        tables.push_back(rollbacks_table(tracks, *tick, sharing));
     }
     tables.push_back(tracks_table(tracks));
     tables.push_back(setup_table(tracks, comparison));

@@ -2,7 +2,7 @@
 
 // What the reports say, apart from how each format writes it. Nothing here is escaped yet.
 
-#include "inspector/analysis/comparison.hpp"
+#include "inspector/analysis/report/sharing.hpp"
 
 namespace forkpoint::analysis::report {
 
@@ -50,6 +50,8 @@ Finding finding_of(const Comparison& comparison);
 
 /// Frames, symptom, cause, suspects and location, as far as there are any.
 std::vector<Fact> facts_of(const Tracks& tracks, const Comparison& comparison);
+/// The rules that the comparison was made under, one fact for each kind.
+std::vector<Fact> rule_facts(const detail::DiffOptions& rules);
 /// A sentence on when the game's own checksum noticed the divergence. Empty if there is nothing to say.
 std::string checksum_remark(const Tracks& tracks, const Comparison& comparison);
 /// The tick around which there is something to show.
@@ -61,14 +63,25 @@ Table tick_table(const Comparison& comparison, std::size_t most_rows);
 /// A row's list of paths is cut at about `most_characters`.
 Table fallout_table(const Comparison& comparison, std::size_t most_rows, std::size_t most_characters);
 Table experiments_table(const Comparison& comparison);
+/// Those that diverge come first if there are too many. Empty if no other match than the one shown was compared.
+Table matches_table(const ReportContext& context, std::size_t most_rows);
+/// Whose file is whose: name, seat, date and system.
+Table owners_table(const Tracks& tracks, bool with_folders);
+/// An entry of the track's environment, or empty.
+std::string environment_entry(const Track& track, const std::string& name);
+/// Whether the row says only when a recording began, which is no part of the setup to compare.
+bool is_start_time(const SetupRow& row);
 
 inline constexpr std::size_t most_report_rows = 100;
 /// The tables that follow the fields and the verdict in a full report, without the empty ones.
-std::vector<Table> detail_tables(const Tracks& tracks, const Comparison& comparison);
+std::vector<Table> detail_tables(const Tracks& tracks, const Comparison& comparison, const Sharing& sharing);
 
-std::string render_text(const Tracks& tracks, const Comparison& comparison, bool coloured);
-std::string render_markdown(const Tracks& tracks, const Comparison& comparison);
-std::string render_json(const Tracks& tracks, const Comparison& comparison);
-std::string render_html(const Tracks& tracks, const Comparison& comparison);
+std::string render_text(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
+                        bool coloured);
+std::string render_markdown(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
+                            const Sharing& sharing);
+std::string render_json(const Tracks& tracks, const Comparison& comparison, const ReportContext& context);
+std::string render_html(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
+                        const Sharing& sharing);
 
 }  // namespace forkpoint::analysis::report

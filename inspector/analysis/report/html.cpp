@@ -131,7 +131,8 @@ std::string page_title(const Tracks& tracks) {
 
 }  // namespace
 
-std::string render_html(const Tracks& tracks, const Comparison& comparison) {
+std::string render_html(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
+                        const Sharing& sharing) {
     const Verdict& verdict = comparison.verdict;
     constexpr const char* moods[] = {"diverged", "open", "identical"};
     constexpr const char* statuses[] = {"≠ Diverged", "? No difference found", "= Identical"};
@@ -141,21 +142,31 @@ std::string render_html(const Tracks& tracks, const Comparison& comparison) {
                        {"mood", moods[finding]},
                        {"status", statuses[finding]},
                        {"version", std::string(version())}});
-    set_optional(page, "remark", checksum_remark(tracks, comparison));
+    std::vector<std::string> remarks{checksum_remark(tracks, comparison), match_remark(context)};
+    std::erase(remarks, "");
+    set_list(page, "remarks", remarks, plain_data);
     set_list(page, "facts", facts_of(tracks, comparison), fact_data);
-    std::vector<Fact> advice{{"Usual fix", std::string(usual_fix(verdict.cause))}, {"Next step", verdict.next_step}};
+    std::vector<Fact> advice{{"Usual fix", std::string(usual_fix(comparison))}, {"Next step", verdict.next_step}};
     std::erase_if(advice, [](const Fact& fact) { return fact.text.empty(); });
     set_list(page, "advice", advice, fact_data);
     set_list(page, "evidence", verdict.evidence, plain_data);
     page.set("has_verdict", !advice.empty() || !verdict.evidence.empty());
     set_list(page, "warnings", comparison.warnings, plain_data);
-    set_timeline(page, timeline_pictures(tracks, comparison));
+    std::vector<Picture> pictures = timeline_pictures(tracks, comparison);
+    for (Picture& picture : pictures) {
+        for (Lane& lane : picture.lanes) {
+            for (Bar& bar : lane.bars) bar.tip = sharing.cut(bar.tip);
+        }
+    }
+    set_timeline(page, pictures);
     // A long list of fields would push the verdict off the first screen.
     const Table fields = fields_table(comparison, most_report_rows);
     std::vector<Table> leading;
-    std::vector<Table> details = detail_tables(tracks, comparison);
+    std::vector<Table> details = detail_tables(tracks, comparison, sharing);
     std::vector<Table>& home = fields.rows.size() <= most_leading_fields ? leading : details;
     if (!fields.empty()) home.insert(home.begin(), fields);
+    if (Table matches = matches_table(context, most_report_rows); !matches.empty())
+        details.insert(details.begin(), std::move(matches));
     set_list(page, "leading_tables", leading, table_data);
     set_list(page, "tables", details, table_data);
     page.set("table", kainjow::mustache::partial([] { return std::string(html_table_template); }));

@@ -76,7 +76,7 @@ footer { text-align: center; }
 <header class="{{mood}}-status">
 <p class="status"><b>{{status}}</b> {{title}}</p>
 <h1>{{headline}}</h1>
-{{#has_remark}}<p>{{remark}}</p>{{/has_remark}}
+{{#remarks}}<p>{{.}}</p>{{/remarks}}
 <dl>{{#facts}}<div><dt>{{label}}</dt><dd class="{{tone}}">{{text}}</dd></div>{{/facts}}</dl>
 </header>
 {{#leading_tables}}{{>table}}{{/leading_tables}}

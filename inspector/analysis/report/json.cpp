@@ -39,7 +39,10 @@ Json track_json(const Track& track) {
             {"file", formats::path_text(track.source().filename())},
             {"origin", name_of(track.info().origin)},
             {"first_frame", frames ? Json(frames->first) : Json()},
-            {"last_frame", frames ? Json(frames->last) : Json()}};
+            {"last_frame", frames ? Json(frames->last) : Json()},
+            {"local_players", track.info().local_players},
+            {"started", text_or_null(environment_entry(track, "started"))},
+            {"os", text_or_null(environment_entry(track, "os"))}};
 }
 
 Json diff_json(const FieldDiff& diff) {
@@ -59,7 +62,8 @@ Json finding_json(const FieldFinding& finding) {
     return field;
 }
 
-Json verdict_json(const Verdict& verdict) {
+Json verdict_json(const Comparison& comparison) {
+    const Verdict& verdict = comparison.verdict;
     const auto experiment = [](const Experiment& run) {
         return Json{{"track", run.track}, {"name", run.name}, {"outcome", run.outcome}, {"command", run.command}};
     };
@@ -70,7 +74,7 @@ Json verdict_json(const Verdict& verdict) {
             {"location", site_json(verdict.location ? &*verdict.location : nullptr)},
             {"evidence", verdict.evidence},
             {"experiments", array_of(verdict.experiments, experiment)},
-            {"usual_fix", text_or_null(usual_fix(verdict.cause))},
+            {"usual_fix", text_or_null(usual_fix(comparison))},
             {"next_step", text_or_null(verdict.next_step)}};
 }
 
@@ -99,19 +103,29 @@ Json setup_json(const SetupRow& row) {
     return {{"name", row.name},
             {"part", parts[static_cast<std::size_t>(row.part)]},
             {"values", array_of(row.values, or_null<std::string>)},
-            {"differs", row.differs}};
+            {"differs", row.differs && !is_start_time(row)}};
 }
 
 }  // namespace
 
-std::string render_json(const Tracks& tracks, const Comparison& comparison) {
+std::string render_json(const Tracks& tracks, const Comparison& comparison, const ReportContext& context) {
     Json report;
     report["format"] = "forkpoint-report";
     report["version"] = 1;
-    report["status"] = comparison.diverged ? "diverged" : "identical";
+    report["status"] = comparison.diverged               ? "diverged"
+                       : comparison.unchecked_frames > 0 ? "inconclusive"
+                                                         : "identical";
     report["headline"] = comparison.headline;
     report["tracks"] = array_of(tracks, track_json);
     report["sides"] = comparison.sides;
+    report["rules"] = {{"ignore", comparison.rules.ignore},
+                       {"unordered", comparison.rules.unordered},
+                       {"keys", comparison.rules.keys}};
+    report["match"] = context.shown_match + 1;
+    report["matches"] = array_of(
+        context.matches.empty() ? std::vector{result_of(comparison)} : context.matches, [](const MatchResult& match) {
+            return Json{{"status", name_of(match.status)}, {"headline", text_or_null(match.headline)}};
+        });
     report["last_equal_frame"] = or_null(comparison.last_equal_frame);
     report["first_diverging_frame"] = or_null(comparison.first_diverging_frame);
     report["exact"] = comparison.exact;
@@ -121,11 +135,12 @@ std::string render_json(const Tracks& tracks, const Comparison& comparison) {
     report["compared_ranges"] = array_of(comparison.compared, range_json);
     report["unchecked_frames"] = comparison.unchecked_frames;
     report["fields_frame"] = or_null(comparison.fields_frame);
+    report["last_agreed_frame"] = or_null(comparison.fields_agreed_frame);
     report["fields_known"] = comparison.fields_known;
     report["fields"] = array_of(comparison.fields, finding_json);
     report["fields_truncated"] = comparison.fields_truncated;
     report["schema_only"] = array_of(comparison.schema_only, diff_json);
-    report["verdict"] = verdict_json(comparison.verdict);
+    report["verdict"] = verdict_json(comparison);
     report["fallout"] = array_of(comparison.fallout, [](const Fallout& each) {
         return Json{{"frame", each.frame}, {"path", each.path}, {"widespread", each.widespread}};
     });

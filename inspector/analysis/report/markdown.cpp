@@ -69,23 +69,27 @@ void append_list(std::string& out, std::string_view title, const std::vector<std
 
 }  // namespace
 
-std::string render_markdown(const Tracks& tracks, const Comparison& comparison) {
+std::string render_markdown(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
+                            const Sharing& sharing) {
     const Verdict& verdict = comparison.verdict;
     constexpr std::string_view findings[] = {"diverged", "no difference found", "identical"};
     std::string out =
         fmt::format("# Forkpoint report: {}\n\n**{}**\n", findings[static_cast<std::size_t>(finding_of(comparison))],
                     markdown_text(comparison.headline));
-    if (const std::string remark = checksum_remark(tracks, comparison); !remark.empty()) out += '\n' + remark + '\n';
+    for (const std::string& remark : {checksum_remark(tracks, comparison), match_remark(context)}) {
+        if (!remark.empty()) out += '\n' + remark + '\n';
+    }
     out += '\n';
     for (const Fact& fact : facts_of(tracks, comparison))
         out += fmt::format("- **{}:** {}\n", fact.label, markdown_toned(fact.text, fact.tone));
     append_table(out, fields_table(comparison, most_report_rows));
     append_list(out, "Evidence", verdict.evidence);
-    if (const std::string_view fix = usual_fix(verdict.cause); !fix.empty())
+    if (const std::string_view fix = usual_fix(comparison); !fix.empty())
         out += fmt::format("\n## Usual fix\n\n{}\n", markdown_text(fix));
     if (!verdict.next_step.empty()) out += fmt::format("\n## Next step\n\n{}\n", markdown_text(verdict.next_step));
     append_list(out, "Warnings", comparison.warnings);
-    for (const Table& table : detail_tables(tracks, comparison)) append_table(out, table);
+    append_table(out, matches_table(context, most_report_rows));
+    for (const Table& table : detail_tables(tracks, comparison, sharing)) append_table(out, table);
     return out;
 }
 

@@ -37,24 +37,52 @@ ReportFormat report_format_of(const std::filesystem::path& file) {
                              ": the name does not say which kind of report to write; end it in .html, .md or .json");
 }
 
-std::string render_report(const Tracks& tracks, const Comparison& comparison, ReportFormat format) {
+std::string match_remark(const ReportContext& context) {
+    if (context.matches.size() < 2) return {};
+    return fmt::format("This is match {} of the {} that the files hold.", context.shown_match + 1,
+                       context.matches.size());
+}
+
+std::string render_report(const Tracks& tracks, const Comparison& comparison, ReportFormat format,
+                          const ReportContext& context) {
+    if (format == ReportFormat::text || format == ReportFormat::coloured_text) {
+        return report::render_text(tracks, comparison, context, format == ReportFormat::coloured_text);
+    }
+    const report::Sharing sharing(tracks, comparison, context);
+    const Comparison shared = sharing.cut(comparison);
+    const ReportContext around = sharing.cut(context);
     switch (format) {
-        case ReportFormat::html: return report::render_html(tracks, comparison);
-        case ReportFormat::markdown: return report::render_markdown(tracks, comparison);
-        case ReportFormat::json: return report::render_json(tracks, comparison);
-        default: return report::render_text(tracks, comparison, format == ReportFormat::coloured_text);
+        case ReportFormat::html: return report::render_html(tracks, shared, around, sharing);
+        case ReportFormat::markdown: return report::render_markdown(tracks, shared, around, sharing);
+        default: return report::render_json(tracks, shared, around);
     }
 }
 
-void write_report(const Tracks& tracks, const Comparison& comparison, const std::filesystem::path& file) {
-    const ReportFormat format = report_format_of(file);
-    formats::OutputFile out(file, sources_of(tracks), true);
+bool is_free_for_report(const std::filesystem::path& file) {
+    std::error_code error;
+    if (!std::filesystem::is_regular_file(file, error)) return !std::filesystem::exists(file, error);
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream) return false;
+    std::string start(512, '\0');
+    stream.read(start.data(), std::ssize(start));
+    start.resize(static_cast<std::size_t>(stream.gcount()));
+    // How each format has begun since release 1.
+    return start.empty() || start.starts_with("# Forkpoint report: ") ||
+           start.starts_with("{\n  \"format\": \"forkpoint-report\",") ||
+           (start.starts_with("<!DOCTYPE html>") && start.find("\n<title>Forkpoint report: ") != std::string::npos);
+}
+
+void write_report(const Tracks& tracks, const Comparison& comparison, const std::filesystem::path& file, bool overwrite,
+                  const ReportContext& context) {
+    const std::string text = render_report(tracks, comparison, report_format_of(file), context);
+    formats::OutputFile out(file, sources_of(tracks), overwrite || is_free_for_report(file));
     std::ofstream stream(out.temporary(), std::ios::binary);
-    stream << render_report(tracks, comparison, format);
+    stream << text;
     stream.close();
-    if (!stream)
-        throw formats::Error(Code::io,
-                             formats::path_text(file) + ": the report could not be written; is the disk full?");
+    if (!stream) {
+        const std::string cause = std::generic_category().message(errno);
+        throw formats::Error(Code::io, formats::path_text(file) + ": the report could not be written: " + cause);
+    }
     out.publish();
 }
 
@@ -66,7 +94,7 @@ void pack_around_divergence(const Tracks& tracks, const Comparison& comparison, 
         if (frame) detail.push_back({std::max<Frame>(0, *frame - packed_before), *frame + packed_after});
     }
     formats::OutputFile out(file, sources_of(tracks), overwrite);
-    formats::pack(tracks, out.temporary(), detail, progress);
+    out.fill([&] { formats::pack(tracks, out.temporary(), detail, progress); });
     out.publish();
 }
 

@@ -33,6 +33,14 @@ std::string text_of_cell(const Cell& cell) {
     return printable(cell.aside.empty() ? cell.text : fmt::format("{} ({})", cell.text, cell.aside));
 }
 
+/// Whether two files have the same name, which then does not tell whose each is.
+bool has_namesakes(const Tracks& tracks) {
+    std::map<std::filesystem::path, std::filesystem::path> files;
+    return std::ranges::any_of(tracks, [&](const Track& track) {
+        return files.try_emplace(track.source().filename(), track.source()).first->second != track.source();
+    });
+}
+
 class TextPage {
 public:
     explicit TextPage(bool coloured) : coloured_(coloured) {}
@@ -48,6 +56,7 @@ public:
     }
 
     void facts(const std::vector<Fact>& facts) {
+        if (facts.empty()) return;
         std::size_t width = 0;
         for (const Fact& fact : facts) width = std::max(width, fact.label.size());
         out_ += '\n';
@@ -117,15 +126,19 @@ private:
 
 }  // namespace
 
-std::string render_text(const Tracks& tracks, const Comparison& comparison, bool coloured) {
+std::string render_text(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
+                        bool coloured) {
     const Verdict& verdict = comparison.verdict;
     TextPage page(coloured);
     constexpr std::string_view styles[] = {bad_style, bold_style, good_style};
     const std::string_view headline_style = styles[static_cast<std::size_t>(finding_of(comparison))];
     page.line(comparison.headline, headline_style);
     if (const std::string remark = checksum_remark(tracks, comparison); !remark.empty()) page.line(remark);
+    if (const std::string remark = match_remark(context); !remark.empty()) page.line(remark);
     page.table(fields_table(comparison, terminal_fields));
-    if (comparison.diverged) page.facts(facts_of(tracks, comparison));
+    page.facts(comparison.diverged ? facts_of(tracks, comparison) : rule_facts(comparison.rules));
+    if (comparison.diverged && has_namesakes(tracks)) page.table(owners_table(tracks, true));
+    page.table(matches_table(context, terminal_fields));
     if (!verdict.evidence.empty()) page.heading("Evidence");
     for (const std::string& evidence : verdict.evidence) page.line("  - " + evidence);
     if (!verdict.experiments.empty()) page.heading("Experiments");
@@ -136,7 +149,7 @@ std::string render_text(const Tracks& tracks, const Comparison& comparison, bool
     if (!comparison.fallout.empty()) page.table(fallout_table(comparison, terminal_fallout, terminal_fallout_row));
     page.table(schema_table(comparison, terminal_fields));
     for (const auto& [title, text] :
-         {std::pair("Usual fix", usual_fix(verdict.cause)), {"Next step", verdict.next_step}}) {
+         {std::pair("Usual fix", usual_fix(comparison)), {"Next step", verdict.next_step}}) {
         if (text.empty()) continue;
         page.heading(title);
         page.line(fmt::format("  {}", text));

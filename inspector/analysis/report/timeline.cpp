@@ -96,6 +96,7 @@ std::vector<Picture> timeline_pictures(const Tracks& tracks, const Comparison& c
             whole = whole ? FrameRange{std::min(whole->first, frames->first), std::max(whole->last, frames->last)}
                           : *frames;
     }
+    if (whole && !comparison.compared.empty()) whole->last = std::max(whole->last, comparison.compared.back().last);
     if (!whole || whole->first == whole->last) return {};
     std::vector<Picture> pictures{Painter(*whole).paint("All frames", tracks, comparison)};
     const auto tick = tick_of_interest(comparison);

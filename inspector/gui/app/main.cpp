@@ -4,6 +4,7 @@
 #include <QSettings>
 #include <cstdio>
 
+#include "formats/output_file.hpp"
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/models/theme.hpp"
 #include "inspector/gui/window/main_window.hpp"
@@ -28,6 +29,7 @@ void describe_arguments(QCommandLineParser& parser) {
         {QStringList{"h", "help"}, "Print this help."},
         {"version", "Print the version."},
         {"frame", "Open on this frame, not on the divergence.", "N"},
+        {"match", "Open this one of the matches that a log holds, not the first that diverges.", "N"},
         {"source", "The root of the game's source, to show lines in context.", "DIR"},
         {"game", "The game's program and arguments, for Replay and Diagnose.", "COMMAND"},
         {"ignore", "Leave out these fields; * is the only wildcard. May be repeated.", "PATH"},
@@ -52,6 +54,9 @@ std::optional<int> read_arguments(QCommandLineParser& parser, int argc, char** a
     bool is_number = true;
     if (parser.isSet("frame")) parser.value("frame").toLongLong(&is_number);
     if (!is_number) return refuse("--frame takes a frame number, not \"" + parser.value("frame") + "\"");
+    if (parser.isSet("match") && parser.value("match").toULongLong() == 0) {
+        return refuse("--match takes a number from 1, not \"" + parser.value("match") + "\"");
+    }
     if (parser.isSet("theme") && parser.value("theme") != "light" && parser.value("theme") != "dark") {
         return refuse("--theme takes light or dark, not \"" + parser.value("theme") + "\"");
     }
@@ -76,12 +81,14 @@ gui::Sources sources_of(const QCommandLineParser& parser) {
     };
     return {parser.positionalArguments(),
             {all("ignore"), all("unordered"), all("key")},
-            {parser.value("frame-path").toStdString(), parser.value("state-path").toStdString()}};
+            {parser.value("frame-path").toStdString(), parser.value("state-path").toStdString()},
+            parser.isSet("match") ? std::optional<std::size_t>(parser.value("match").toULongLong() - 1) : std::nullopt};
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
+    formats::survive_file_size_limit();
     QCommandLineParser parser;
     describe_arguments(parser);
     if (const auto exit_code = read_arguments(parser, argc, argv)) return *exit_code;

@@ -17,6 +17,15 @@ public:
 
     DocumentBuilder(const Document& old, formats::Tracks recorded) : DocumentBuilder(old.sources, std::move(recorded)) {
         document_->from_files = old.from_files;
+        document_->matches = old.matches;
+        document_->games = old.games;
+    }
+
+    void set_matches(std::vector<analysis::MatchResult> matches) { document_->matches = std::move(matches); }
+
+    void set_games(const analysis::Games& games) {
+        document_->games = {games.command};
+        for (const auto& own : games.by_track) document_->games.push_back(own.second);
     }
 
     void compare(const formats::Progress& progress) {
@@ -26,12 +35,40 @@ public:
             if (error.code() == Code::cancelled) throw;
             adopt({}, shown(error.what()));
         }
+        judge_replays_apart(progress);
+    }
+
+    /// Lanes are as they were, for tracks that have not changed.
+    void keep_lanes(const Document& old) {
+        std::copy_n(old.facts.begin(), document_->facts.size(), document_->facts.begin());
+    }
+
+    /// A replay's lane says whether it reproduces its track, and the peers' lanes whether they agree with each other.
+    void judge_replays_apart(const formats::Progress& progress) {
+        if (tracks_.size() < 3 || !document_->comparison.diverged) return;
+        std::vector<std::size_t> peers;
+        for (std::size_t i = 0; i < tracks_.size(); ++i) {
+            if (tracks_[i].info().origin != detail::Origin::replay) peers.push_back(i);
+        }
+        if (peers.size() == tracks_.size()) return;
+        if (peers.size() > 1) judge_lanes(peers, peers, progress);
+        for (std::size_t i = 0; i < tracks_.size(); ++i) {
+            if (tracks_[i].info().origin != detail::Origin::replay) continue;
+            const auto original = std::ranges::find_if(peers, [&](std::size_t peer) {
+                // A replay is named for its track. Where the peers have no names, the seat tells.
+                const detail::TrackInfo& info = tracks_[peer].info();
+                return tracks_[i].info().setup.peer.starts_with(info.setup.peer + " (") &&
+                       (!info.setup.peer.empty() || tracks_[i].info().local_players == info.local_players);
+            });
+            if (original != peers.end()) judge_lanes({i}, {*original, i}, progress);
+        }
     }
 
     void adopt(analysis::Comparison comparison, const QString& refusal) {
         document_->comparison = std::move(comparison);
         document_->refusal = refusal;
-        for (const formats::Track& track : tracks_) document_->facts.push_back(facts_of(track, document_->comparison));
+        for (std::size_t i = 0; i < tracks_.size(); ++i)
+            document_->facts.push_back(facts_of(tracks_[i], document_->comparison, i));
         mark_early_ends();
     }
 
@@ -54,7 +91,7 @@ public:
         return document_;
     }
 
-    static TrackFacts facts_of(const formats::Track& track, const analysis::Comparison& comparison,
+    static TrackFacts facts_of(const formats::Track& track, const analysis::Comparison& comparison, std::size_t side,
                                std::optional<std::size_t> replay_of = {}) {
         TrackFacts facts{shown(track.name()),
                          track.name(),
@@ -65,6 +102,7 @@ public:
                          comparison.compared,
                          comparison.diverged_ranges,
                          replay_of};
+        if (side < comparison.guessed_until.size()) facts.guessed_until = comparison.guessed_until[side];
         // A track that does not contradict itself has not thereby agreed with anyone.
         if (comparison.sides.size() < 2 || comparison.conflict) facts.compared.clear();
         if (comparison.conflict && facts.diverged.empty()) {
@@ -74,6 +112,24 @@ public:
     }
 
 private:
+    void judge_lanes(const std::vector<std::size_t>& lanes, const std::vector<std::size_t>& among,
+                     const formats::Progress& progress) {
+        formats::Tracks tracks;
+        for (const std::size_t track : among) tracks.push_back(tracks_[track]);
+        analysis::Comparison result;
+        try {
+            result = analysis::compare(tracks,
+                                       {.diff = document_->sources.rules, .fallout_frames = 0, .progress = progress});
+        } catch (const formats::Error& error) {
+            // Tracks that share no frame get lanes that say "not compared".
+            if (error.code() == Code::cancelled) throw;
+        }
+        for (const std::size_t lane : lanes) {
+            document_->facts[lane].compared = result.compared;
+            document_->facts[lane].diverged = result.diverged_ranges;
+        }
+    }
+
     void mark_early_ends() {
         Frame end = 0;
         for (const TrackFacts& track : document_->facts) end = std::max(end, track.summary.last_recorded);
@@ -103,6 +159,8 @@ private:
         for (const analysis::Fallout& fallout : comparison.fallout) frames.push_back(fallout.frame);
         if (comparison.first_checksum_mismatch) frames.push_back(*comparison.first_checksum_mismatch);
         // A tick is shown with the frame that it made.
+        if (comparison.checkpoint_mismatch) frames.push_back(comparison.checkpoint_mismatch->tick + 1);
+        if (comparison.stray_tick) frames.push_back(comparison.stray_tick->tick + 1);
         if (comparison.first_event_mismatch) frames.push_back(*comparison.first_event_mismatch + 1);
         std::sort(frames.begin(), frames.end());
         frames.erase(std::unique(frames.begin(), frames.end()), frames.end());
@@ -127,6 +185,11 @@ const formats::Tracks& TrackCopies::for_this_thread() {
     return copies_.try_emplace(std::this_thread::get_id(), originals_).first->second;
 }
 
+FrameRange TrackFacts::comparable() const {
+    const FrameRange final = summary.frames.value_or(FrameRange{0, -1});
+    return {final.first, std::max(final.last, guessed_until)};
+}
+
 formats::Tracks Document::recorded_tracks() const {
     const auto count = std::count_if(facts.begin(), facts.end(), [](const TrackFacts& t) { return !t.replay_of; });
     return {tracks().begin(), tracks().begin() + count};
@@ -135,6 +198,7 @@ formats::Tracks Document::recorded_tracks() const {
 Standing Document::standing() const {
     if (!refusal.isEmpty()) return Standing::not_comparable;
     if (comparison.diverged) return Standing::diverged;
+    if (comparison.unchecked_frames > 0) return Standing::inconclusive;
     if (from_files == 1) return Standing::alone;
     const bool early = std::any_of(facts.begin(), facts.end(), [](const TrackFacts& t) { return t.ends_early; });
     return early ? Standing::ends_early : Standing::identical;
@@ -156,7 +220,20 @@ DocumentPtr open_document(const Sources& sources, const formats::Progress& progr
     for (const QString& file : sources.files) files.push_back(to_path(file));
     formats::OpenOptions options = sources.reading;
     options.progress = progress;
-    DocumentBuilder builder(sources, formats::open_tracks(files, options));
+    std::vector<formats::Tracks> matches = formats::open_matches(files, options);
+    if (sources.match >= matches.size()) {
+        throw formats::Error(Code::not_found, "There is no match " + std::to_string(*sources.match + 1) +
+                                                  "; the files hold " + std::to_string(matches.size()) + ".");
+    }
+    Sources opened = sources;
+    std::vector<analysis::MatchResult> results;
+    if (matches.size() > 1) {
+        for (const formats::Tracks& match : matches)
+            results.push_back(analysis::compare_match(match, sources.rules, progress));
+        if (!opened.match) opened.match = analysis::match_to_show(results);
+    }
+    DocumentBuilder builder(opened, std::move(matches[opened.match.value_or(0)]));
+    builder.set_matches(std::move(results));
     builder.compare(progress);
     return builder.finish();
 }
@@ -164,6 +241,8 @@ DocumentPtr open_document(const Sources& sources, const formats::Progress& progr
 DocumentPtr with_rules(const Document& document, const detail::DiffOptions& rules, const formats::Progress& progress) {
     Sources sources = document.sources;
     sources.rules = rules;
+    // The rules change what the other matches give, too.
+    if (!document.matches.empty()) return open_document(sources, progress);
     DocumentBuilder builder(sources, document.tracks_from_files());
     builder.compare(progress);
     for (std::size_t i = 0; i < document.facts.size(); ++i) {
@@ -171,14 +250,17 @@ DocumentPtr with_rules(const Document& document, const detail::DiffOptions& rule
         if (!of) continue;
         const formats::Tracks pair{document.tracks()[*of], document.tracks()[i]};
         const auto comparison = analysis::compare(pair, {.diff = rules, .fallout_frames = 0, .progress = progress});
-        builder.add_replay(pair[1], DocumentBuilder::facts_of(pair[1], comparison, of));
+        builder.add_replay(pair[1], DocumentBuilder::facts_of(pair[1], comparison, 1, of));
     }
     return builder.finish();
 }
 
-DocumentPtr with_diagnosis(const Document& document, formats::Tracks recorded, analysis::Comparison comparison) {
+DocumentPtr with_diagnosis(const Document& document, formats::Tracks recorded, analysis::Comparison comparison,
+                           const analysis::Games& games) {
     DocumentBuilder builder(document, std::move(recorded));
     builder.adopt(std::move(comparison), {});
+    builder.judge_replays_apart({});
+    builder.set_games(games);
     builder.keep_replays(document);
     return builder.finish();
 }
@@ -187,7 +269,8 @@ DocumentPtr with_replay(const Document& document, std::size_t of, formats::Track
                         const analysis::Comparison& against_original) {
     DocumentBuilder builder(document, document.recorded_tracks());
     builder.adopt(document.comparison, document.refusal);
-    TrackFacts facts = DocumentBuilder::facts_of(replay, against_original, of);
+    builder.keep_lanes(document);
+    TrackFacts facts = DocumentBuilder::facts_of(replay, against_original, 1, of);
     builder.keep_replays(document, facts.name);
     builder.add_replay(std::move(replay), std::move(facts));
     return builder.finish();

@@ -5,7 +5,8 @@
 #include <thread>
 
 #include "formats/open.hpp"
-#include "inspector/analysis/comparison.hpp"
+#include "inspector/analysis/diagnosis/diagnosis.hpp"
+#include "inspector/analysis/matches.hpp"
 
 namespace forkpoint::gui {
 
@@ -16,6 +17,8 @@ struct Sources {
     QStringList files;
     detail::DiffOptions rules;
     formats::OpenOptions reading;
+    /// Which of the matches in the files, counted from 0. If absent, the one most in need of a look.
+    std::optional<std::size_t> match;
 };
 
 /// What the GUI thread may know of a track without reading it.
@@ -34,10 +37,16 @@ struct TrackFacts {
     std::optional<std::size_t> replay_of;
     /// It was cut off, or stops well before another track does.
     bool ends_early = false;
+    /// The last frame that is compared although it rests on guesses, or -1.
+    Frame guessed_until = -1;
+
+    bool is_compared(const detail::FrameHead& head) const { return head.final || head.frame <= guessed_until; }
+    /// The final frames, and the guessed ones that are compared.
+    FrameRange comparable() const;
 };
 
 /// What the banner says at a glance.
-enum class Standing : std::uint8_t { diverged, identical, ends_early, alone, not_comparable };
+enum class Standing : std::uint8_t { diverged, identical, inconclusive, ends_early, alone, not_comparable };
 
 /// Hands each thread its own copy of the tracks.
 class TrackCopies {
@@ -61,6 +70,10 @@ struct Document {
     /// Of the recorded tracks. Empty if they cannot be compared, and `refusal` then says why.
     analysis::Comparison comparison;
     QString refusal;
+    /// What each match gave, where the files hold several. `sources.match` is then the one that is open.
+    std::vector<analysis::MatchResult> matches;
+    /// The commands of the games that the diagnosis ran.
+    std::vector<std::vector<std::string>> games;
     /// Every frame that any track has.
     FrameRange extent;
     /// Where Next Difference stops, ascending.
@@ -86,7 +99,8 @@ using DocumentPtr = std::shared_ptr<const Document>;
 DocumentPtr open_document(const Sources& sources, const formats::Progress& progress);
 DocumentPtr with_rules(const Document& document, const detail::DiffOptions& rules, const formats::Progress& progress);
 /// `recorded` replaces the recorded tracks, as a diagnosis may have filled them in.
-DocumentPtr with_diagnosis(const Document& document, formats::Tracks recorded, analysis::Comparison comparison);
+DocumentPtr with_diagnosis(const Document& document, formats::Tracks recorded, analysis::Comparison comparison,
+                           const analysis::Games& games);
 /// Adds the replay of track `of` as the last track, in place of an earlier one of the same name.
 DocumentPtr with_replay(const Document& document, std::size_t of, formats::Track replay,
                         const analysis::Comparison& against_original);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <forkpoint/detail/hash.hpp>
+#include <set>
 
 #include "inspector/gui/data/frame_states.hpp"
 #include "inspector/gui/data/text.hpp"
@@ -17,12 +18,13 @@ public:
         detail::DiffOptions rules = document.sources.rules;
         rules.limit = 1;
         std::vector<detail::Value> finals;
-        for (const formats::Track& track : document.tracks()) {
+        for (std::size_t i = 0; i < document.facts.size(); ++i) {
+            const formats::Track& track = document.tracks()[i];
             auto record = track.read(frame, {.steps = false, .records = false});
             states_.push_back(record ? hold_state(frame, track.info().state_schema, std::move(record->state))
                                      : nullptr);
             values_.push_back(states_.back() ? detail::find_path(states_.back()->root, path, rules) : detail::Value());
-            if (states_.back() && record->head.final) finals.push_back(values_.back());
+            if (states_.back() && document.facts[i].is_compared(record->head)) finals.push_back(values_.back());
         }
         differs_ =
             finals.size() > 1 && document.refusal.isEmpty() && !detail::diff_below(finals, path, rules).fields.empty();
@@ -77,7 +79,20 @@ FieldHistory read_field_history(const Document& document, const std::string& pat
         if (is_list) return static_cast<double>(value.size());
         return ordinals.try_emplace(detail::hash_bytes(value.bytes()), std::ssize(ordinals) + 1).first->second;
     };
+    std::set<Frame> frames;
     for_states_in(document, range, history.stride, [&](Frame frame) {
+        frames.insert(frame);
+        return true;
+    });
+    // Even steps would pass over a difference of a few frames, so the first in each step is taken too.
+    Frame last_step = -1;
+    for (const Frame frame : document.differences) {
+        const Frame step = (frame - range.first) / history.stride;
+        if (!range.contains(frame) || step == last_step || next_with_state(document, frame) != frame) continue;
+        last_step = step;
+        frames.insert(frame);
+    }
+    for (const Frame frame : frames) {
         formats::report_progress(progress, "reading the field", share_of(range, frame));
         const FieldReading reading(document, path, frame);
         HistorySample& sample = history.samples.emplace_back(HistorySample{frame, {}, reading.differs()});
@@ -85,8 +100,7 @@ FieldHistory read_field_history(const Document& document, const std::string& pat
             auto& point = sample.tracks.emplace_back();
             if (value) point = HistoryPoint{height_of(value), shown(value.text())};
         }
-        return true;
-    });
+    }
     return history;
 }
 

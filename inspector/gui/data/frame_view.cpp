@@ -12,7 +12,7 @@ Side read_side(const Document& document, std::size_t track, Frame frame) {
     auto record = document.tracks()[track].read(frame, {.steps = false, .records = false});
     if (!record) return side;
     side.head = record->head;
-    side.compared = record->head.final && document.refusal.isEmpty();
+    side.compared = document.facts[track].is_compared(record->head) && document.refusal.isEmpty();
     side.state = hold_state(frame, document.facts[track].info.state_schema, std::move(record->state));
     if (!record->head.final) side.title += " (not final)";
     return side;
@@ -30,18 +30,20 @@ TickSide read_tick(const Document& document, std::size_t index, Frame tick) {
     return side;
 }
 
-/// Puts the two passes that disagreed in place of their track.
+/// Puts the two accounts of a state that disagreed in place of their track.
 void split_conflict(const Document& document, std::vector<Side>& sides, std::vector<TickSide>& ticks) {
     const detail::Conflict& conflict = *document.comparison.conflict;
     const detail::TrackInfo& info = document.facts[0].info;
     sides.erase(sides.begin());
-    ticks.erase(ticks.begin());
+    // Where no tick lies between the two, the one that made the state is shown as usual.
+    if (conflict.of_passes()) ticks.erase(ticks.begin());
     for (const int pass : {1, 0}) {
         const QString title = shown(document.comparison.sides.at(pass));
         const detail::Step& step = pass == 0 ? conflict.first_pass : conflict.second_pass;
         const Bytes& state = pass == 0 ? conflict.first_state : conflict.second_state;
         sides.insert(sides.begin(), {title, 0, detail::FrameHead{conflict.frame, true},
                                      hold_state(conflict.frame, info.state_schema, state), true});
+        if (!conflict.of_passes()) continue;
         ticks.insert(ticks.begin(),
                      {title, info.input_schema, {.inputs = step.inputs, .steps = {step}, .detailed = true}});
     }
@@ -99,9 +101,14 @@ FrameViewPtr read_frame_view(const Document& document, const ViewRequest& reques
     std::vector<const detail::Step*> passes;
     passes.reserve(ticks.size());
     for (const TickSide& tick : ticks) passes.push_back(tick.record.detailed ? tick.record.last_pass() : nullptr);
-    view->tick = describe_tick(
-        at_conflict ? analysis::align_passes(frame - 1, passes) : analysis::align_tick(document.tracks(), frame - 1),
-        ticks);
+    std::vector<Frame> guessed_until;
+    for (const TrackFacts& track : document.facts) guessed_until.push_back(track.guessed_until);
+    const bool of_passes = at_conflict && document.comparison.conflict->of_passes();
+    view->tick = describe_tick(of_passes ? analysis::align_passes(frame - 1, passes, {.outside_draws = false})
+                                         : analysis::align_tick(document.tracks(), frame - 1, guessed_until),
+                               ticks);
+    // Both accounts of the state come from the first track's one pass.
+    if (at_conflict && !of_passes) passes.insert(passes.begin(), passes.front());
     view->scene = find_entities(*view->states, passes, request.scene);
     return view;
 }

@@ -54,9 +54,8 @@ QString agreement_at(const TrackFacts& track, Frame frame) {
         if (gap.frames.contains(frame)) return (gap.states_only ? "states lost: " : "gap: ") + shown(gap.reason);
     }
     if (frame > track.summary.last_recorded) return track.ends_early ? "the recording ends early" : "not recorded";
-    const auto& final = track.summary.frames;
-    if (!final || frame > final->last) return "not final, so never compared";
-    if (frame < final->first) return "not recorded";
+    if (frame < track.comparable().first) return "not recorded";
+    if (frame > track.comparable().last) return "a guess that no other track shares, so not compared";
     if (range_at(track.diverged, frame)) return "≠ diverged";
     return range_at(track.compared, frame) ? "agrees" : "no other track has this frame";
 }
@@ -88,8 +87,14 @@ QString describe_lane(const TrackFacts& track, const LaneMarks& marks, Frame fra
         return shown(note.kind) + (note.player ? ", " + player_text(*note.player) : "") +
                (note.text.empty() ? "" : ": " + shown(note.text));
     });
-    list_marks(lines, marks_in(marks.rollbacks, near), "rollback",
-               [](const RollbackMark& mark) { return "rolled back " + counted(mark.depth, "frame"); });
+    std::vector<RollbackMark> rollbacks;
+    for (const RollbackMark& mark :
+         marks_in(marks.rollbacks, {near.first, near.last + track.summary.longest_rollback})) {
+        if (mark.made_again().first <= near.last) rollbacks.push_back(mark);
+    }
+    list_marks(lines, std::span<const RollbackMark>(rollbacks), "rollback", [](const RollbackMark& mark) {
+        return "rolled back " + counted(mark.depth, "frame") + ", to " + QString::number(mark.frame - mark.depth);
+    });
     list_marks(lines, marks_in(marks.inputs, near), "input change",
                [](const InputMark& mark) { return "the input of " + player_text(mark.player) + " changed"; });
     list_marks(lines, marks_in(marks.events, near), "event", [](const EventMark& mark) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "inspector/gui/data/document.hpp"
 
 namespace forkpoint::gui {
@@ -7,6 +9,9 @@ namespace forkpoint::gui {
 struct RollbackMark {
     Frame frame = 0;  ///< Where the game stood.
     Frame depth = 0;
+
+    /// The frames that its ticks made a second time.
+    FrameRange made_again() const { return {std::min(frame, frame - depth + 1), frame}; }
 };
 
 struct InputMark {

@@ -26,7 +26,7 @@ QString source_inside(const QString& folder, const std::string& file) {
 
 }  // namespace
 
-Rows read_source_excerpt(const QString& folder, const detail::Site& site) {
+SourceExcerpt read_source_excerpt(const QString& folder, const detail::Site& site) {
     QFile file(source_inside(folder, site.file));
     if (!file.open(QIODevice::ReadOnly))
         throw formats::Error(Code::io, site.file + ": " + file.errorString().toStdString());
@@ -47,7 +47,7 @@ Rows read_source_excerpt(const QString& folder, const detail::Site& site) {
         throw formats::Error(Code::not_found, site.file + " has no line " + std::to_string(site.line) +
                                                   ". The folder may hold another version of the game.");
     }
-    return excerpt;
+    return {std::move(excerpt), QFileInfo(file).lastModified()};
 }
 
 }  // namespace forkpoint::gui

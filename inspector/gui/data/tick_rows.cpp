@@ -87,9 +87,11 @@ void add_input_rows(const std::vector<TickSide>& sides, Rows& table) {
 std::pair<QString, QString> subject_and_result(const detail::TickRecord& record) {
     const QString data = record.data.empty() ? "" : shown(detail::describe(record.schema, record.data));
     switch (record.kind) {
-        case detail::RecordKind::draw:
-            if (record.bound == 0) return {"draw next()", QString::number(record.value)};
-            return {QString("draw below(%1)").arg(record.bound), QString::number(record.value % record.bound)};
+        case detail::RecordKind::draw: {
+            const QString when = is_outside_draw(record) ? " before the tick" : "";
+            if (record.bound == 0) return {"draw next()" + when, QString::number(record.value)};
+            return {QString("draw below(%1)").arg(record.bound) + when, QString::number(record.value % record.bound)};
+        }
         case detail::RecordKind::query:
             return {(record.name == "input" ? "read " : "query ") + player_text(record.player), data};
         case detail::RecordKind::checkpoint:

@@ -2,10 +2,12 @@
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QEvent>
 #include <QLabel>
 #include <QPainter>
 #include <QPushButton>
+#include <algorithm>
 
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/data/workspace.hpp"
@@ -19,6 +21,7 @@ std::pair<QString, QColor> look_of(Standing standing) {
     switch (standing) {
         case Standing::diverged: return {"≠ Diverged", colours().diverged};
         case Standing::identical: return {"✓ Identical", colours().agrees};
+        case Standing::inconclusive: return {"? No difference found", colours().warning};
         case Standing::ends_early: return {"◐ Recording ends early", colours().info};
         case Standing::alone: return {"○ One track", colours().muted};
         case Standing::not_comparable: break;
@@ -34,16 +37,29 @@ QString sentence_of(const Document& document) {
         text += " " + track.name + (track.summary.complete ? " stops at frame " : " was cut off at frame ") +
                 QString::number(track.summary.last_recorded) + ".";
     }
-    // What is hidden by a rule must never pass for agreement.
-    const std::vector<std::string>& ignored = document.sources.rules.ignore;
-    if (ignored.size() == 1) return text + " Ignoring " + shown(ignored[0]) + ".";
-    return ignored.empty() ? text : text + " Ignoring " + counted(std::ssize(ignored), "pattern") + ".";
+    // What is hidden by a rule, or lies in another match, must never pass for agreement.
+    const detail::DiffOptions& rules = document.sources.rules;
+    for (const auto& [words, patterns] :
+         {std::pair{" Ignoring ", &rules.ignore}, {" Ignoring the order of ", &rules.unordered}}) {
+        if (patterns->empty()) continue;
+        text += words + (patterns->size() == 1 ? shown(patterns->front()) : counted(std::ssize(*patterns), "pattern")) +
+                ".";
+    }
+    if (!document.matches.empty()) {
+        const auto diverged =
+            std::ranges::count(document.matches, analysis::MatchStatus::diverged, &analysis::MatchResult::status);
+        text += QString(" Of the %1 matches in these files, %2 diverged.").arg(document.matches.size()).arg(diverged);
+    }
+    return text;
 }
 
 }  // namespace
 
 Banner::Banner(Workspace& workspace, QAction* show_evidence, QAction* diagnose)
-    : workspace_(workspace), standing_(plain_label("standing")), sentence_(plain_label("verdict")) {
+    : workspace_(workspace),
+      standing_(plain_label("standing")),
+      sentence_(plain_label("verdict")),
+      match_(new QComboBox) {
     QFont larger = font();
     larger.setPointSizeF(larger.pointSizeF() * 1.12);
     sentence_->setFont(larger);
@@ -57,6 +73,14 @@ Banner::Banner(Workspace& workspace, QAction* show_evidence, QAction* diagnose)
     layout->addWidget(standing_);
     layout->addSpacing(8);
     layout->addWidget(sentence_, 1);
+    layout->addWidget(match_);
+    match_->setObjectName("match");
+    match_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    connect(match_, &QComboBox::activated, this, [&workspace](int index) {
+        Sources sources = workspace.document()->sources;
+        sources.match = static_cast<std::size_t>(index);
+        workspace.open(sources);
+    });
     for (QAction* action : {diagnose, show_evidence}) {
         auto* button = new QPushButton(action->iconText());
         button->setObjectName(action->objectName() + "_button");
@@ -86,7 +110,21 @@ void Banner::show_verdict() {
     const bool unexplained =
         document.comparison.diverged && document.comparison.verdict.cause == analysis::Cause::undetermined;
     diagnose_->setVisible(unexplained || document.standing() == Standing::alone);
+    list_matches();
     recolour();
+}
+
+void Banner::list_matches() {
+    const Document& document = *workspace_.document();
+    match_->clear();
+    for (const analysis::MatchResult& result : document.matches) {
+        // In the order of MatchStatus.
+        const QString sign = QString("?✓○?≠").at(static_cast<int>(result.status));
+        match_->addItem(sign + " Match " + QString::number(match_->count() + 1));
+        match_->setItemData(match_->count() - 1, tooltip_text(shown(result.headline)), Qt::ToolTipRole);
+    }
+    match_->setCurrentIndex(static_cast<int>(document.sources.match.value_or(0)));
+    match_->setVisible(!document.matches.empty());
 }
 
 void Banner::recolour() {

@@ -3,6 +3,7 @@
 #include <QFrame>
 
 class QAction;
+class QComboBox;
 class QLabel;
 
 namespace forkpoint::gui {
@@ -21,11 +22,13 @@ protected:
 
 private:
     void show_verdict();
+    void list_matches();
     void recolour();
 
     Workspace& workspace_;
     QLabel* standing_;
     QLabel* sentence_;
+    QComboBox* match_;
     QWidget* diagnose_ = nullptr;
     QColor colour_;
 };

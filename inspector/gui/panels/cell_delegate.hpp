@@ -19,8 +19,9 @@ public:
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override;
 
 private:
-    /// By text and the width that it was cut to.
-    mutable QHash<std::pair<QString, int>, QStaticText> laid_out_;
+    mutable QHash<QString, QStaticText> laid_out_;
+    /// Texts that are too wide, by the texts of their row and the width that they were cut to.
+    mutable QHash<std::pair<QString, int>, QStaticText> cut_;
 };
 
 }  // namespace forkpoint::gui

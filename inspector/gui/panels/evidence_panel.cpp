@@ -2,6 +2,7 @@
 
 #include <QEvent>
 
+#include "inspector/analysis/report/document.hpp"
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/data/workspace.hpp"
 #include "inspector/gui/models/theme.hpp"
@@ -73,7 +74,8 @@ QString joined(const std::vector<std::string>& names) {
     return list.join(", ");
 }
 
-void write_verdict(Page& page, const analysis::Verdict& verdict, bool can_replay) {
+void write_verdict(Page& page, const analysis::Comparison& comparison, bool can_replay) {
+    const analysis::Verdict& verdict = comparison.verdict;
     page.heading("Verdict");
     page.line().label("Symptom").text(shown(name_of(verdict.symptom)));
     page.line().label("Cause").text(shown(name_of(verdict.cause)));
@@ -90,7 +92,7 @@ void write_verdict(Page& page, const analysis::Verdict& verdict, bool can_replay
         page.line().label("In this window, Diagnose does what --game does.");
     }
     page.heading("Usual fix");
-    if (verdict.cause != analysis::Cause::undetermined) page.line().text(shown(usual_fix(verdict.cause)));
+    if (verdict.cause != analysis::Cause::undetermined) page.line().text(shown(usual_fix(comparison)));
     page.heading("Experiments");
     for (const analysis::Experiment& experiment : verdict.experiments) {
         page.line().label(shown(experiment.track + ", " + experiment.name)).text(shown(experiment.outcome));
@@ -117,11 +119,13 @@ void write_frames(Page& page, const analysis::Comparison& comparison) {
     milestone("Last equal", comparison.last_equal_frame);
     milestone(comparison.exact ? "First diverging" : "First known to diverge", comparison.first_diverging_frame);
     milestone("The game's checksums first differ", comparison.first_checksum_mismatch);
-    if (const auto tick = comparison.first_event_mismatch) {
-        page.line()
-            .label("Events first differ")
-            .link("tick " + QString::number(*tick), "frame:" + QString::number(*tick + 1));
-    }
+    if (comparison.other_bytes) milestone("Bytes outside the layout first differ", comparison.other_bytes->frame);
+    const auto in_tick = [&](const QString& name, Frame tick) {
+        page.line().label(name).link("tick " + QString::number(tick), "frame:" + QString::number(tick + 1));
+    };
+    if (comparison.first_event_mismatch) in_tick("Events first differ", *comparison.first_event_mismatch);
+    if (comparison.checkpoint_mismatch) in_tick("Checkpoints first differ", comparison.checkpoint_mismatch->tick);
+    if (comparison.stray_tick) in_tick("The stray draw", comparison.stray_tick->tick);
     for (const auto& [name, ranges] :
          {std::pair{"Diverged", &comparison.diverged_ranges}, std::pair{"Compared", &comparison.compared}}) {
         if (!ranges->empty()) page.line().label(name);
@@ -144,6 +148,14 @@ void write_frames(Page& page, const analysis::Comparison& comparison) {
 void write_setup(Page& page, const Document& document) {
     page.heading("Fields that only some tracks have");
     for (const FieldDiff& field : document.comparison.schema_only) page.line().text(shown(field.path));
+    page.heading("Rules in force");
+    for (const analysis::report::Fact& rule : analysis::report::rule_facts(document.sources.rules)) {
+        page.line().label(shown(rule.label)).text(shown(rule.text));
+    }
+    page.heading("Matches in these files");
+    for (std::size_t i = 0; i < document.matches.size(); ++i) {
+        page.line().label(QString::number(i + 1)).text(shown(document.matches[i].headline));
+    }
     page.heading("Setup");
     for (const analysis::SetupRow& row : document.comparison.setup) {
         QStringList values;
@@ -185,7 +197,7 @@ void EvidencePanel::write() {
         page.line().coloured(shown_lines(warning), colours().warning);
     }
     if (open.comparison.diverged) {
-        write_verdict(page, open.comparison.verdict, open.facts[0].info.origin != detail::Origin::imported);
+        write_verdict(page, open.comparison, open.facts[0].info.origin != detail::Origin::imported);
     }
     write_fields(page, open.comparison);
     write_frames(page, open.comparison);

@@ -82,7 +82,7 @@ void ReplayPanel::diagnose() {
         if (comparison.diverged)
             outcome[0] += " Cause: " + shown(name_of(comparison.verdict.cause)) + ". See Evidence.";
         for (const std::string& warning : comparison.warnings) outcome << shown_lines(warning);
-        return [this, outcome, next = with_diagnosis(*document, std::move(tracks), std::move(comparison))] {
+        return [this, outcome, next = with_diagnosis(*document, std::move(tracks), std::move(comparison), *chosen)] {
             workspace_.replace(next, next->landing());
             outcome_->setText(outcome.join('\n'));
             if (next->comparison.verdict.cause != analysis::Cause::undetermined) Q_EMIT workspace_.cause_named();

@@ -2,10 +2,11 @@
 
 #include <QBoxLayout>
 #include <QFileDialog>
+#include <QLabel>
 #include <QSettings>
 #include <QToolButton>
 
-#include "inspector/gui/data/source_excerpt.hpp"
+#include "inspector/gui/data/source_doubt.hpp"
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/data/workspace.hpp"
 #include "inspector/gui/models/theme.hpp"
@@ -47,7 +48,9 @@ QWidget* make_passes_panel(Workspace& workspace) {
 }
 
 SourcePanel::SourcePanel(Workspace& workspace)
-    : title_(new SteadyLabel("source_title")),
+    : workspace_(workspace),
+      title_(new SteadyLabel("source_title")),
+      doubt_(plain_label("source_doubt")),
       lines_(new RowsView("source", 1)),
       folder_(QSettings().value("source_folder").toString()) {
     auto* choose = new QToolButton;
@@ -59,6 +62,9 @@ SourcePanel::SourcePanel(Workspace& workspace)
     lines_->keep_text_whole();
     QBoxLayout* layout = panel_layout(this);
     add_controls(layout, {title_, choose}, title_);
+    layout->addWidget(doubt_);
+    doubt_->setMargin(4);
+    doubt_->hide();
     layout->addWidget(lines_, 1);
 
     connect(&reader_, &Worker::failed, this, &SourcePanel::show_message);
@@ -99,15 +105,23 @@ void SourcePanel::read() {
     title_->set_text(site_ ? site_text(*site_, true) : "");
     if (!site_) return show_message("Select a query, draw, checkpoint or event to see its source line.");
     if (folder_.isEmpty()) return show_message("Choose the folder of the game's source to see this line.");
-    reader_.submit([this, folder = folder_, site = *site_](const formats::Progress&) {
-        return [this, excerpt = read_source_excerpt(folder, site)] {
+    reader_.submit([this, folder = folder_, site = *site_, document = workspace_.document(),
+                    frame = workspace_.frame()](const formats::Progress&) {
+        const SourceExcerpt excerpt = read_source_excerpt(folder, site);
+        return [this, excerpt, doubt = source_doubt(*document, frame, site, excerpt)] {
+            QPalette coloured;
+            coloured.setColor(QPalette::WindowText, colours().warning);
+            doubt_->setPalette(coloured);
+            doubt_->setText(doubt);
+            doubt_->setVisible(!doubt.isEmpty());
             lines_->forget_widths();
-            lines_->set_rows(excerpt);
+            lines_->set_rows(excerpt.lines);
         };
     });
 }
 
 void SourcePanel::show_message(const QString& text) {
+    doubt_->hide();
     lines_->set_rows({});
     lines_->set_placeholder(text);
 }

@@ -5,6 +5,8 @@
 #include "inspector/gui/data/rows.hpp"
 #include "inspector/gui/data/worker.hpp"
 
+class QLabel;
+
 namespace forkpoint::gui {
 
 class RowsView;
@@ -33,7 +35,9 @@ private:
     void read();
     void show_message(const QString& text);
 
+    Workspace& workspace_;
     SteadyLabel* title_;
+    QLabel* doubt_;
     RowsView* lines_;
     QString folder_;
     std::optional<detail::Site> site_;

@@ -50,7 +50,7 @@ public:
 
     void agreement(const TrackFacts& track, bool in_majority) {
         const Colours& colour = colours();
-        const FrameRange final = track.summary.frames.value_or(FrameRange{0, -1});
+        const FrameRange final = track.comparable();
         const auto within_track = [&](FrameRange range) {
             return FrameRange{std::max(range.first, final.first), std::min(range.last, final.last)};
         };
@@ -82,12 +82,21 @@ public:
     }
 
     void rollbacks(const std::vector<RollbackMark>& marks, Frame deepest) {
-        in_columns(marks, [&](std::span<const RollbackMark> column, TimelineGeometry::Pixels at) {
-            Frame depth = 0;
-            for (const RollbackMark& mark : column) depth = std::max(depth, mark.depth);
+        const auto bar = [&](TimelineGeometry::Pixels at, Frame depth, const QColor& colour) {
             const double share = static_cast<double>(depth) / static_cast<double>(std::max({deepest, depth, Frame{1}}));
             const double height = std::max(2.0, share * (rollbacks_.height() - 1));
-            painter_.fillRect(QRectF(at.left, rollbacks_.bottom() - height, at.width, height), colour_);
+            painter_.fillRect(QRectF(at.left, rollbacks_.bottom() - height, at.width, height), colour);
+        };
+        // Pale over the frames that were made again, and strong where the game stood. Zoomed out, the two are one.
+        const FrameRange visible = geometry_.visible();
+        if (geometry_.width * static_cast<double>(deepest) > 2 * geometry_.span) {
+            const QColor pale = tint(colour_, 0.45);
+            for (const RollbackMark& mark : marks_in(marks, {visible.first, visible.last + deepest})) {
+                if (const auto at = geometry_.pixels_of(mark.made_again(), 0)) bar(*at, mark.depth, pale);
+            }
+        }
+        in_columns(marks, [&](std::span<const RollbackMark> column, TimelineGeometry::Pixels at) {
+            bar(at, std::ranges::max(column, {}, &RollbackMark::depth).depth, colour_);
         });
     }
 
@@ -128,10 +137,12 @@ public:
                 painter_.fillRect(QRectF(x - 1, band_.bottom() - 4, 2, 4), colours().muted);
                 continue;
             }
-            // Under the band and to the right of its frame, so that it hides no desync and the cursor spares it.
-            const QRectF badge(std::floor(x), band_.bottom(), 13,
-                               std::min(band_.height(), events_.bottom() - band_.bottom()));
-            painter_.fillRect(badge, note.kind == "alarm" ? colours().warning : colours().info);
+            // At the lane's foot and to the right of its frame, so that it hides no desync and the cursor spares it.
+            const double height = std::min(band_.height(), events_.bottom() - band_.bottom());
+            const QRectF badge(std::floor(x), events_.bottom() - height, 13, height);
+            const QColor colour = note.kind == "alarm" ? colours().warning : colours().info;
+            painter_.fillRect(QRectF(badge.left(), band_.bottom(), 1, badge.top() - band_.bottom()), colour);
+            painter_.fillRect(badge, colour);
             painter_.setPen(tint(colour_, 0));
             painter_.drawText(badge, Qt::AlignCenter, symbol->second);
         }
@@ -234,10 +245,11 @@ void paint_timeline(QPainter& painter, const Document& document, const std::vect
         const bool one_range = document.comparison.diverged_ranges.size() == 1;
         draw.agreement(document.facts[lane], one_range && is_in_majority(document.comparison, lane));
         if (lane >= marks.size()) continue;
-        draw.rollbacks(marks[lane].rollbacks, deepest);
         draw.inputs(marks[lane].inputs);
         draw.events(marks[lane].events);
         draw.notes(marks[lane].notes);
+        // Last, since in a low lane a badge reaches into their strip.
+        draw.rollbacks(marks[lane].rollbacks, deepest);
     }
 }
 

@@ -14,6 +14,7 @@
 #include <QToolBar>
 #include <QToolButton>
 
+#include "formats/output_file.hpp"
 #include "inspector/analysis/report/report.hpp"
 #include "inspector/analysis/wording.hpp"
 #include "inspector/gui/data/text.hpp"
@@ -175,6 +176,7 @@ void MainWindow::choose_files(bool add_to_open) {
     dialog->setFileMode(QFileDialog::ExistingFiles);
     connect(dialog, &QFileDialog::filesSelected, this, [=, this](const QStringList& files) {
         Sources sources = add_to_open ? workspace_.document()->sources : Sources();
+        sources.match.reset();
         sources.files << files;
         sources.files.removeDuplicates();
         workspace_.open(sources);
@@ -192,19 +194,37 @@ void MainWindow::export_file(bool cut_down) {
     dialog->selectFile(cut_down ? "desync.fprec" : "report.html");
     connect(dialog, &QFileDialog::filterSelected, dialog,
             [=](const QString& filter) { dialog->setDefaultSuffix(filter.section('.', -1).chopped(1)); });
+    // A native dialog would ask about the name as typed, and the suffix is added afterwards.
+    dialog->setOption(QFileDialog::DontConfirmOverwrite);
     connect(dialog, &QFileDialog::fileSelected, this, [=, this](const QString& file) {
-        exporter_.submit_next([=, this](const formats::Progress& progress) {
-            const formats::Tracks tracks = document->recorded_tracks();
-            // The dialog has asked before replacing a file.
-            cut_down ? analysis::pack_around_divergence(tracks, document->comparison, to_path(file), true, progress)
-                     : analysis::write_report(tracks, document->comparison, to_path(file));
-            return [=, this, size = QFileInfo(file).size()] {
-                Q_EMIT workspace_.remarked("Wrote " + shown(file.toStdString()) + " (" +
-                                           locale().formattedDataSize(size) + ").");
-            };
-        });
+        if (!QFileInfo::exists(file)) return write_export(document, file, cut_down, false);
+        auto* box =
+            new QMessageBox(QMessageBox::Warning, "Forkpoint Inspector", {}, QMessageBox::Yes | QMessageBox::No, this);
+        box->setAttribute(Qt::WA_DeleteOnClose);
+        box->setTextFormat(Qt::PlainText);
+        box->setText(shown(file.toStdString()) + " exists. Replace it?");
+        box->setDefaultButton(QMessageBox::No);
+        connect(box->button(QMessageBox::Yes), &QAbstractButton::clicked, this,
+                [=, this] { write_export(document, file, cut_down, true); });
+        box->open();
     });
     dialog->open();
+}
+
+void MainWindow::write_export(const DocumentPtr& document, const QString& file, bool cut_down, bool overwrite) {
+    exporter_.submit_next([=, this](const formats::Progress& progress) {
+        analysis::ReportContext context{document->matches, document->sources.match.value_or(0), {}, document->games};
+        for (const QString& source : document->sources.files) context.files.push_back(to_path(source));
+        // An input may have no track of its own, if all that it holds are copies.
+        const formats::OutputFile trial(to_path(file), context.files, overwrite);
+        const formats::Tracks tracks = document->recorded_tracks();
+        cut_down ? analysis::pack_around_divergence(tracks, document->comparison, to_path(file), overwrite, progress)
+                 : analysis::write_report(tracks, document->comparison, to_path(file), overwrite, context);
+        return [=, this, size = QFileInfo(file).size()] {
+            Q_EMIT workspace_.remarked("Wrote " + shown(file.toStdString()) + " (" + locale().formattedDataSize(size) +
+                                       ").");
+        };
+    });
 }
 
 void MainWindow::show_document() {

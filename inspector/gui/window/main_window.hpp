@@ -40,6 +40,7 @@ private:
     void watch(Worker& worker, const QString& name);
     void choose_files(bool add_to_open);
     void export_file(bool cut_down);
+    void write_export(const DocumentPtr& document, const QString& file, bool cut_down, bool overwrite);
     void show_document();
     void show_failure(const QString& message);
 

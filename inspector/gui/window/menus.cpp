@@ -113,7 +113,8 @@ void MainWindow::add_help_menu() {
             "A lane's band is green where the tracks agree, red with ≠ where they have diverged, hatched in a gap, "
             "dotted where frames are not final, and grey where no other track has them. Under it, ! is an alarm, + a "
             "join, − a leave, ↻ a resync, and Σ the first frame at which the game's own checksums differ.\n\n"
-            "Further down, bars are rollbacks by depth, dashes are input changes, dots are events, and × is a "
+            "Further down, bars are rollbacks, over the frames that they ran again, dashes are input changes, dots are "
+            "events, and × is a "
             "cancelled event. Inside the tick, ⚑ is a checkpoint.");
     });
     menu->addAction("&About", this, [this] {

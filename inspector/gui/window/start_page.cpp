@@ -58,10 +58,11 @@ QWidget* make_start_page(Workspace& workspace, QAction* open) {
     QObject::connect(button, &QPushButton::clicked, open, &QAction::trigger);
     add_controls(column, {button});
     add_recent_list(column, workspace);
-    column->addWidget(plain_label({}, "No recording yet? A sample game makes a pair with a desync:"));
-    QLabel* command = plain_label({}, "coin-chase --stray-draw 40 --out demo");
-    command->setFont(code_font());
-    column->addWidget(command);
+    column->addWidget(
+        plain_label({}, "No recording yet? Let each peer write a .jsonl file, with a line like this for each frame:"));
+    QLabel* example = plain_label("example_line", R"({"frame": 0, "state": {"x": 1.5, "hp": 100}})");
+    example->setFont(code_font());
+    column->addWidget(example);
 
     auto* page = new QWidget;
     page->setObjectName("start_page");

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/open.hpp"
+#include "formats/recording/claim.hpp"
 #include "tests/inspector/analysis/tapes.hpp"
 #include "tests/support/program.hpp"
 
@@ -143,6 +144,58 @@ TEST_F(Reports, TheManualNamesEveryMemberOfTheJson) {
         for (const auto& item : report.at(json::json_pointer(object)).items())
             EXPECT_NE(manual.find('`' + item.key() + '`'), std::string::npos) << item.key();
     }
+}
+
+TEST_F(Reports, AChecksumIsNotSaidToNoticeADifferenceThatHadHealed) {
+    const auto text_of = [&](const Tape& b) {
+        const Comparison result = diff({Tape("A").checksums(), Tape(b).checksums({90, 99})});
+        return render_report(tracks, result, ReportFormat::text);
+    };
+    const std::string healed = text_of(Tape("B").score({5, 10}).score({80, forever}));
+    EXPECT_THAT(healed, HasSubstr("agree again after frame 10"));
+    EXPECT_THAT(healed, Not(HasSubstr("only noticed")));
+    EXPECT_THAT(text_of(Tape("B").score({5, forever}).lose({11, 20})), HasSubstr("only noticed at frame 90"));
+}
+
+TEST_F(Reports, EachFormatListsTheRulesInForce) {
+    const detail::DiffOptions rules{.ignore = {"heat", "clock"}, .unordered = {"units"}, .keys = {"uid"}};
+    for (const Tape& b : {Tape("B"), Tape("B").score({41, forever})}) {
+        const Comparison result = diff({Tape("A"), b}, {.diff = rules});
+        for (const ReportFormat format : {ReportFormat::text, ReportFormat::html, ReportFormat::markdown}) {
+            for (const char* part : {"Ignored", "heat, clock", "Unordered", "units", "uid"})
+                EXPECT_THAT(render_report(tracks, result, format), HasSubstr(part));
+        }
+        EXPECT_EQ(json_of(result)["rules"],
+                  json::parse(R"({"ignore": ["heat", "clock"], "unordered": ["units"], "keys": ["uid"]})"));
+    }
+}
+
+TEST_F(Reports, SayWhoseFileIsWhoseAndTakeNoOffenceAtTheStartTimes) {
+    std::vector<Tape> tapes{Tape("A"), Tape("B").score({41, forever})};
+    tapes[0].info.environment = {{"started", "2026-03-01T10:00:00Z"}, {"os", "Debian 12"}};
+    tapes[1].info.environment = {{"started", "2026-03-01T10:00:02Z"}, {"os", "Windows 11"}};
+    tapes[1].info.local_players = {1};
+    const Comparison result = diff(tapes);
+    const std::string page = render_report(tracks, result, ReportFormat::markdown);
+    EXPECT_THAT(page, HasSubstr(".fprec` | player 1 | 2026-03-01T10:00:02Z | Windows 11 |"));
+    EXPECT_THAT(page, Not(HasSubstr("≠ | started")));
+    const json report = json_of(result);
+    expect_members(report["tracks"][1],
+                   {{"local_players", {1}}, {"started", "2026-03-01T10:00:02Z"}, {"os", "Windows 11"}});
+    for (const json& row : report["setup"]) EXPECT_FALSE(row["name"] == "started" && row["differs"] == true);
+}
+
+TEST_F(Reports, JsonDoesNotCallUncheckedFramesIdentical) {
+    Comparison result = diff({Tape("A"), Tape("B")});
+    result.unchecked_frames = 10;
+    EXPECT_EQ(json_of(result)["status"], "inconclusive");
+}
+
+TEST_F(Reports, APackNeverReplacesARecordingInProgress) {
+    const Comparison result = diff({Tape("A"), Tape("B").score({41, forever})});
+    const formats::recording::Claim running(folder / "live.fprec", false);
+    EXPECT_THAT([&] { pack_around_divergence(tracks, result, folder / "live.fprec", true); },
+                testing::ThrowsMessage<formats::Error>(HasSubstr("a running game is recording into it")));
 }
 
 TEST_F(Reports, OneTrackIsNotCalledIdentical) {

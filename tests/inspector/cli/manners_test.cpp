@@ -174,10 +174,72 @@ TEST_F(Manners, DirectUseLeavesNoTemporaryFiles) {
 }
 
 TEST_F(Manners, OutputThatCannotBeWrittenIsTrouble) {
-    const Output output =
-        run({"sh", "-c", R"("$0" info "$1" > /dev/full)", program("forkpoint"), write("A.jsonl", one_frame)});
-    EXPECT_EQ(output.exit_code, 2);
-    EXPECT_TRUE(holds(output.err, "cannot write to standard output"));
+    for (const std::string option : {"", "--json", "--help"}) {
+        const Output output = run({"sh", "-c", R"("$0" info "$1" $2 > /dev/full)", program("forkpoint"),
+                                   write("A.jsonl", one_frame), option});
+        EXPECT_EQ(output.exit_code, 2);
+        EXPECT_TRUE(holds(output.err, "cannot write to standard output: No space left"));
+    }
+}
+
+TEST_F(Manners, ALimitOnFileSizeIsTroubleAndLeavesNothingBehind) {
+    record();
+    const std::ptrdiff_t files = file_count();
+    for (const auto& [command, name] : {std::pair{"report", "r.html"},
+                                        {"pack", "p.fprec"},
+                                        {"recover", "r.fprec"},
+                                        {"export", "e.jsonl"},
+                                        {"export", "e.sqlite"}}) {
+        const Output output =
+            run({"sh", "-c", R"(ulimit -f 2; exec "$@")", "sh", program("forkpoint"), command, a, "-o", path(name)});
+        EXPECT_EQ(output.exit_code, 2) << name;
+        EXPECT_FALSE(holds(output.err, ".part"));
+        EXPECT_TRUE(holds(output.err, "File too large") || holds(output.err, "ulimit -f")) << output.err;
+        EXPECT_EQ(file_count(), files) << name;
+    }
+}
+
+TEST_F(Manners, AReportReplacesOnlyAReportUnlessForced) {
+    const std::string log = write("A.jsonl", one_frame);
+    for (const auto& [name, content] : {std::pair{"NOTES.md", "# Notes\n"},
+                                        {"package.json", "{}\n"},
+                                        {"index.html", "<!DOCTYPE html>\n<title>Mine</title>"}}) {
+        const std::string file = write(name, content);
+        EXPECT_TRUE(holds(trouble({"report", log, "-o", file}), "--force"));
+        EXPECT_EQ(read_file(file), content);
+        out({"report", log, "-o", file, "--force"});
+        out({"report", write("Other.jsonl", one_frame), "-o", file});
+        EXPECT_TRUE(holds(read_file(file), "Other"));
+    }
+}
+
+TEST_F(Manners, AFileThatAppearsDuringAJobIsNotReplaced) {
+    record(false);
+    const std::string game = write("game.sh", "echo mine > \"$OUT\"; exec \"$GAME\" \"$@\"\n");
+    const Output output = run({"env", "OUT=" + path("out.fprec"), "GAME=" + program("coin-chase"), program("forkpoint"),
+                               "replay", a, "--game", "sh \"" + game + '"', "-o", path("out.fprec")});
+    EXPECT_TRUE(holds(output.err, "the file exists"));
+    EXPECT_EQ(read_file(path("out.fprec")), "mine\n");
+}
+
+TEST_F(Manners, AnyFileNameCanBeGiven) {
+    for (const char* name : {"[A]", "[A,B]", "-B.jsonl", "info"}) write(name, one_frame);
+    for (const std::string arguments : {"diff '[A]' '[A,B]' info", "diff info -- -B.jsonl '[A]'",
+                                        "diff '[A]' --json info", "check '[A]'", "check -- -B.jsonl"}) {
+        const Output output =
+            run({"sh", "-c", R"(cd "$1" && "$0" )" + arguments, program("forkpoint"), folder.string()});
+        EXPECT_EQ(output.exit_code, 0) << arguments << ": " << output.err;
+    }
+}
+
+TEST_F(Manners, JsonOfADiagnosisHoldsNoFolderUnlessAskedTo) {
+    record();
+    std::vector<std::string> command{"diff", a, b, "--game", program("coin-chase"), "--json"};
+    const std::string json = out(command, 1);
+    EXPECT_TRUE(holds(json, "forkpoint replay 'A.fprec' 'B.fprec' --track A --game ./coin-chase"));
+    EXPECT_FALSE(holds(json, "s matches"));
+    command.emplace_back("--keep-folders");
+    EXPECT_TRUE(holds(out(command, 1), "s matches/A.fprec"));
 }
 
 }  // namespace

@@ -119,7 +119,7 @@ TEST_F(BadInput, ARecordedPathCannotLeaveTheSourceFolder) {
     write("game/rules.cpp", "one\ntwo\n");
     write("notes.txt", "private\n");
     QFile::link(path("notes.txt"), path("game/link.cpp"));
-    EXPECT_EQ(gui::read_source_excerpt(path("game"), {"rules.cpp", 2}).focus, 1);
+    EXPECT_EQ(gui::read_source_excerpt(path("game"), {"rules.cpp", 2}).lines.focus, 1);
     for (const QString& file : {QString("../notes.txt"), path("notes.txt"), QString("link.cpp")}) {
         EXPECT_THAT(
             [&] {

@@ -211,7 +211,7 @@ TEST_F(Panels, TheTimelineScrubsZoomsPansAndExplains) {
     click_at(&timeline, on_timeline(100));
     EXPECT_EQ(frame(), 100);
     EXPECT_THAT(tooltip(&timeline, on_timeline(30)), StartsWith("A, frame 30: agrees"));
-    EXPECT_EQ(tooltip(&timeline, on_timeline(66, 1)), "B, frame 66: ≠ diverged\n66: rolled back 6 frames");
+    EXPECT_EQ(tooltip(&timeline, on_timeline(66, 1)), "B, frame 66: ≠ diverged\n66: rolled back 6 frames, to 60");
 
     const QPoint pointer = on_timeline(60);
     const auto turn_wheel = [&](int notches) {

@@ -1,0 +1,139 @@
+// The window must not let a reader take one thing for another.
+
+#include <QAbstractButton>
+#include <QComboBox>
+#include <QDir>
+#include <QFontMetrics>
+#include <QMessageBox>
+
+#include "inspector/gui/panels/elision.hpp"
+#include "inspector/gui/panels/timeline.hpp"
+#include "tests/inspector/gui/window_fixture.hpp"
+
+namespace forkpoint::test {
+namespace {
+
+class Reading : public Inspector {
+protected:
+    QPoint on_lane(Frame frame, int lane, int down = 8) const {
+        const auto& timeline = panel<gui::Timeline>("timeline");
+        return {qRound(timeline.frames().centre_of(frame)), timeline.lanes().top_of(lane) + down};
+    }
+};
+
+TEST_F(Reading, NumbersThatDifferStillDoWhenCutShort) {
+    const QFontMetrics metrics(window->font());
+    const QStringList values{"6.5432098765437654285e-10", "6.5432098775437654285e-10", "6.5432098775437654985e-10"};
+    const int width = metrics.horizontalAdvance("6.54320…7654285");
+    QSet<QString> cut;
+    for (const QString& value : values) {
+        const QString text = gui::elided_apart(value, values, metrics, width);
+        EXPECT_LE(metrics.horizontalAdvance(text), width + 1);
+        EXPECT_TRUE(text.startsWith('6') && text.endsWith("e-10")) << text.toStdString();
+        cut << text;
+    }
+    EXPECT_EQ(cut.size(), 3);
+}
+
+TEST_F(Reading, ADistanceIsWordedAsInTheReports) {
+    const auto at = [](const char* x) { return [=](Frame) { return R"("state": {"x": )" + std::string(x) + "}"; }; };
+    drop({log("A", 3, at("1000.1")), log("B", 3, at("1000.1004"))});
+    EXPECT_THAT(rows("state"), Contains(StartsWith("≠ x (0.0004 apart) | ")));
+}
+
+TEST_F(Reading, ARollbackCoversTheFramesThatItRanAgain) {
+    drop(coin_chase());
+    go_to(0);
+    EXPECT_THAT(tooltip(find("timeline"), on_lane(63, 1)), HasSubstr("66: rolled back 6 frames, to 60"));
+    const QImage picture = find("timeline")->grab().toImage();
+    const auto strip = [&](Frame frame) {
+        const int below_band = find("timeline")->fontMetrics().height() + 5;
+        return picture.copy(QRect(on_lane(frame, 1, below_band), QSize(1, 8)));
+    };
+    EXPECT_NE(strip(63), strip(12));
+}
+
+TEST_F(Reading, AReplayFileIsJudgedAgainstTheTrackThatItReplays) {
+    QStringList files = coin_chase();
+    const Output replay = run({program("forkpoint"), "replay", files[0].toStdString(), "--game", program("coin-chase"),
+                               "-o", path("replay.fprec").toStdString()});
+    ASSERT_EQ(replay.exit_code, 0) << replay.err;
+    drop(files << path("replay.fprec"));
+    EXPECT_THAT(tooltip(find("timeline"), on_lane(50, 0)), HasSubstr("≠ diverged"));
+    EXPECT_THAT(tooltip(find("timeline"), on_lane(50, 2)), StartsWith("A (replay), frame 50: agrees"));
+}
+
+TEST_F(Reading, TheStartPagesExampleIsALogThatOpens) {
+    const std::string line = label("example_line") + "\n";
+    drop({write("A.jsonl", line), write("B.jsonl", line)});
+    EXPECT_EQ(label("standing"), "✓ Identical");
+}
+
+TEST_F(Reading, TheRulesInForceAreListed) {
+    const auto bag = [](const char* items) {
+        return [=](Frame) { return R"("state": {"fx": 0, "bag": )" + std::string(items) + "}"; };
+    };
+    window->workspace().open({{log("A", 3, bag("[1, 2]")), log("B", 3, bag("[2, 1]"))}, {{"fx"}, {"bag"}}});
+    settle();
+    EXPECT_THAT(label("verdict"), HasSubstr("Ignoring fx. Ignoring the order of bag."));
+    EXPECT_THAT(evidence(), HasSubstr("Ignored  fx\nUnordered  bag"));
+}
+
+TEST_F(Reading, FramesThatCouldNotBeCheckedAreNotCalledIdentical) {
+    const QStringList files =
+        record("fault-gallery", {"--fault", "fused-multiply", "--light", "--frames", "200", "--out"});
+    window->workspace().open({files, {{"*"}}});
+    settle();
+    ASSERT_GT(window->workspace().document()->comparison.unchecked_frames, 0);
+    EXPECT_EQ(label("standing"), "? No difference found");
+}
+
+TEST_F(Reading, ItOpensOnTheMatchThatDivergesAndReachesTheOthers) {
+    const auto two_matches = [&](const QString& peer, int late_x) {
+        std::string text = "{\"forkpoint\":1,\"prediction_window\":8}\n";
+        for (int line = 0; line < 80; ++line) {
+            text += "{\"frame\":" + std::to_string(line % 40) +
+                    ",\"state\":" + std::to_string(line >= 60 ? late_x : 0) + "}\n";
+        }
+        return write(peer + ".jsonl", text);
+    };
+    drop({two_matches("A", 0), two_matches("B", 1)});
+    EXPECT_EQ(find<QComboBox>("match")->currentText(), "≠ Match 2");
+    EXPECT_EQ(frame(), 20);
+    pick("match", "✓ Match 1");
+    EXPECT_EQ(label("standing"), "✓ Identical");
+    EXPECT_THAT(label("verdict"), HasSubstr("Of the 2 matches in these files, 1 diverged."));
+}
+
+TEST_F(Reading, AnExportAsksAboutTheNameWithItsSuffix) {
+    drop(coin_chase());
+    write("notes.html", "mine");
+    for (const auto answer : {QMessageBox::No, QMessageBox::Yes}) {
+        press("Ctrl+E");
+        choose({path("notes")});
+        EXPECT_THAT(find<QMessageBox>()->text().toStdString(), HasSubstr("notes.html exists"));
+        find<QMessageBox>()->button(answer)->click();
+        settle();
+        EXPECT_EQ(read_file(scratch / "notes.html") == "mine", answer == QMessageBox::No);
+    }
+}
+
+TEST_F(Reading, TheSourcePanelSaysWhenTheFileHasChanged) {
+    const std::string game = read_file(source_dir() / "samples/coin_chase/game.cpp");
+    QDir().mkpath(path("source/samples/coin_chase"));
+    drop(coin_chase());
+    const auto doubt_about = [&](const std::string& text, int days) {
+        QFile file(write("source/samples/coin_chase/game.cpp", text));
+        EXPECT_TRUE(file.open(QIODevice::ReadWrite));
+        file.setFileTime(QDateTime::currentDateTime().addDays(days), QFile::FileModificationTime);
+        window->set_source_folder(path("source"));
+        settle();
+        return find("source_doubt")->isHidden() ? "" : label("source_doubt");
+    };
+    EXPECT_EQ(doubt_about(game, -1), "");
+    EXPECT_THAT(doubt_about(std::string(100, '\n') + game, -1), HasSubstr("does not look like the draw"));
+    EXPECT_THAT(doubt_about(game, 1), HasSubstr("saved after the recording was made"));
+}
+
+}  // namespace
+}  // namespace forkpoint::test
