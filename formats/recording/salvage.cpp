@@ -6,6 +6,7 @@
 #include "formats/path_text.hpp"
 #include "formats/recording/page_scan.hpp"
 #include "formats/recording/source.hpp"
+#include "formats/recording/tail.hpp"
 
 namespace forkpoint::formats::recording {
 namespace {
@@ -20,6 +21,7 @@ public:
     Rebuilder(Database& database, std::uintmax_t file_bytes) : database_(database), file_bytes_(file_bytes) {}
 
     void offer(Row& found) {
+        salvage_tail_row(database_, found);
         for (std::size_t i = 0; i < numbered_tables; ++i) {
             const auto table = static_cast<Table>(i);
             const std::size_t columns = column_count(table);

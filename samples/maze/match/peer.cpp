@@ -87,8 +87,8 @@ forkpoint::Status Peer::record_as(const std::string& name) {
         .offline = settings_.headless && !settings_.network.wanted(),
         .overwrite = settings_.force,
     };
-    recording_ = recording_of(settings_, name);
-    recorder_ = std::make_unique<forkpoint::Recorder>(*session_, recording_, options);
+    recorder_ = std::make_unique<forkpoint::Recorder>(*session_, recording_of(settings_, name), options);
+    recording_ = recorder_->path();
     return recorder_->status();
 }
 

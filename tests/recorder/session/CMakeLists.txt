@@ -1,2 +1,1 @@
-find_package(SQLite3 REQUIRED)
-forkpoint_test(recorder_tests LINK recorder_toy forkpoint_formats SQLite::SQLite3 LABEL threads)
+forkpoint_test(recorder_tests LINK recorder_toy forkpoint_formats Forkpoint::sqlite3 LABEL threads)
