@@ -34,6 +34,7 @@ protected:
         const Output output = run({program("forkpoint"), "diff", "--json", a, b});
         ASSERT_EQ(output.exit_code, 0) << output.out << output.err;
         EXPECT_GE(nlohmann::json::parse(output.out).at("last_equal_frame"), 99);
+        EXPECT_EQ(output.out.find("confirmed inputs"), std::string::npos) << output.out;
     }
 
     Scratch scratch;
