@@ -61,8 +61,13 @@ Table inputs_table(const Tracks& tracks, Frame tick) {
     for (Frame frame = std::max<Frame>(0, tick - ticks_around); frame <= tick + ticks_around; ++frame) {
         std::vector<std::optional<detail::FrameRecord>> records;
         std::set<Player> players;
+        std::vector<bool> guessed;
         for (const Track& track : tracks) {
             auto& record = records.emplace_back(track.read(frame, steps_only));
+            // A tick that never settled has only the inputs that its last pass ran on.
+            const detail::Step* pass = record && !record->inputs ? record->last_pass() : nullptr;
+            guessed.push_back(pass != nullptr);
+            if (pass) record->inputs = pass->inputs;
             if (record && !record->inputs) record.reset();
             if (!record) continue;
             for (const detail::PlayerInput& input : *record->inputs) players.insert(input.player);
@@ -81,6 +86,10 @@ Table inputs_table(const Tracks& tracks, Frame tick) {
                     continue;
                 }
                 const std::string confirmed = text_in(*records[i]->inputs);
+                if (guessed[i]) {
+                    row.cells.push_back(code_cell(confirmed, "not confirmed"));
+                    continue;
+                }
                 const detail::Step* pass = records[i]->last_pass();
                 const std::string used = pass && !pass->inputs.empty() ? text_in(pass->inputs) : confirmed;
                 row.cells.push_back(
@@ -151,6 +160,34 @@ Table rollbacks_table(const Tracks& tracks, Frame tick, const Sharing& sharing) 
     }
     if (table.rows.empty()) table.note = fmt::format("None within {} frames of tick {}.", rollback_reach, tick);
     cut_to(table, most_report_rows);
+    return table;
+}
+
+Table tick_table(const Comparison& comparison, const std::optional<TickAlignment>& alignment, std::string_view why) {
+    if (!alignment) return {};
+    const TickAlignment& tick = *alignment;
+    Table table{fmt::format("Inside tick {}{}", tick.tick, why), {"Step"}};
+    for (std::size_t side = 0; side < tick.known.size(); ++side) {
+        if (tick.known[side]) table.header.push_back(comparison.sides[side]);
+    }
+    const std::size_t centre = tick.parting.value_or(0);
+    const std::size_t end = std::min(tick.rows.size(), std::max(centre + most_tick_rows / 2 + 1, most_tick_rows));
+    const std::size_t begin = end - std::min(end, most_tick_rows);
+    for (std::size_t i = begin; i < end; ++i) {
+        Row row{{faint_cell(std::to_string(i + 1))}, !tick.rows[i].agrees, i == tick.parting};
+        const std::vector<std::string> texts = describe_sides(tick.rows[i]);
+        for (std::size_t side = 0; side < tick.known.size(); ++side) {
+            const auto& record = tick.rows[i].sides[side];
+            if (tick.known[side])
+                row.cells.push_back(record ? code_cell(texts[side], describe(record->site)) : faint_cell("nothing"));
+        }
+        fold_if_alike(row, 1);
+        table.rows.push_back(std::move(row));
+    }
+    if (std::count(tick.known.begin(), tick.known.end(), true) < 2) return {};
+    if (tick.rows.empty()) table.note = "No query, draw, checkpoint or event was recorded in this tick.";
+    if (end - begin < tick.rows.size())
+        table.note = fmt::format("Steps {} to {} of {}.", begin + 1, end, tick.rows.size());
     return table;
 }
 
@@ -329,34 +366,6 @@ Table schema_table(const Comparison& comparison, std::size_t most_rows) {
     return table;
 }
 
-Table tick_table(const Comparison& comparison, std::size_t most_rows) {
-    if (!comparison.guilty_tick) return {};
-    const TickAlignment& tick = *comparison.guilty_tick;
-    Table table{fmt::format("Inside tick {}", tick.tick), {"Step"}};
-    for (std::size_t side = 0; side < tick.known.size(); ++side) {
-        if (tick.known[side]) table.header.push_back(comparison.sides[side]);
-    }
-    const std::size_t centre = tick.parting.value_or(0);
-    const std::size_t end = std::min(tick.rows.size(), std::max(centre + most_rows / 2 + 1, most_rows));
-    const std::size_t begin = end - std::min(end, most_rows);
-    for (std::size_t i = begin; i < end; ++i) {
-        Row row{{faint_cell(std::to_string(i + 1))}, !tick.rows[i].agrees, i == tick.parting};
-        const std::vector<std::string> texts = describe_sides(tick.rows[i]);
-        for (std::size_t side = 0; side < tick.known.size(); ++side) {
-            const auto& record = tick.rows[i].sides[side];
-            if (tick.known[side])
-                row.cells.push_back(record ? code_cell(texts[side], describe(record->site)) : faint_cell("nothing"));
-        }
-        fold_if_alike(row, 1);
-        table.rows.push_back(std::move(row));
-    }
-    if (std::count(tick.known.begin(), tick.known.end(), true) < 2) return {};
-    if (tick.rows.empty()) table.note = "No query, draw, checkpoint or event was recorded in this tick.";
-    if (end - begin < tick.rows.size())
-        table.note = fmt::format("Steps {} to {} of {}.", begin + 1, end, tick.rows.size());
-    return table;
-}
-
 Table fallout_table(const Comparison& comparison, std::size_t most_rows, std::size_t most_characters) {
     Table table{"Fallout: the fields that diverged next", {"Frame", "Fields"}};
     std::map<Frame, std::pair<std::string, std::size_t>> frames;
@@ -446,7 +455,10 @@ bool is_start_time(const SetupRow& row) {
 }
 
 std::vector<Table> detail_tables(const Tracks& tracks, const Comparison& comparison, const Sharing& sharing) {
-    std::vector<Table> tables{tick_table(comparison, most_tick_rows), experiments_table(comparison),
+    std::vector<Table> tables{tick_table(comparison, comparison.stray_tick, ", which moved the generator"),
+                              tick_table(comparison, comparison.guilty_tick, ""),
+                              tick_table(comparison, comparison.checkpoint_mismatch, ", whose checkpoints differ"),
+                              experiments_table(comparison),
                               fallout_table(comparison, most_report_rows, longest_fallout_row),
                               schema_table(comparison, most_report_rows)};
     if (const auto tick = tick_of_interest(comparison)) {

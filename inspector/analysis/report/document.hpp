@@ -59,7 +59,6 @@ std::optional<Frame> tick_of_interest(const Comparison& comparison);
 
 Table fields_table(const Comparison& comparison, std::size_t most_rows);
 Table schema_table(const Comparison& comparison, std::size_t most_rows);
-Table tick_table(const Comparison& comparison, std::size_t most_rows);
 /// A row's list of paths is cut at about `most_characters`.
 Table fallout_table(const Comparison& comparison, std::size_t most_rows, std::size_t most_characters);
 Table experiments_table(const Comparison& comparison);

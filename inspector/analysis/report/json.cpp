@@ -98,6 +98,12 @@ Json tick_json(const TickAlignment& tick) {
             {"rows", array_of(tick.rows, row)}};
 }
 
+Json checkpoint_json(const std::optional<TickAlignment>& tick) {
+    if (!tick || !tick->first_mismatch) return {};
+    const detail::TickRecord& record = first_record(tick->rows[*tick->first_mismatch]);
+    return {{"tick", tick->tick}, {"name", record.name}, {"location", site_json(record.site.get())}};
+}
+
 Json setup_json(const SetupRow& row) {
     constexpr const char* parts[] = {"must-match", "option", "environment"};
     return {{"name", row.name},
@@ -146,6 +152,10 @@ std::string render_json(const Tracks& tracks, const Comparison& comparison, cons
     });
     report["fallout_until"] = or_null(comparison.fallout_until);
     report["guilty_tick"] = comparison.guilty_tick ? tick_json(*comparison.guilty_tick) : Json();
+    report["stray_tick"] = comparison.stray_tick ? tick_json(*comparison.stray_tick) : Json();
+    report["first_checkpoint_mismatch"] = checkpoint_json(comparison.checkpoint_mismatch);
+    const auto& bytes = comparison.other_bytes;
+    report["other_bytes"] = bytes ? Json{{"frame", bytes->frame}, {"offset", or_null(bytes->offset)}} : Json();
     report["setup"] = array_of(comparison.setup, setup_json);
     report["warnings"] = comparison.warnings;
     // As ASCII, the document is safe on a terminal too.

@@ -93,6 +93,12 @@ void pack_around_divergence(const Tracks& tracks, const Comparison& comparison, 
                               comparison.first_checksum_mismatch, comparison.first_event_mismatch}) {
         if (frame) detail.push_back({std::max<Frame>(0, *frame - packed_before), *frame + packed_after});
     }
+    if (const auto& tick = comparison.checkpoint_mismatch) detail.push_back({tick->tick, tick->tick + 1});
+    // The way back to a stray draw leads through every tick in between.
+    if (comparison.stray_tick && comparison.guilty_tick) {
+        detail.push_back(
+            {std::max<Frame>(0, comparison.stray_tick->tick - packed_before), comparison.guilty_tick->tick});
+    }
     formats::OutputFile out(file, sources_of(tracks), overwrite);
     out.fill([&] { formats::pack(tracks, out.temporary(), detail, progress); });
     out.publish();

@@ -45,10 +45,12 @@ Comparison Sharing::cut(Comparison comparison) const {
         }
     }
     if (verdict.location) verdict.location->file = formats::shareable_source(verdict.location->file);
-    if (!comparison.guilty_tick) return comparison;
-    for (AlignedRecord& row : comparison.guilty_tick->rows) {
-        for (std::optional<detail::TickRecord>& record : row.sides) {
-            if (record) record->site = formats::shareable_site(record->site);
+    for (auto* tick : {&comparison.guilty_tick, &comparison.stray_tick, &comparison.checkpoint_mismatch}) {
+        if (!*tick) continue;
+        for (AlignedRecord& row : (*tick)->rows) {
+            for (std::optional<detail::TickRecord>& record : row.sides) {
+                if (record) record->site = formats::shareable_site(record->site);
+            }
         }
     }
     return comparison;

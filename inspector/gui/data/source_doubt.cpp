@@ -11,7 +11,8 @@ namespace forkpoint::gui {
 namespace {
 
 std::optional<detail::TickRecord> record_at(const Document& document, Frame frame, const detail::Site& site) {
-    const auto& guilty = document.comparison.guilty_tick;
+    const auto& guilty =
+        document.comparison.stray_tick ? document.comparison.stray_tick : document.comparison.guilty_tick;
     for (const Frame tick : {frame - 1, guilty ? guilty->tick : -1}) {
         for (const formats::Track& track : document.tracks()) {
             const auto read = tick < 0 ? std::nullopt : track.read(tick, {.state = false});

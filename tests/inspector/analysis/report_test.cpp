@@ -198,6 +198,28 @@ TEST_F(Reports, APackNeverReplacesARecordingInProgress) {
                 testing::ThrowsMessage<formats::Error>(HasSubstr("a running game is recording into it")));
 }
 
+TEST_F(Reports, TheTickOfAnEarlierStrayDrawIsShownAndPacked) {
+    const Tape a = Tape("A").records(60, {draw(9, 4, 1)});
+    const Tape b = Tape("B").score({61, forever}).records(20, {draw(5, 4, 1)}).records(60, {draw(9, 4, 2)});
+    const Comparison result = diff({a, b});
+    EXPECT_EQ(json_of(result)["stray_tick"]["tick"], 20);
+    EXPECT_THAT(render_report(tracks, result, ReportFormat::markdown), HasSubstr("Inside tick 20, which moved"));
+    pack_around_divergence(tracks, result, folder / "cut.fprec", false);
+    EXPECT_EQ(compare(formats::open_recording(folder / "cut.fprec")).verdict.location, *line(5));
+}
+
+TEST_F(Reports, JsonNamesACheckpointThatDiffersOverEqualStates) {
+    const Comparison result = diff(
+        {Tape("A").records(7, {checkpoint(3, "moved", {{1}})}), Tape("B").records(7, {checkpoint(3, "moved", {{2}})})});
+    expect_members(json_of(result)["first_checkpoint_mismatch"],
+                   json::parse(R"({"tick": 7, "name": "moved", "location": {"line": 3}})"));
+}
+
+TEST_F(Reports, TheLastAgreedValueIsFromBeforeTheFrameThatIsListed) {
+    const Comparison result = diff({Tape("A"), Tape("B").score({5, 10}).score({80, forever})}, {.frame = 85});
+    EXPECT_THAT(render_report(tracks, result, ReportFormat::text), HasSubstr("Last agreed (79)"));
+}
+
 TEST_F(Reports, OneTrackIsNotCalledIdentical) {
     const Comparison alone = diff({Tape("A")});
     EXPECT_THAT(render_report(tracks, alone, ReportFormat::html), HasSubstr("No difference found"));

@@ -285,6 +285,42 @@ TEST_F(Panels, OneTrackShowsTheTwoPassesThatDisagree) {
     EXPECT_THAT(rows("state"), Contains(StartsWith("≠ n | 2 | 7")));
 }
 
+TEST_F(Panels, OneTrackShowsAStateAsSavedAndAsLoaded) {
+    {
+        HookRecorder<Counter, std::uint8_t> recorder(scratch / "A.fprec", {.prediction_window = 4});
+        std::array<Counter, 3> slots{{{0}, {1}, {2}}};
+        const std::array<std::uint8_t, 1> inputs{};
+        recorder.save(&slots[0], slots[0]);
+        for (const int slot : {1, 2}) {
+            recorder.advance(inputs);
+            recorder.save(&slots[slot], slots[slot]);
+        }
+        recorder.load(&slots[1]);
+        recorder.observe(Counter{9});
+    }
+    drop({path("A.fprec")});
+    EXPECT_EQ(frame(), 1);
+    EXPECT_THAT(rows("state"), Contains(StartsWith("≠ n | 1 | 9")));
+    EXPECT_THAT(rows("passes"), Contains(StartsWith("A | 1")));
+}
+
+TEST_F(Panels, GuessedFramesThatWereComparedShowTheirDifference) {
+    for (const bool drifts : {false, true}) {
+        HookRecorder<Counter, std::uint8_t> recorder(scratch / (drifts ? "B.fprec" : "A.fprec"),
+                                                     {.prediction_window = 8});
+        const std::array<std::uint8_t, 1> inputs{};
+        recorder.observe(Counter{0});
+        for (int frame = 1; frame <= 20; ++frame) {
+            recorder.advance(inputs);
+            recorder.observe(Counter{drifts && frame >= 18 ? 1 : 0});
+        }
+    }
+    drop({path("A.fprec"), path("B.fprec")});
+    EXPECT_EQ(frame(), 18);
+    EXPECT_THAT(rows("state"), Contains(StartsWith("≠ n | 0 | 1")));
+    EXPECT_THAT(tooltip(find("timeline"), on_timeline(19)), HasSubstr("≠ diverged"));
+}
+
 TEST_F(Panels, ALogWithoutInputsIsSaidToHaveNone) {
     const auto member = [](Frame frame) { return "\"state\":" + std::to_string(frame); };
     drop({log("A", 20, member), log("B", 20, member)});
