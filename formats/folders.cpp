@@ -109,7 +109,8 @@ std::string FolderCutter::cut(std::string_view text) const {
                 continue;
             }
             const std::string_view path = starts_outside(rest) || starts_at_homes(rest) ? leading_path(rest) : "";
-            if (path.find_first_of(path_separators, 1) != std::string_view::npos) {
+            if (path.find_first_of(path_separators, path.find_first_not_of(path_separators)) !=
+                std::string_view::npos) {
                 out += without_folders(path);
                 at += path.size();
                 continue;

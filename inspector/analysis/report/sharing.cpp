@@ -1,5 +1,7 @@
 #include "inspector/analysis/report/sharing.hpp"
 
+#include <algorithm>
+
 #include "formats/path_text.hpp"
 
 namespace forkpoint::analysis::report {
@@ -13,8 +15,18 @@ Sharing::Sharing(const Tracks& tracks, const Comparison& comparison, const Repor
         cutter_.replace(formats::path_text(path), name);
         cutter_.replace(formats::path_text(std::filesystem::absolute(path, ignored)), name);
     };
-    for (const Track& track : tracks) add(track.source(), "");
-    for (const std::filesystem::path& file : context.files) add(file, "");
+    std::vector<std::filesystem::path> files;
+    const auto note = [&](const std::filesystem::path& file) {
+        if (std::ranges::count(files, file) == 0) files.push_back(file);
+    };
+    for (const Track& track : tracks) note(track.source());
+    for (const std::filesystem::path& file : context.files) note(file);
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        // Files of the same name get a numbered folder each, or a command would name one of them twice.
+        const bool unique =
+            std::ranges::count(files, files[i].filename(), [](const auto& file) { return file.filename(); }) == 1;
+        add(files[i], unique ? "" : std::to_string(i + 1) + '/');
+    }
     for (const std::vector<std::string>& command : context.games) {
         for (const std::string& word : command) {
             const std::filesystem::path path = formats::path_from_text(word);

@@ -232,6 +232,18 @@ TEST_F(Manners, AnyFileNameCanBeGiven) {
     }
 }
 
+TEST_F(Manners, FilesOfTheSameNameAreToldApart) {
+    record();
+    for (const auto& [file, owner] : {std::pair{a, "ann"}, {b, "bob"}}) {
+        std::filesystem::create_directory(folder / owner);
+        std::filesystem::rename(file, folder / owner / "match.fprec");
+    }
+    std::vector<std::string> command{"diff", path("ann/match.fprec"), path("bob/match.fprec")};
+    EXPECT_TRUE(holds(out(command, 1), "bob/match.fprec  player 1"));
+    command.insert(command.end(), {"--game", program("coin-chase"), "--json"});
+    EXPECT_TRUE(holds(out(command, 1), "replay '1/match.fprec' '2/match.fprec'"));
+}
+
 TEST_F(Manners, JsonOfADiagnosisHoldsNoFolderUnlessAskedTo) {
     record();
     std::vector<std::string> command{"diff", a, b, "--game", program("coin-chase"), "--json"};
