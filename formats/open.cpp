@@ -1,7 +1,7 @@
 #include "formats/open.hpp"
 
-#include <algorithm>
 #include <fstream>
+#include <map>
 
 #include "formats/imported.hpp"
 #include "formats/jsonl/import.hpp"
@@ -12,32 +12,42 @@ namespace forkpoint::formats {
 namespace {
 
 std::string first_bytes(const std::filesystem::path& file) {
-    std::string start(4096, '\0');
+    std::string start(16, '\0');
     std::ifstream in(file, std::ios::binary);
     in.read(start.data(), static_cast<std::streamsize>(start.size()));
     start.resize(static_cast<std::size_t>(in.gcount()));
     return start;
 }
 
-/// Why a file that begins so is not for us; empty if it may be JSON.
-std::string_view why_foreign(std::string_view start, const std::filesystem::path& extension) {
-    if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) return "this is UTF-16 text; save it as UTF-8";
-    const std::size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
-    if (first == std::string_view::npos || start[first] == '{' || start[first] == '[') return "";
-    const auto is_binary = [](char c) { return c >= 0 && c < '\t'; };
-    if (std::any_of(start.begin(), start.end(), is_binary)) {
-        return "this is neither a Forkpoint recording nor JSON, but a damaged or foreign binary file; unpack it if it "
-               "is "
-               "compressed";
-    }
-    if (extension == ".jsonl" || extension == ".ndjson" || extension == ".json") return "";
-    return "this is neither a Forkpoint recording nor JSON";
-}
-
-Tracks open_json(const std::filesystem::path& file, const OpenOptions& options) {
+Tracks open_import(const std::filesystem::path& file, const jsonl::Import& import, jsonl::ChecksumReading reading) {
     const auto folder = std::make_shared<const TemporaryFolder>();
     const std::filesystem::path recording = folder->path() / "imported.fprec";
-    return open_recording(recording, StandIn{file, folder, import_json(file, recording, options)});
+    return open_recording(recording, StandIn{file, folder, import.write(recording, reading)});
+}
+
+/// The tracks of each file. Logs with ambiguous checksums are written last, when the others can settle their reading.
+std::vector<Tracks> open_each(const std::vector<std::filesystem::path>& files, const OpenOptions& options) {
+    std::vector<Tracks> opened(files.size());
+    std::map<std::size_t, jsonl::Import> waiting;
+    std::vector<const jsonl::ChecksumSpelling*> spellings;
+    std::vector<const Track*> settled;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        if (is_json_file(files[i])) {
+            const jsonl::Import& import = waiting.try_emplace(i, files[i], options).first->second;
+            if (import.checksums().ambiguous()) {
+                spellings.push_back(&import.checksums());
+                continue;
+            }
+            opened[i] = open_import(files[i], import, {});
+            waiting.erase(i);
+        } else {
+            opened[i] = open_recording(files[i]);
+        }
+        for (const Track& track : opened[i]) settled.push_back(&track);
+    }
+    const jsonl::ChecksumReading reading = jsonl::common_reading(spellings, settled);
+    for (const auto& [i, import] : waiting) opened[i] = open_import(files[i], import, reading);
+    return opened;
 }
 
 }  // namespace
@@ -51,10 +61,7 @@ bool is_json_file(const std::filesystem::path& file) {
     // The reader of recordings has the sentences for a missing, empty or unreadable file.
     if (file.extension() == ".fprec" || !std::filesystem::is_regular_file(file, ignored)) return false;
     const std::string start = first_bytes(file);
-    if (start.empty() || start.starts_with("SQLite format")) return false;
-    const std::string_view reason = why_foreign(start, file.extension());
-    if (!reason.empty()) throw Error(Code::unsupported, path_text(file) + ": " + std::string(reason));
-    return true;
+    return !start.empty() && !start.starts_with("SQLite format");
 }
 
 std::vector<std::string> import_json(const std::filesystem::path& file, const std::filesystem::path& out,
@@ -63,20 +70,22 @@ std::vector<std::string> import_json(const std::filesystem::path& file, const st
         open_recording(file);
         throw Error(Code::invalid_argument, path_text(file) + ": this is a recording already, and needs no import");
     }
-    if (!jsonl::is_dump(file, options)) return jsonl::import_log(file, out, options);
-    jsonl::import_dump(file, out, options);
-    return {};
+    return jsonl::Import(file, options).write(out, jsonl::common_reading({}, {}));
 }
 
 std::vector<Tracks> open_matches(const std::vector<std::filesystem::path>& files, const OpenOptions& options) {
     std::vector<Tracks> matches(1);
-    for (const std::filesystem::path& file : files) {
-        std::size_t later = 0;
-        for (Track& track : is_json_file(file) ? open_json(file, options) : open_recording(file)) {
-            const bool one_of_several = track.info().environment.contains(match_in_log_key);
-            const std::size_t match = one_of_several ? later++ : 0;
-            // The matches of one log share a name, which their recording had to number.
-            if (one_of_several) track.rename(track.info().setup.peer);
+    for (Tracks& tracks : open_each(files, options)) {
+        // A packed recording may hold only a later match, or one match of several peers.
+        std::map<std::string, std::size_t> places;
+        for (Track& track : tracks) {
+            const auto& environment = track.info().environment;
+            std::size_t match = 0;
+            if (const auto number = environment.find(match_in_log_key); number != environment.end()) {
+                match = places.try_emplace(number->second, places.size()).first->second;
+                // The matches of one log share a name, which their recording had to number.
+                track.rename(track.info().setup.peer);
+            }
             if (match == matches.size()) matches.emplace_back();
             matches[match].push_back(std::move(track));
         }

@@ -19,11 +19,11 @@ std::vector<Tracks> open_matches(const std::vector<std::filesystem::path>& files
 /// The tracks of all matches, for a job that compares nothing. Those of later matches are named as in "A (match 2)".
 Tracks open_tracks(const std::vector<std::filesystem::path>& files, const OpenOptions& options = {});
 
-/// Whether open_tracks would read the file as JSON. Throws Error if it is neither JSON nor meant as a recording.
+/// Whether open_tracks would read the file as JSON. Throws Error for a pipe or a device.
 bool is_json_file(const std::filesystem::path& file);
 
-/// Writes JSON Lines or a JSON dump as the new recording `out`, and returns the warnings. Throws Error, with the
-/// line, for anything malformed.
+/// Writes a log or a JSON dump as the new recording `out`, with a track for each match, and returns the warnings.
+/// Throws Error, with the line, for anything malformed.
 std::vector<std::string> import_json(const std::filesystem::path& file, const std::filesystem::path& out,
                                      const OpenOptions& options = {});
 

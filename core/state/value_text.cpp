@@ -83,6 +83,13 @@ void append_abridged(std::string& out, const Value& value) {
     out += object ? '}' : ']';
 }
 
+/// JSON can spell half of a surrogate pair, which is stored in the pattern of UTF-8 but is no character. 0 if the
+/// text does not begin with one.
+unsigned surrogate_at(std::string_view text) {
+    if (text.size() < 3 || text[0] != '\xED' || (text[1] & 0xE0) != 0xA0 || (text[2] & 0xC0) != 0x80) return 0;
+    return 0xD000U | static_cast<unsigned>((text[1] & 0x3F) << 6 | (text[2] & 0x3F));
+}
+
 std::string json_string(std::string_view text) {
     return nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
 }
@@ -129,8 +136,12 @@ std::string hex_text(ByteView bytes) {
 
 std::string quoted_text(std::string_view text) {
     std::string out = "\"";
-    for (const char c : text) {
-        if (c == '"' || c == '\\') {
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char c = text[at];
+        if (const unsigned surrogate = surrogate_at(text.substr(at))) {
+            out += fmt::format("\\u{:04x}", surrogate);
+            at += 2;
+        } else if (c == '"' || c == '\\') {
             out += {'\\', c};
         } else if (c == '\n') {
             out += "\\n";

@@ -6,6 +6,8 @@
 #include "formats/export/export.hpp"
 #include "formats/export/names.hpp"
 #include "formats/export/walk.hpp"
+#include "formats/folders.hpp"
+#include "formats/imported.hpp"
 #include "formats/jsonl/header.hpp"
 #include "formats/jsonl/json_text.hpp"
 #include "formats/path_text.hpp"
@@ -21,19 +23,33 @@ public:
                   .state = jsonl::TypedJson(info.state_schema),
                   .input = jsonl::TypedJson(info.input_schema)} {}
 
-    void learn_record_types(const detail::FrameRecord& frame) {
+    void learn(const detail::FrameRecord& frame) {
         const detail::Step* pass = frame.last_pass();
         if (pass == nullptr) return;
-        for (const detail::TickRecord& record : pass->records) {
+        header_.all_events = header_.all_events || (!frame.detailed && keeps_all_events(header_.info));
+        learn_record_types(*pass);
+    }
+
+    void learn_record_types(const detail::Step& pass) {
+        for (const detail::TickRecord& record : pass.records) {
             if (record.schema && type_numbers_.emplace(record.schema->text_hash(), type_numbers_.size()).second) {
                 header_.record_types.emplace_back(record.schema);
             }
         }
     }
 
-    std::string header(const std::vector<Gap>& gaps, FrameRange range) {
-        for (const Gap& gap : gaps) {
+    std::string header(const Track& track, FrameRange range) {
+        for (const Gap& gap : track.gaps()) {
             if (gap.frames.first <= range.last && gap.frames.last >= range.first) header_.gaps.push_back(gap);
+        }
+        for (const detail::Note& note : track.notes()) {
+            if (range.contains(note.frame)) header_.notes.push_back(note);
+        }
+        for (const detail::Conflict& conflict : track.conflicts()) {
+            if (!range.contains(conflict.frame)) continue;
+            const std::string first = conflict_side(conflict.frame, conflict.first_pass, conflict.first_state);
+            const std::string second = conflict_side(conflict.frame, conflict.second_pass, conflict.second_state);
+            header_.conflicts.push_back(fmt::format("[{},{}]", first, second));
         }
         return jsonl::write_header(header_);
     }
@@ -59,6 +75,12 @@ public:
     }
 
 private:
+    std::string conflict_side(Frame frame, const detail::Step& pass, const Bytes& state) {
+        learn_record_types(pass);
+        return line({.head = {.frame = frame, .final = true}, .state = state, .steps = {pass}, .detailed = true})
+            .json();
+    }
+
     std::string inputs_json(const detail::Inputs& inputs) const {
         if (inputs.empty() || inputs.back().player == inputs.size() - 1) {
             return json_array(inputs,
@@ -93,7 +115,9 @@ private:
         } else if (!record.data.empty()) {
             json.raw("data", json_hex(record.data));
         }
-        if (record.site) json.exact_text("file", record.site->file).number("line", record.site->line);
+        if (record.site) {
+            json.exact_text("file", shareable_source(record.site->file)).number("line", record.site->line);
+        }
         return json;
     }
 
@@ -127,7 +151,7 @@ void export_json_lines(const Track& track, const std::filesystem::path& out, Fra
     // The header names the types of all records, so they are looked at first.
     LineComposer composer(track.info());
     for_each_frame(track, range, {.state = false}, progress, [&](const detail::FrameRecord& frame) {
-        composer.learn_record_types(frame);
+        composer.learn(frame);
         last_frame = frame.head.frame;
         if (frame.head.final) last_final = last_frame;
     });
@@ -135,9 +159,13 @@ void export_json_lines(const Track& track, const std::filesystem::path& out, Fra
 
     std::ofstream file(out, std::ios::binary);
     const auto check_written = [&] {
-        if (!file) throw Error(Code::io, "cannot write the export: " + std::generic_category().message(errno));
+        if (file) return;
+        const std::string cause = std::generic_category().message(errno);
+        throw Error(Code::io, path_text(out) + ": cannot write the export: " + cause);
     };
-    file << composer.header(track.gaps(), range) << '\n';
+    check_written();
+    file << composer.header(track, range) << '\n';
+    check_written();
     for_each_frame(track, {range.first, last_frame}, {}, progress, [&](const detail::FrameRecord& frame) {
         try {
             JsonObject line = composer.line(frame);

@@ -7,6 +7,7 @@
 #include "formats/export/export.hpp"
 #include "formats/export/names.hpp"
 #include "formats/export/walk.hpp"
+#include "formats/folders.hpp"
 #include "formats/jsonl/json_text.hpp"
 #include "formats/path_text.hpp"
 
@@ -28,7 +29,7 @@ CREATE TABLE inputs(track TEXT, frame INTEGER, player INTEGER, input TEXT, PRIMA
 CREATE TABLE steps(track TEXT, step INTEGER, frame INTEGER, kind TEXT, final INTEGER, slot INTEGER, inputs TEXT,
     context TEXT, outside_write TEXT);
 CREATE TABLE records(track TEXT, frame INTEGER, step INTEGER, final INTEGER, position INTEGER, kind TEXT, name TEXT,
-    player INTEGER, value TEXT, bound INTEGER, data TEXT, file TEXT, line INTEGER);
+    player INTEGER, value TEXT, bound, data TEXT, file TEXT, line INTEGER);
 CREATE TABLE events(track TEXT, frame INTEGER, type TEXT, data TEXT, fate TEXT, file TEXT, line INTEGER);
 CREATE TABLE rollbacks(track TEXT, from_frame INTEGER, to_frame INTEGER, depth INTEGER, cause TEXT, player INTEGER,
     file TEXT, line INTEGER);
@@ -44,11 +45,15 @@ CREATE INDEX records_by_frame ON records(track, frame);
 COMMIT;
 )sql";
 
-/// One value of a row. Text is borrowed until the row has been inserted.
+/// One value of a row. Text is borrowed until the row has been inserted. An integer from 2^63 becomes its digits.
 struct Cell {
     Cell() = default;
     template <std::integral T>
-    Cell(T number) : value(static_cast<std::int64_t>(number)) {}
+    Cell(T number) : value(static_cast<std::int64_t>(number)) {
+        if constexpr (std::is_unsigned_v<T> && sizeof(T) == sizeof(std::uint64_t)) {
+            if (number > INT64_MAX) value = std::to_string(number);
+        }
+    }
     Cell(double number) : value(number) {}
     Cell(std::string_view text) : value(text) {}
     Cell(const std::string& text) : value(std::string_view(text)) {}
@@ -56,12 +61,12 @@ struct Cell {
     template <class T>
     Cell(const std::optional<T>& optional) : Cell(optional ? Cell(*optional) : Cell()) {}
 
-    std::variant<std::monostate, std::int64_t, double, std::string_view> value;
+    std::variant<std::monostate, std::int64_t, double, std::string_view, std::string> value;
 };
 
 class ExportDatabase {
 public:
-    explicit ExportDatabase(const std::filesystem::path& path) {
+    explicit ExportDatabase(const std::filesystem::path& path) : name_(path_text(path)) {
         sqlite3* handle = nullptr;
         // An absolute path cannot be taken for a URI.
         const int result = sqlite3_open(path_text(std::filesystem::absolute(path)).c_str(), &handle);
@@ -82,17 +87,22 @@ public:
 
 private:
     void check(int result) const {
-        if (result != SQLITE_OK)
-            throw Error(Code::io, std::string("cannot write the export: ") + sqlite3_errstr(result));
+        if (result == SQLITE_OK) return;
+        // SQLite has one sentence for every failed call, where the system says what went wrong.
+        int cause = 0;
+        if (result == SQLITE_IOERR) sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_LAST_ERRNO, &cause);
+        throw Error(Code::io, name_ + ": cannot write the export: " +
+                                  (cause != 0 ? std::generic_category().message(cause) : sqlite3_errstr(result)));
     }
 
     static int bind(sqlite3_stmt* statement, int column, const Cell& cell) {
         if (const auto* whole = std::get_if<std::int64_t>(&cell.value))
             return sqlite3_bind_int64(statement, column, *whole);
         if (const auto* real = std::get_if<double>(&cell.value)) return sqlite3_bind_double(statement, column, *real);
-        const auto* text = std::get_if<std::string_view>(&cell.value);
-        if (text == nullptr) return sqlite3_bind_null(statement, column);
-        return sqlite3_bind_text64(statement, column, text->empty() ? "" : text->data(), text->size(), SQLITE_STATIC,
+        if (std::holds_alternative<std::monostate>(cell.value)) return sqlite3_bind_null(statement, column);
+        const auto* digits = std::get_if<std::string>(&cell.value);
+        const std::string_view text = digits != nullptr ? *digits : std::get<std::string_view>(cell.value);
+        return sqlite3_bind_text64(statement, column, text.empty() ? "" : text.data(), text.size(), SQLITE_STATIC,
                                    SQLITE_UTF8);
     }
 
@@ -111,6 +121,7 @@ private:
         void operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
     };
 
+    std::string name_;
     std::unique_ptr<sqlite3, Closer> handle_;
     std::map<std::string_view, std::unique_ptr<sqlite3_stmt, Closer>> inserters_;
 };
@@ -129,8 +140,8 @@ OptionalText data_cell(const detail::TickRecord& record) {
     return record.data.empty() ? std::nullopt : OptionalText(plain_json(record.schema, record.data));
 }
 
-Cell file_cell(const detail::SitePtr& site) {
-    return site ? Cell(site->file) : Cell();
+OptionalText file_cell(const detail::SitePtr& site) {
+    return site ? OptionalText(shareable_source(site->file)) : std::nullopt;
 }
 
 Cell line_cell(const detail::SitePtr& site) {
@@ -149,9 +160,9 @@ Cell field_cell(const detail::Value& value, const std::string& text) {
         case detail::Shape::boolean: return value.bits();
         case detail::Shape::integer:
         case detail::Shape::fixed:
-            return value.negative() || value.bits() <= INT64_MAX ? Cell(value.extended_bits()) : Cell(text);
+            return value.negative() ? Cell(static_cast<std::int64_t>(value.extended_bits())) : Cell(value.bits());
         case detail::Shape::real: return std::isnan(*value.number()) ? Cell(text) : Cell(*value.number());
-        case detail::Shape::text: return detail::text_of(value.content());
+        case detail::Shape::text: return text.starts_with('"') ? Cell(detail::text_of(value.content())) : Cell(text);
         default: return text;
     }
 }
@@ -229,9 +240,10 @@ private:
     void write_fields(Frame frame, const detail::Value& state) {
         for_each_field(state, "", [&](const std::string& path, const detail::Value& value) {
             // Value::text() would cut long ones short.
-            const std::string text = value.shape() == detail::Shape::bytes  ? detail::hex_text(value.content())
-                                     : value.shape() == detail::Shape::text ? value.json()
-                                                                            : value.text();
+            const std::string text = value.shape() == detail::Shape::bytes ? detail::hex_text(value.content())
+                                     : value.shape() == detail::Shape::text
+                                         ? json_exact_text(detail::text_of(value.content()))
+                                         : value.text();
             database_.insert("fields", {name_, frame, path, field_cell(value, text), text});
         });
     }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
 #include <forkpoint/detail/hash.hpp>
 #include <nlohmann/json.hpp>
@@ -12,20 +11,6 @@
 
 namespace forkpoint::formats::jsonl {
 namespace {
-
-/// Only equality matters, so whatever does not fit 64 bits, such as a SHA-256, is hashed down to them.
-std::uint64_t read_checksum(const Json& value) {
-    if (const auto whole = whole_of(value)) return whole->bits;
-    if (value.is_number()) return std::bit_cast<std::uint64_t>(value.get<double>());
-    if (!value.is_string()) fail("\"checksum\" must be a string or a number, not " + quote(value));
-    std::string text = value.get<std::string>();
-    if (text.starts_with("0x") || text.starts_with("0X")) text.erase(0, 2);
-    if (text.find_first_not_of("0123456789abcdefABCDEF") == std::string::npos) {
-        for (char& digit : text) digit = static_cast<char>(digit | 0x20);
-    }
-    if (const auto word = parse_word(text)) return *word;
-    return detail::hash_bytes(detail::bytes_of(text));
-}
 
 std::optional<Player> player_named(const std::string& name, bool typed) {
     if (typed && name == "shared") return detail::shared_input;
@@ -166,7 +151,8 @@ detail::Step read_plain_pass(const Json& line, const detail::FrameRecord& record
 
 }  // namespace
 
-FrameLine read_frame_line(const Json& line, const Header& header, const MemberPath& state_path) {
+FrameLine read_frame_line(const Json& line, const Header& header, const MemberPath& state_path,
+                          ChecksumReading reading) {
     FrameLine frame;
     detail::FrameRecord& record = frame.record;
     record.head.final = true;
@@ -176,7 +162,9 @@ FrameLine read_frame_line(const Json& line, const Header& header, const MemberPa
         record.state = header.typed ? header.state.read(*state, "state") : encode_plain(*state, "the state");
         record.head.hash = detail::hash_bytes(*record.state);
     }
-    if (const Json* checksum = given(line, "checksum")) record.head.checksum = read_checksum(*checksum);
+    if (const Json* checksum = given(line, "checksum")) {
+        record.head.checksum = read_checksum(*checksum, header.typed ? ChecksumReading() : reading);
+    }
     if (!record.state && !record.head.checksum && !(header.typed && line.contains("hash"))) {
         fail(fmt::format(
             "there is neither a \"{}\" nor a \"checksum\"; if the state has another name, pass --state-path",

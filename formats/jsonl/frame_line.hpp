@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/jsonl/checksum.hpp"
 #include "formats/jsonl/header.hpp"
 
 namespace forkpoint::formats::jsonl {
@@ -13,6 +14,7 @@ struct FrameLine {
 };
 
 /// Everything but the frame's number. Throws Error if a member is malformed, or there is neither state nor checksum.
-FrameLine read_frame_line(const Json& line, const Header& header, const MemberPath& state_path);
+FrameLine read_frame_line(const Json& line, const Header& header, const MemberPath& state_path,
+                          ChecksumReading reading);
 
 }  // namespace forkpoint::formats::jsonl

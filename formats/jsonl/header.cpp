@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <functional>
 #include <nlohmann/json.hpp>
 
+#include "formats/json/print.hpp"
 #include "formats/jsonl/json_text.hpp"
 
 namespace forkpoint::formats::jsonl {
@@ -35,7 +37,7 @@ std::string in_header(std::string_view name) {
 
 /// A peer is often a number, and an option anything at all.
 std::string text_or_json(const Json& value, const std::string& what) {
-    return value.is_string() || value.contains("$text") ? read_text(value, what) : value.dump();
+    return value.is_string() || value.contains("$text") ? read_text(value, what) : json::to_text(value);
 }
 
 TextMap read_text_map(const Json& header, const char* name) {
@@ -72,7 +74,7 @@ std::string write_text_map(const TextMap& map) {
 
 detail::SchemaPtr read_schema(const Json& json) {
     if (json.is_null()) return nullptr;
-    const Result<detail::SchemaPtr> schema = detail::Schema::parse(json.dump());
+    const Result<detail::SchemaPtr> schema = detail::Schema::parse(json::to_text(json));
     if (!schema) throw Error(schema.status().code(), "in the header, " + schema.status().message());
     return *schema;
 }
@@ -113,6 +115,37 @@ std::string write_gap(const Gap& gap) {
     return json.flag("states_only", gap.states_only).exact_text("reason", gap.reason).json();
 }
 
+detail::Note read_note(const Json& json) {
+    if (!json.is_object()) fail("a note must be an object, not " + quote(json));
+    detail::Note note{.frame = read_frame_number(json.value("frame", Json()), "a note's frame"),
+                      .kind = read_text(json.value("kind", Json()), "a note's kind"),
+                      .text = read_text(json.value("text", Json("")), "a note's text")};
+    if (const Json* player = given(json, "player")) {
+        note.player = static_cast<Player>(read_count(*player, "a note's player", UINT32_MAX));
+    }
+    return note;
+}
+
+std::string write_note(const detail::Note& note) {
+    JsonObject json;
+    json.number("frame", std::max<Frame>(note.frame, 0)).exact_text("kind", note.kind).number("player", note.player);
+    return json.exact_text("text", note.text).json();
+}
+
+void read_export_members(const Json& line, Header& header) {
+    if (const Json* notes = given(line, "notes")) {
+        for (const Json& note : read_array(*notes, in_header("notes"))) header.notes.push_back(read_note(note));
+    }
+    if (const Json* conflicts = given(line, "conflicts")) {
+        for (const Json& conflict : read_array(*conflicts, in_header("conflicts"))) {
+            header.conflicts.push_back(json::to_text(conflict));
+        }
+    }
+    // An export without the member is older than it, and the recorder's light tracks have all events.
+    const Json* all_events = given(line, "all_events");
+    header.all_events = all_events != nullptr ? read_flag(*all_events, in_header("all_events")) : header.info.light;
+}
+
 }  // namespace
 
 bool is_header(const Json& line) {
@@ -139,8 +172,8 @@ Header read_header(const Json& line) {
         if (const Json* json = given(line, name)) info.*member = read_flag(*json, in_header(name));
     }
     if (const Json* json = given(line, "tick_rate")) {
-        const bool fractional = json->is_number_float() && !whole_of(*json);
-        info.tick_rate = number(fractional ? Json(std::round(json->get<double>())) : *json, "tick_rate");
+        const std::optional<double> rate = real_of(*json);
+        info.tick_rate = number(rate && !whole_of(*json) ? Json(std::round(*rate)) : *json, "tick_rate");
     }
     if (const Json* json = given(line, "prediction_window"))
         header.prediction_window = number(*json, "prediction_window");
@@ -157,6 +190,7 @@ Header read_header(const Json& line) {
     info.setup.options = read_text_map(line, "options");
     info.environment = read_text_map(line, "environment");
     read_schemas(line, header);
+    if (header.typed) read_export_members(line, header);
     return header;
 }
 
@@ -171,6 +205,8 @@ std::string write_header(const Header& header) {
     for (const auto& [name, member] : track_flags) json.flag(name, info.*member);
     json.raw("content", write_text_map(info.setup.content)).raw("options", write_text_map(info.setup.options));
     json.raw("environment", write_text_map(info.environment)).raw("gaps", json_array(header.gaps, write_gap));
+    json.raw("notes", json_array(header.notes, write_note)).flag("all_events", header.all_events);
+    json.raw("conflicts", json_array(header.conflicts, std::identity()));
     json.raw("schema", write_schema(info.state_schema)).raw("input_schema", write_schema(info.input_schema));
     const auto record_schema = [](const TypedJson& type) { return write_schema(type.schema()); };
     return json.raw("record_schemas", json_array(header.record_types, record_schema)).json();

@@ -17,6 +17,11 @@ struct Header {
     /// The types of the data of events and other records, which refer to them by position.
     std::vector<TypedJson> record_types;
     std::vector<Gap> gaps;
+    std::vector<detail::Note> notes;
+    /// The JSON of each conflict: a line for either pass, with the frame and the state that it made.
+    std::vector<std::string> conflicts;
+    /// Whether ticks that are not detailed have all their events.
+    bool all_events = false;
 };
 
 bool is_header(const Json& line);

@@ -1,17 +1,23 @@
 #pragma once
 
-#include "formats/open.hpp"
+#include "formats/jsonl/survey.hpp"
 
 namespace forkpoint::formats::jsonl {
 
-/// Writes JSON Lines as a new recording, and returns the warnings.
-std::vector<std::string> import_log(const std::filesystem::path& file, const std::filesystem::path& out,
-                                    const OpenOptions& options);
+/// Turns a log or a state dump into a recording, in two steps, so that other files can settle in between how its
+/// checksums are spelled. Both throw Error, with the line, for anything malformed.
+class Import {
+public:
+    Import(const std::filesystem::path& file, const OpenOptions& options);
 
-/// Whether the file is one JSON document that is not a line of a log.
-bool is_dump(const std::filesystem::path& file, const OpenOptions& options);
+    const ChecksumSpelling& checksums() const { return survey_.checksums; }
+    /// Writes a new recording with a track for each match, and returns the warnings.
+    std::vector<std::string> write(const std::filesystem::path& out, ChecksumReading wanted) const;
 
-/// Writes one JSON document as a new recording of one frame.
-void import_dump(const std::filesystem::path& file, const std::filesystem::path& out, const OpenOptions& options);
+private:
+    const OpenOptions& options_;
+    Entries entries_;
+    Survey survey_;
+};
 
 }  // namespace forkpoint::formats::jsonl

@@ -1,37 +1,141 @@
 #include "formats/jsonl/line_reader.hpp"
 
 #include <fmt/format.h>
+#include <rapidjson/encodedstream.h>
+
+#include <fstream>
+#include <vector>
 
 #include "formats/path_text.hpp"
 
 namespace forkpoint::formats::jsonl {
 namespace {
 
-Error unreadable(const std::filesystem::path& path) {
-    return {Code::io,
-            fmt::format("{}: cannot read the file: {}", path_text(path), std::generic_category().message(errno))};
-}
+// RapidJSON's streams have these names.
+// NOLINTBEGIN(readability-identifier-naming)
+
+/// A file's bytes, and then zeros.
+class FileBytes {
+public:
+    using Ch = char;
+
+    explicit FileBytes(const std::filesystem::path& path) : path_(path), in_(path, std::ios::binary) { fill(); }
+
+    const char* Peek4() const { return filled_ >= 4 ? buffer_.data() : nullptr; }
+    char Take() {
+        if (next_ == filled_) fill();
+        ++taken_;
+        past_end_ = next_ == filled_;
+        return past_end_ ? '\0' : buffer_[next_++];
+    }
+    std::size_t Tell() const { return taken_; }
+    bool past_end() const { return past_end_; }
+
+private:
+    void fill() {
+        if (in_.eof()) return;
+        in_.read(buffer_.data(), std::ssize(buffer_));
+        if (!in_ && !in_.eof()) {
+            const std::string cause = std::generic_category().message(errno);
+            throw Error(Code::io, fmt::format("{}: cannot read the file: {}", path_text(path_), cause));
+        }
+        filled_ = static_cast<std::size_t>(in_.gcount());
+        next_ = 0;
+    }
+
+    std::filesystem::path path_;
+    std::vector<char> buffer_ = std::vector<char>(std::size_t{1} << 16);
+    std::ifstream in_;
+    std::size_t filled_ = 0;
+    std::size_t next_ = 0;
+    std::size_t taken_ = 0;
+    bool past_end_ = false;
+};
+
+struct StringSink {
+    using Ch = char;
+    void Put(char c) const { text += c; }
+    std::string& text;
+};
+
+// NOLINTEND(readability-identifier-naming)
 
 }  // namespace
 
-LineReader::LineReader(const std::filesystem::path& path) : path_(path), in_(path, std::ios::binary) {
-    if (!in_) throw unreadable(path);
+class LineReader::Characters {
+public:
+    explicit Characters(const std::filesystem::path& path) : bytes_(path), units_(bytes_) {}
+
+    /// The decoder is one unit ahead, so the file is over once it has asked for more.
+    bool ended() const { return bytes_.past_end(); }
+    std::size_t position() const { return bytes_.Tell(); }
+
+    /// False at a character that cannot be decoded.
+    bool read_line(std::string& text) {
+        StringSink sink{text};
+        while (!ended()) {
+            if (units_.Peek() >= 0x80) {
+                if (!Transcoder::Transcode(units_, sink)) return false;
+            } else if (const auto c = static_cast<char>(units_.Take()); c != '\n') {
+                text += c;
+            } else {
+                break;
+            }
+        }
+        return true;
+    }
+
+    bool only_blanks_follow() {
+        while (!ended() && (units_.Peek() == 0 || units_.Peek() == '\r' || units_.Peek() == '\n')) units_.Take();
+        return ended();
+    }
+
+private:
+    using Transcoder = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>;
+
+    FileBytes bytes_;
+    rapidjson::AutoUTFInputStream<unsigned, FileBytes> units_;
+};
+
+LineReader::LineReader(const std::filesystem::path& path)
+    : path_(path), characters_(std::make_unique<Characters>(path)) {
     std::error_code ignored;
     size_ = std::filesystem::file_size(path, ignored);
 }
 
+LineReader::~LineReader() = default;
+
 bool LineReader::next() {
-    while (std::getline(in_, text_)) {
-        position_ += text_.size() + 1;
+    while (!characters_->ended()) {
         ++number_;
-        if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
-        // After a power cut, a file system fills what it had not yet written with zeros.
-        if (in_.eof()) text_.erase(text_.find_last_not_of('\0') + 1);
+        text_.clear();
+        if (!characters_->read_line(text_)) {
+            // A crash may have cut the last character in two, and a power cut leaves zeros after that.
+            if (!characters_->only_blanks_follow()) {
+                const std::string cause =
+                    "this is not text in UTF-8 or UTF-16, but another encoding or a foreign binary file";
+                throw at_line(path_, number_, Error(Code::damaged, cause));
+            }
+            text_ += "\xEF\xBF\xBD";
+        }
+        if (characters_->ended()) text_.erase(text_.find_last_not_of('\0') + 1);
         text_.erase(text_.find_last_not_of(" \t\r") + 1);
         if (!text_.empty()) return true;
     }
-    if (in_.bad()) throw unreadable(path_);
     return false;
+}
+
+double LineReader::done() const {
+    return std::min(1.0, static_cast<double>(characters_->position()) / static_cast<double>(size_ + 1));
+}
+
+std::string read_all_lines(const std::filesystem::path& path) {
+    std::string text;
+    std::int64_t number = 1;
+    for (LineReader lines(path); lines.next(); number = lines.number()) {
+        text.append(static_cast<std::size_t>(lines.number() - number), '\n') += lines.text();
+    }
+    return text;
 }
 
 Error at_line(const std::filesystem::path& file, std::int64_t line, const Error& error) {

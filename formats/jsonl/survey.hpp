@@ -1,23 +1,28 @@
 #pragma once
 
+#include "formats/jsonl/checksum.hpp"
+#include "formats/jsonl/entries.hpp"
 #include "formats/jsonl/header.hpp"
 
 namespace forkpoint::formats::jsonl {
 
-/// What a first reading of a log finds out, so that the second can write each frame at once and hold none back:
-/// which lines are replaced by later ones, and which frames are still guesses at the end.
-struct Survey {
-    /// A line whose frame had come before.
+/// What a first reading of a match finds out, so that the second can write each frame at once and hold none back:
+/// which entries are replaced by later ones, and which frames are still guesses at the end.
+struct MatchSurvey {
+    /// An entry whose frame had come before.
     struct Return {
-        std::int64_t line = 0;
+        std::int64_t position = 0;
         Frame frame = 0;
     };
 
-    Header header;
-    /// The last line that is whole. A game may have appended more since.
-    std::int64_t last_line = 0;
-    /// Ascending by line and by frame: a return that a later one undercuts decides nothing.
+    /// A match that has none of its own shares that of the one before.
+    std::shared_ptr<const Header> header = std::make_shared<const Header>();
+    /// Of the match's last entry that is whole. A game may have appended more since.
+    std::int64_t last_position = 0;
+    /// Ascending by position and by frame: a return that a later one undercuts decides nothing.
     std::vector<Return> returns;
+    /// Ascending runs of positions, inclusive: frames after a counter wrapped, from which a rollback came back.
+    std::vector<std::pair<std::int64_t, std::int64_t>> undone;
     Frame last_frame = -1;
     /// Negative if no frame is final.
     Frame last_final = -1;
@@ -25,15 +30,21 @@ struct Survey {
     Frame window = 0;
     bool has_states = false;
     bool has_events = false;
-    bool cut_off = false;
-    std::vector<std::string> warnings;
 
-    /// Whether no later line replaces or discards this one.
-    bool stands(std::int64_t line, Frame frame) const;
+    /// Whether no later entry replaces or discards this one.
+    bool stands(std::int64_t position, Frame frame) const;
+    bool is_undone(std::int64_t position) const;
 };
 
-/// Throws Error, with the line, if the file is not JSON Lines with frame numbers.
-Survey survey_log(const std::filesystem::path& file, const MemberPath& frame_path, const MemberPath& state_path,
-                  const Progress& progress);
+struct Survey {
+    /// Each has a frame.
+    std::vector<MatchSurvey> matches;
+    ChecksumSpelling checksums;
+    bool cut_off = false;
+    std::vector<std::string> warnings;
+};
+
+/// Throws Error, with the line, if the entries are not JSON objects with frame numbers.
+Survey survey_log(const Entries& entries, const OpenOptions& options);
 
 }  // namespace forkpoint::formats::jsonl

@@ -1,37 +1,18 @@
 #pragma once
 
-// Reading JSON text and its scalars. A fault here knows no file or line; the importer adds them.
+// Reading the scalars of parsed JSON. A fault here knows no file or line; the importer adds them.
 
 #include <forkpoint/types.hpp>
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 
-#include "formats/error.hpp"
+#include "formats/json/parse.hpp"
 
 namespace forkpoint::formats::jsonl {
 
-using Json = nlohmann::json;
-
-/// Text that is not JSON.
-class SyntaxError : public Error {
-public:
-    SyntaxError(Code code, const std::string& message, std::size_t offset, bool cut_off)
-        : Error(code, message), offset_(offset), cut_off_(cut_off) {}
-    std::size_t offset() const { return offset_; }
-    /// Whether all was well until the text ended.
-    bool cut_off() const { return cut_off_; }
-
-private:
-    std::size_t offset_;
-    bool cut_off_;
-};
-
-/// Checks the whole text and its depth, and keeps only the outermost `levels` of containers; deeper ones come back
-/// empty. Throws SyntaxError.
-Json parse_outline(std::string_view text, std::size_t levels);
-
-/// `-0` is kept as -0.0, and a whole number that neither 64 bits nor a double can hold as a string of its digits.
-Json parse_whole(std::string_view text);
+using json::Json;
+using json::parse_outline;
+using json::parse_whole;
+using json::SyntaxError;
 
 [[noreturn]] void fail(const std::string& message);
 
@@ -63,6 +44,9 @@ struct Whole {
     bool negative = false;
 };
 std::optional<Whole> whole_of(const Json& value);
+
+/// The nearest double to a number, also to one that was kept as its digits.
+std::optional<double> real_of(const Json& value);
 
 /// All of a string of 1 to 16 hex digits.
 std::optional<std::uint64_t> parse_word(std::string_view digits);

@@ -3,12 +3,12 @@
 #include <forkpoint/detail/schema.hpp>
 #include <map>
 
+#include "formats/json/state_text.hpp"
 #include "formats/jsonl/syntax.hpp"
 
 namespace forkpoint::formats::jsonl {
 
-/// The schema of a value that is just JSON.
-const detail::SchemaPtr& json_schema();
+using json::json_schema;
 
 /// The canonical encoding of hand-written JSON, under json_schema(). Throws Error beyond the limits of a state.
 Bytes encode_plain(const Json& value, std::string_view what);

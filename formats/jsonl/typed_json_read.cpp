@@ -51,8 +51,8 @@ std::uint64_t real_bits(const Json& value, std::size_t width) {
         return width == 4 ? std::bit_cast<std::uint32_t>(static_cast<float>(real)) : std::bit_cast<std::uint64_t>(real);
     };
     constexpr double beyond_float = 0x1.ffffffp127;
-    if (value.is_number() && (width == 8 || std::abs(value.get<double>()) < beyond_float)) {
-        return bits_of(value.get<double>());
+    if (const auto real = real_of(value)) {
+        if (width == 8 || !std::isfinite(*real) || std::abs(*real) < beyond_float) return bits_of(*real);
     }
     const std::string_view text = value.is_string() ? std::string_view(value.get_ref<const std::string&>()) : "";
     if (text == "Infinity" || text == "-Infinity") return bits_of(text == "Infinity" ? HUGE_VAL : -HUGE_VAL);
@@ -181,10 +181,6 @@ private:
 };
 
 }  // namespace
-
-const detail::SchemaPtr& json_schema() {
-    return detail::schema_of<Json>();
-}
 
 Bytes encode_plain(const Json& value, std::string_view what) {
     return within_limits(*json_schema(), encode(value), what);

@@ -2,29 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <forkpoint/json_state.hpp>
-#include <nlohmann/json.hpp>
+#include <algorithm>
+#include <forkpoint/detail/hash.hpp>
+
+#include "formats/json/state_text.hpp"
 
 namespace forkpoint::detail {
-namespace {
-
-Result<nlohmann::json> parse_state(std::string_view text) {
-    // C games tend to count the string's terminator.
-    if (text.ends_with('\0')) text.remove_suffix(1);
-    bool too_deep = false;
-    try {
-        nlohmann::json json = nlohmann::json::parse(text, [&](int depth, auto /*event*/, auto& /*value*/) {
-            too_deep |= depth >= max_depth - 2;
-            return true;
-        });
-        if (too_deep) return Status{Code::limit, fmt::format("it is nested over {} levels deep", max_depth - 2)};
-        return json;
-    } catch (const nlohmann::json::exception& error) {
-        return Status{Code::invalid_argument, fmt::format("it is not JSON: {}", error.what())};
-    }
-}
-
-}  // namespace
 
 StateForm::StateForm(Layout layout) : kind_(Given::raw), layout_(std::move(layout)) {
     SchemaBuilder builder;
@@ -34,7 +17,7 @@ StateForm::StateForm(Layout layout) : kind_(Given::raw), layout_(std::move(layou
 }
 
 StateForm StateForm::json_text() {
-    StateForm form(schema_of<nlohmann::json>());
+    StateForm form(formats::json::json_schema());
     form.kind_ = Given::json_text;
     return form;
 }
@@ -71,27 +54,27 @@ Status StateForm::store(Bytes& given, Bytes& state, Bytes& unmapped) {
         encoder_.fill(state, nullptr, [&] { layout_.encode(given, encoder_); });
         layout_.gather_rest(given, unmapped);
     } else {
-        const Result<nlohmann::json> json = parse_state(text_of(given));
-        if (!json) return json.status();
-        encode_into(encoder_, state, *json);
+        std::string_view text = text_of(given);
+        // C games tend to count the string's terminator.
+        if (text.ends_with('\0')) text.remove_suffix(1);
+        return formats::json::encode_text(text, encoder_, state, unmapped);
     }
     return {};
 }
 
 Result<Bytes> StateForm::restore(ByteView state, ByteView unmapped) const {
     if (kind_ == Given::encoded) return Bytes(state.begin(), state.end());
-    Decoder in(state);
-    Bytes given = layout_.scatter_rest(unmapped);
-    if (kind_ == Given::raw) {
-        layout_.decode(given, in);
+    if (kind_ == Given::json_text) {
+        if (const auto text = formats::json::decode_text(state, unmapped)) {
+            return Bytes(bytes_of(*text).begin(), bytes_of(*text).end());
+        }
     } else {
-        nlohmann::json json;
-        get_value(json, in);
-        const std::string text = json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-        given.assign(bytes_of(text).begin(), bytes_of(text).end());
+        Decoder in(state);
+        Bytes given = layout_.scatter_rest(unmapped);
+        layout_.decode(given, in);
+        if (in.finished()) return given;
     }
-    if (!in.finished()) return Status{Code::damaged, "the recorded state does not fit this program's state"};
-    return given;
+    return Status{Code::damaged, "the recorded state does not fit this program's state"};
 }
 
 }  // namespace forkpoint::detail

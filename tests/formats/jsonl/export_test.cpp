@@ -8,6 +8,7 @@
 #include <set>
 
 #include "formats/export/export.hpp"
+#include "formats/imported.hpp"
 #include "formats/jsonl/typed_json.hpp"
 #include "formats/open.hpp"
 #include "formats/writer.hpp"
@@ -214,6 +215,7 @@ protected:
         const auto track = writer.add_track(info);
         for (Frame frame = 10; frame < 16; ++frame) writer.append(track, rich_frame(frame));
         writer.add_gap(track, {{12, 12}, true, "the queue was full"});
+        writer.add_note(track, {11, "alarm", 3, "checksums differ"});
         writer.finish();
         export_json_lines(original(), scratch / "A.jsonl");
     }
@@ -270,8 +272,22 @@ TEST_F(Export, ImportRestoresTheSetup) {
                           i.local_players, i.seed, i.tick_rate, i.prediction_window, i.state_complete, i.rollback);
     };
     EXPECT_TRUE(members(copy.info()) == members(original().info()));
+    EXPECT_EQ(copy.notes().at(0).text, "checksums differ");
     ASSERT_EQ(copy.gaps().size(), 1U);
     EXPECT_EQ(copy.gaps()[0].reason, "the queue was full");
+}
+
+TEST_F(Export, SaysWhetherTicksWithoutDetailHaveAllTheirEvents) {
+    for (const detail::Origin origin : {detail::Origin::own, detail::Origin::relayed}) {
+        Writer writer(scratch / "light.fprec", true);
+        detail::FrameRecord frame = rich_frame(10);
+        frame.detailed = false;
+        const detail::TrackInfo info{.origin = origin, .state_schema = point_schema(), .input_schema = point_schema()};
+        writer.append(writer.add_track(info), std::move(frame));
+        writer.finish();
+        export_json_lines(open_recording(scratch / "light.fprec").at(0), scratch / "light.jsonl");
+        EXPECT_EQ(keeps_all_events(open_tracks({scratch / "light.jsonl"}).at(0).info()), origin == detail::Origin::own);
+    }
 }
 
 TEST_F(Export, StatesArePlainJsonWithNanAsAString) {

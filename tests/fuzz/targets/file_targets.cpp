@@ -2,6 +2,7 @@
 #include "formats/codec/bytes.hpp"
 #include "formats/export/export.hpp"
 #include "formats/integrity.hpp"
+#include "formats/json/state_text.hpp"
 #include "formats/open.hpp"
 #include "formats/replay_job.hpp"
 #include "tests/formats/recording/fixtures/listing.hpp"
@@ -99,7 +100,19 @@ std::string final_heads(const formats::Track& track) {
     return text;
 }
 
+void parse_as_a_state(std::string_view text) {
+    detail::Encoder encoder;
+    Bytes state;
+    Bytes numbers;
+    if (!formats::json::encode_text(text, encoder, state, numbers)) return;
+    const std::optional<std::string> restored = formats::json::decode_text(state, numbers);
+    Bytes again;
+    require_promise(restored && formats::json::encode_text(*restored, encoder, again, numbers) && again == state,
+                    "a replay gets text that gives the same state");
+}
+
 bool run_lines(ByteView input) {
+    parse_as_a_state(detail::text_of(input));
     const Scratch scratch;
     write_file(scratch / "log.json", detail::text_of(input));
     formats::Tracks tracks;
@@ -127,6 +140,13 @@ std::vector<Bytes> line_seeds() {
 )"),
             owned(R"({"forkpoint":1,"schema":{"element":{"kind":"float","width":4},"kind":"list"}}
 {"frame":0,"state":[1.5,"NaN"]}
+)"),
+            owned(R"([{"frame":70,"state":[NaN,-Infinity,1e400,0.3333333333333333333333333333],"checksum":"1234"},
+{"frame":71,"state":{"a":"\ud83d\ud83d\ude00","a":1},"checksum":-1},{"frame":0,"checksum":"-1"},{"frame":71,"state":1}])"),
+            owned(std::string_view("\xFF\xFE[\0\"\0\x3D\xD8\0\xDE\"\0]\0\n\0", 16)),
+            owned(R"({"forkpoint":1,"schema":{"kind":"json"},"notes":[{"frame":0,"kind":"alarm"}],"conflicts":[[)"
+                  R"({"frame":1,"state":1,"used":[0]},{"frame":1,"state":2,"used":[0]}]]}
+{"frame":1,"state":1}
 )"),
             owned("{\n\"hp\": [1, {\"id\": 2}]\n}")};
 }

@@ -74,5 +74,40 @@ TEST_F(Logs, OneThatSharesNoFrameIsNotCalledIdentical) {
     EXPECT_TRUE(holds(report["headline"], "p0 and p1 are identical"));
 }
 
+TEST_F(Logs, ADesyncInTheFirstOfTwoMatchesIsFound) {
+    const auto log = [&](int x) {
+        std::string text = "{\"forkpoint\":1,\"prediction_window\":8}\n";
+        for (int i = 0; i < 80; ++i) text += line(i % 40, i >= 20 && i < 40 ? x : 0, {0, 0});
+        return text;
+    };
+    EXPECT_EQ(diff({log(1), log(2)}, 1)["first_diverging_frame"], 20);
+    diff({log(1), log(1)}, 0);
+}
+
+TEST_F(Logs, EventsThatDifferInTicksWithoutDetailSurviveAnExport) {
+    const auto light = [&](const std::string& peer, const std::string& event, const std::string& all_events) {
+        std::string text = R"({"forkpoint":1,"light":true,"schema":null,"all_events":)" + all_events + "}\n";
+        for (int frame = 0; frame < 5; ++frame) {
+            text += Document{{"frame", frame},
+                             {"hash", "1"},
+                             {"inputs", {0}},
+                             {"detailed", false},
+                             {"events", {{{"type", frame == 2 ? event : "step"}}}}}
+                        .dump() +
+                    '\n';
+        }
+        out({"export", write(peer + ".jsonl", text), "-o", path(peer + "-again.jsonl")});
+        return read_file(path(peer + "-again.jsonl"));
+    };
+    diff({light("A", "hit", "true"), light("B", "miss", "true")}, 1);
+    diff({light("C", "hit", "false"), light("D", "miss", "false")}, 0);
+}
+
+TEST_F(Logs, PassesThatContradictEachOtherSurviveAnExport) {
+    const std::string log = write("A.jsonl", guesses + line(1, 0, {0, 0}) + line(2, 0, {0, 0}) + rest(3, 7));
+    out({"export", log, "-o", path("again.jsonl")});
+    EXPECT_EQ(diff({read_file(path("again.jsonl"))}, 1)["fields"][0]["values"], Document({"0", "7"}));
+}
+
 }  // namespace
 }  // namespace forkpoint::test

@@ -60,5 +60,16 @@ TEST_F(Sql, ValuesKeepTheirTypeAndTextStaysText) {
               "real|real|-0.0\nunits[id=17].id|integer|17\nunits[id=17].on|integer|true\nvoid|text|[]\n");
 }
 
+TEST_F(Sql, ALargeBoundAndTextThatIsNotUtf8StayExact) {
+    const std::string log =
+        write("A.jsonl", R"({"forkpoint":1,"schema":{"kind":"json"}})"
+                         "\n"
+                         R"({"frame":0,"state":[{"$text":"fe"},{"$text":"ff"}],"records":[)"
+                         R"({"kind":"draw","bound":18446744073709551615},{"kind":"draw","bound":6}]})");
+    out({"export", log, "-o", database});
+    EXPECT_EQ(query("SELECT bound, typeof(bound) FROM records"), "18446744073709551615|text\n6|integer\n");
+    EXPECT_EQ(query("SELECT count(DISTINCT text) FROM fields"), "2\n");
+}
+
 }  // namespace
 }  // namespace forkpoint::test
