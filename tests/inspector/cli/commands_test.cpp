@@ -199,14 +199,14 @@ TEST_F(Commands, ExportThenImportIsIdenticalAndKeepsTheFinding) {
     const Json report = json({"diff", b, path("again.fprec")});
     EXPECT_EQ(report["status"], "identical");
     EXPECT_EQ(report["tracks"].size(), 2U);
-    EXPECT_EQ(report["last_equal_frame"], json({"info", b})["tracks"][0]["last_frame"]);
+    EXPECT_EQ(report["last_equal_frame"], json({"info", b})["tracks"][0]["last_recorded_frame"]);
     EXPECT_EQ(finding({a, path("again.fprec")}), finding({a, b}));
 }
 
 TEST_F(Commands, ReportWritesEachFormatAndReplacesAnOldOne) {
     record();
     for (const char* name : {"r.html", "r.md", "r.json"}) {
-        write(name, "old");
+        out({"report", a, "-o", path(name)});
         EXPECT_TRUE(holds(out({"report", a, b, "-o", path(name)}), "Wrote " + path(name)));
         EXPECT_TRUE(holds(read_file(path(name)), "rng"));
     }
