@@ -11,7 +11,7 @@ public:
         return site ? number(site_numbers_, {site->file, site->line}, sites_, site) : 0;
     }
     std::int64_t of(const detail::SchemaPtr& schema) {
-        return schema ? number(schema_numbers_, schema->id(), schemas_, schema) : 0;
+        return schema ? number(schema_numbers_, schema->text_hash(), schemas_, schema) : 0;
     }
 
     /// In the order of their numbers.

@@ -37,7 +37,7 @@ std::uint64_t draw_after(std::uint64_t value) {
 bool same_pattern(const TickRecord& a, const TickRecord& b) {
     return a.kind == b.kind && a.player == b.player && a.name == b.name &&
            (a.site == b.site || (a.site && b.site && *a.site == *b.site)) &&
-           (a.schema == b.schema || (a.schema && b.schema && a.schema->id() == b.schema->id()));
+           (a.schema == b.schema || (a.schema && b.schema && a.schema->text_hash() == b.schema->text_hash()));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <forkpoint/detail/hash.hpp>
+#include <fstream>
 
 #include "core/state/sameness.hpp"
 
@@ -20,7 +21,21 @@ bool is_repeat(const Track& a, const Track& b) {
     if (a.info().id == b.info().id) return true;
     // A log gets a new id each time it is read.
     std::error_code ignored;
-    return a.source() != a.recording() && std::filesystem::equivalent(a.source(), b.source(), ignored);
+    if (a.source() == a.recording()) return false;
+    if (std::filesystem::equivalent(a.source(), b.source(), ignored)) return true;
+    // A log without a header is named after its file.
+    const std::string& peer = a.info().setup.peer;
+    const bool says_whose =
+        !a.info().local_players.empty() || (peer == b.info().setup.peer && a.source().stem() != b.source().stem());
+    return says_whose && are_equal_logs(a, b);
+}
+
+bool are_equal_logs(const Track& a, const Track& b) {
+    if (a.source() == a.recording() || b.source() == b.recording()) return false;
+    std::ifstream first(a.source(), std::ios::binary);
+    std::ifstream second(b.source(), std::ios::binary);
+    using Reader = std::istreambuf_iterator<char>;
+    return first && second && std::equal(Reader(first), Reader(), Reader(second), Reader());
 }
 
 bool equal_data(const detail::SchemaPtr& schema_a, ByteView a, const detail::SchemaPtr& schema_b, ByteView b) {

@@ -16,8 +16,11 @@ inline double fraction_of(FrameRange range, Frame frame) {
 /// Whether the two tracks' hashes can be compared.
 bool share_schema(const Track& a, const Track& b);
 
-/// Whether the two are one peer's own track, given twice. Equal content proves nothing: healthy peers' logs are equal.
+/// Whether the two are one peer's own track, given twice or copied. Equal logs prove that only if they say whose
+/// they are, since healthy peers may write equal ones.
 bool is_repeat(const Track& a, const Track& b);
+/// Whether the two were read from logs that are the same, byte for byte.
+bool are_equal_logs(const Track& a, const Track& b);
 
 /// Whether two encoded values are equal, each under its own schema. Without schemas, bytes are compared.
 bool equal_data(const detail::SchemaPtr& schema_a, ByteView a, const detail::SchemaPtr& schema_b, ByteView b);

@@ -337,6 +337,11 @@ private:
             "{} agree on state {}, against {}. A majority proves nothing: peers that roll back together can be "
             "wrong together.",
             listed(majority), frame, listed(verdict_.outliers)));
+        for (const TrackPair pair : judge_.pairs()) {
+            if (!votes(pair.a) || !votes(pair.b) || !are_equal_logs(tracks_[pair.a], tracks_[pair.b])) continue;
+            return say(fmt::format("{} and {} are the same byte for byte and name no peer, so one may be a copy.",
+                                   name(pair.a), name(pair.b)));
+        }
     }
 
     void explain_checksums(const Mismatch& mismatch) {

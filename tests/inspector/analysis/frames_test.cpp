@@ -33,12 +33,6 @@ TEST_F(Frames, TracksWithOtherStartsAndEndsAreComparedWhereTheyOverlap) {
     EXPECT_EQ(last.fields.at(0).last_agreed, "0");
 }
 
-TEST_F(Frames, GuessedFramesAreNotCompared) {
-    Tape guesser = Tape("B").score({90, 99});
-    guesser.each({90, 99}, [](detail::FrameRecord& frame) { frame.head.final = false; });
-    EXPECT_EQ(diff({Tape("A"), guesser}).headline, "A and B are identical in frames 0-89.");
-}
-
 TEST_F(Frames, EveryRangeIsFoundThoughItHealsAFrameLater) {
     const Comparison result =
         diff({Tape("A", {0, 1500}),

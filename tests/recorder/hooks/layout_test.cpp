@@ -148,23 +148,32 @@ TEST_F(Layouts, ARollbackRestoresEveryByteAndATransferKeepsLocalOnes) {
     EXPECT_TRUE(std::ranges::equal(raw_of(a), raw_of(b)));
 }
 
-TEST_F(Layouts, TheEncodingAndTheRestTogetherAreAllButTheLocalBytes) {
-    Bytes rest;
-    arena_layout().gather_rest(raw_of(a), rest);
-    Bytes raw = arena_layout().scatter_rest(rest);
+TEST_F(Layouts, TheRestHoldsTheRoomBetweenElementsAndNoLeftoverMemory) {
+    const auto rest_of = [](const Arena& arena) {
+        Bytes rest;
+        arena_layout().gather_rest(raw_of(arena), rest);
+        return rest;
+    };
+    for (const int i : {0, 1, 2}) b.lanes[i][1] = a.lanes[i][1];
+    EXPECT_EQ(rest_of(a), rest_of(b));
+
+    Bytes raw = arena_layout().scatter_rest(rest_of(a));
     const Bytes encoded = encode(a);
     detail::Decoder in(encoded);
     arena_layout().decode(raw, in);
     ASSERT_TRUE(in.finished());
-    for (Effect& effect : a.effects) effect.sprite = nullptr;
-    EXPECT_TRUE(std::ranges::equal(raw, raw_of(a)));
-
-    // What is compared is not kept twice.
-    Bytes other_rest;
-    a.effects[0].as.speed = 9;
-    arena_layout().gather_rest(raw_of(a), other_rest);
-    EXPECT_EQ(other_rest, rest);
+    Arena expected;
+    fill_arena(expected, 0);
+    for (const int i : {0, 1, 2}) expected.lanes[i][1] = a.lanes[i][1];
+    EXPECT_TRUE(std::ranges::equal(raw, raw_of(expected)));
     EXPECT_EQ(arena_layout().unnamed_bytes(), sizeof(Arena) - (8 + 4 * (8 + sizeof(void*)) + 2 + 12 + 4));
+}
+
+TEST(LayoutRest, OfTheFirstReleaseGoesBackIntoEveryGap) {
+    const Layout layout =
+        *Layout::make(7, {{"a", LayoutKind::unsigned_int, 0, 2}, {"b", LayoutKind::unsigned_int, 4, 2}});
+    EXPECT_EQ(detail::text_of(layout.scatter_rest(detail::bytes_of("ABCtail"))),
+              std::string_view("\0\0AB\0\0Ctail", 11));
 }
 
 TEST_F(Layouts, WhateverDecodesEncodesToTheSameBytes) {
