@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 
 #include "inspector/analysis/inputs.hpp"
 
@@ -16,6 +17,15 @@ std::vector<FrameRange> stated_gaps(const Track& track) {
         ranges.back().last = std::max(ranges.back().last, gap.frames.last);
     }
     return ranges;
+}
+
+/// The parts of a split match that a peer has played in, if it joined after the split. Otherwise none.
+std::set<std::string> branches_of(const Track& track) {
+    std::set<std::string> branches;
+    for (const detail::Note& note : track.notes()) {
+        if (note.kind == "branch" && (note.player || !branches.empty())) branches.insert(note.text);
+    }
+    return branches;
 }
 
 }  // namespace
@@ -44,6 +54,13 @@ Judge::Judge(const Tracks& tracks, const detail::DiffOptions& options, bool dist
                 until = std::min(until, note.frame);
             }
         }
+    }
+    std::vector<std::set<std::string>> branches;
+    std::ranges::transform(tracks, std::back_inserter(branches), branches_of);
+    for (const auto [a, b] : pairs_) {
+        const bool apart = !branches[a].empty() && !branches[b].empty() &&
+                           std::ranges::find_first_of(branches[a], branches[b]) == branches[a].end();
+        if (apart) together_until_[a * tracks.size() + b] = 0;
     }
     for (const TrackPair pair : pairs_) {
         const std::optional<FrameRange> ticks = shared_guesses_[index_of(pair)] = find_shared_guesses(pair);

@@ -36,7 +36,7 @@ protected:
     std::string file(const std::string& peer) const { return (scratch / (peer + ".fprec")).string(); }
 
     json tool(std::vector<std::string> arguments, int exit_code) {
-        for (Recorder& recorder : recorders) EXPECT_TRUE(recorder.close());
+        for (Recorder& recorder : recorders) EXPECT_EQ(recorder.close().message(), "");
         recorders.clear();
         arguments.insert(arguments.begin(), test::program("forkpoint"));
         arguments.emplace_back("--json");
@@ -125,6 +125,24 @@ TEST_F(Recorded, AMatchWithAJoinALeaveAndASplitIsIdenticalAndReplays) {
     EXPECT_EQ(tool({"diff", file("A"), file("B"), file("C"), file("D")}, 0).at("status"), "identical");
     EXPECT_EQ(tool({"replay", file("A"), "--game", game}, 0).at("status"), "identical");
     EXPECT_EQ(tool({"replay", file("C"), "--game", game, "--mode", "cold"}, 0).at("status"), "identical");
+}
+
+TEST_F(Recorded, PeersWhoJoinDifferentHalvesOfASplitAreNotComparedWithEachOther) {
+    for (int i = 0; i < 2; ++i) add_peer();
+    arena.run(200);
+    arena.network.partition({"p1", "p3"});
+    arena.run(400);
+    for (const char* member : {"p0", "p1", "p0"}) {
+        Node& node = arena.add();
+        recorders.emplace_back(node.session(), file("late" + std::to_string(arena.nodes.size() - 1)),
+                               RecorderOptions{mode, true});
+        node.mesh->join(member);
+        arena.run(200);
+    }
+    ASSERT_NE(disagreement(arena[2], arena[3]), "");
+    EXPECT_EQ(tool({"diff", file("late2"), file("late4")}, 0).at("status"), "identical");
+    EXPECT_EQ(tool({"diff", file("A"), file("B"), file("late2"), file("late3"), file("late4")}, 0).at("status"),
+              "identical");
 }
 
 }  // namespace
