@@ -292,7 +292,7 @@ bool is_one_sided(const TickAlignment& alignment, const AlignedRecord& row) {
 Kinship kinship_of(const Tracks& tracks) {
     Kinship kinship;
     for (const Track& track : tracks) {
-        kinship.same_build = kinship.same_build && track.info().setup.build_id == tracks[0].info().setup.build_id;
+        kinship.same_build = kinship.same_build && share_build(track, tracks[0]);
         kinship.same_schema = kinship.same_schema && share_schema(track, tracks[0]);
     }
     return kinship;

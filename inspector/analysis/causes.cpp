@@ -61,10 +61,6 @@ std::string_view meaning_of(Cause cause) {
     return cause_texts[static_cast<std::size_t>(cause)].meaning;
 }
 
-std::string_view usual_fix(Cause cause) {
-    return cause_texts[static_cast<std::size_t>(cause)].fix;
-}
-
 std::string_view usual_fix(const Comparison& comparison) {
     const Cause cause = comparison.verdict.cause;
     const bool floats =

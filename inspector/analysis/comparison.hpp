@@ -31,7 +31,6 @@ std::string_view name_of(Symptom symptom);
 std::string_view name_of(Cause cause);
 /// What the cause means, as a clause: "the tick depends on which player is local". Empty if undetermined.
 std::string_view meaning_of(Cause cause);
-std::string_view usual_fix(Cause cause);
 
 /// One run of the game that a diagnosis made.
 struct Experiment {

@@ -69,11 +69,12 @@ Judge::Judge(const Tracks& tracks, const detail::DiffOptions& options, bool dist
             guessed_until_[track] = std::max(guessed_until_[track], ticks->last + 1);
         }
     }
+    states_.reset();
 }
 
 // A game tends to stop soon after a desync, which then lies among the frames that might still have been rolled back.
 // Right or wrong, the same guesses must give the same states.
-std::optional<FrameRange> Judge::find_shared_guesses(TrackPair pair) const {
+std::optional<FrameRange> Judge::find_shared_guesses(TrackPair pair) {
     const formats::TrackSummary& a = tracks_[pair.a].summary();
     const formats::TrackSummary& b = tracks_[pair.b].summary();
     if (!a.frames || !b.frames) return {};
@@ -81,6 +82,9 @@ std::optional<FrameRange> Judge::find_shared_guesses(TrackPair pair) const {
     const Frame end = std::min({a.last_recorded, b.last_recorded, together_until(pair)});
     const auto holds = [&](Frame frame) { return trusts(pair.a, frame) && trusts(pair.b, frame); };
     if (first >= end || !holds(first) || !inputs_are_whole(*this, pair, first)) return {};
+    bool apart = false;
+    for_each_frame({first, first}, [&](Frame, Heads heads) { apart = is_divergence(relate(pair, heads)); });
+    if (apart) return {};
     Frame tick = first;
     while (tick < end && holds(tick + 1) && ran_on_same_inputs(tracks_, pair, tick)) ++tick;
     return tick > first ? std::optional(FrameRange{first, tick - 1}) : std::nullopt;

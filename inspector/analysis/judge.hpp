@@ -56,7 +56,7 @@ public:
 
 private:
     std::size_t index_of(TrackPair pair) const { return pair.a * tracks_.size() + pair.b; }
-    std::optional<FrameRange> find_shared_guesses(TrackPair pair) const;
+    std::optional<FrameRange> find_shared_guesses(TrackPair pair);
     Relation relate_fields(TrackPair pair, Frame frame);
 
     const Tracks& tracks_;

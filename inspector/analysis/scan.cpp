@@ -4,6 +4,7 @@
 #include <limits>
 #include <set>
 
+#include "formats/imported.hpp"
 #include "inspector/analysis/step_watcher.hpp"
 
 namespace forkpoint::analysis {
@@ -352,9 +353,12 @@ std::vector<std::pair<std::size_t, detail::TickRecord>> unmatched_events(const J
     const std::size_t sides[] = {pair.a, pair.b};
     for (std::size_t i = 0; i < 2; ++i) {
         const auto record = tracks[sides[i]].read(tick, all_but_state);
+        // A guess that a rollback overtook has lost its hash, and the pass beside it is stale.
+        const auto has_hash = [](const detail::FrameHead& head) { return head.hash || head.checksum; };
+        if (guessed_alike && std::ranges::count_if(tracks[sides[i]].heads({tick, tick + 1}), has_hash) < 2) return {};
         if (!record || !record->last_pass() || (!guessed_alike && (!record->head.final || !record->inputs))) return {};
         // The recorder keeps the events where it drops the other records. A log may have none at all.
-        if (!record->detailed && tracks[sides[i]].info().origin != detail::Origin::own) return {};
+        if (!record->detailed && !formats::keeps_all_events(tracks[sides[i]].info())) return {};
         for (const detail::TickRecord& each : record->last_pass()->records) {
             if (each.kind == detail::RecordKind::event) events[i].push_back(each);
         }

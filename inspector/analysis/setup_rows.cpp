@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "formats/imported.hpp"
 #include "inspector/analysis/findings.hpp"
 #include "inspector/analysis/wording.hpp"
 
@@ -92,6 +93,10 @@ std::vector<SetupRow> setup_rows(const Tracks& tracks) {
     table.add(part, "schema",
               [](const TrackInfo& info) { return info.state_schema ? hex_digits(info.state_schema->id()) : Cell(); });
     table.add_each(part, "", [](const TrackInfo& info) -> const TextMap& { return info.environment; });
+    std::erase_if(table.rows, [](const SetupRow& row) {
+        return row.part == SetupPart::environment &&
+               (row.name == formats::all_events_key || row.name == formats::match_in_log_key);
+    });
     return std::move(table.rows);
 }
 

@@ -14,6 +14,15 @@ bool share_schema(const Track& a, const Track& b) {
     return first && second ? first->id() == second->id() : !first && !second;
 }
 
+bool share_build(const Track& a, const Track& b) {
+    const auto& others = b.info().environment;
+    return a.info().setup.build_id == b.info().setup.build_id &&
+           std::ranges::none_of(a.info().environment, [&](const auto& entry) {
+               const auto other = others.find(entry.first);
+               return entry.first.starts_with("build_id.") && other != others.end() && other->second != entry.second;
+           });
+}
+
 bool is_repeat(const Track& a, const Track& b) {
     const detail::Origin origin = a.info().origin;
     if (origin != b.info().origin || (origin != detail::Origin::own && origin != detail::Origin::imported))

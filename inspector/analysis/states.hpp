@@ -16,6 +16,9 @@ inline double fraction_of(FrameRange range, Frame frame) {
 /// Whether the two tracks' hashes can be compared.
 bool share_schema(const Track& a, const Track& b);
 
+/// Whether the two ran the same program, with the same libraries of the game's own.
+bool share_build(const Track& a, const Track& b);
+
 /// Whether the two are one peer's own track, given twice or copied. Equal logs prove that only if they say whose
 /// they are, since healthy peers may write equal ones.
 bool is_repeat(const Track& a, const Track& b);

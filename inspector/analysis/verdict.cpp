@@ -232,12 +232,15 @@ private:
         std::set<std::size_t> sides;
         for (const TrackPair pair : pairs_) sides.insert({pair.a, pair.b});
         std::vector<std::pair<std::size_t, detail::Conflict>> changes;
-        FinalStates states(tracks_, frame, judge_.guessed_until());
+        const auto hash_on = [&](std::size_t track) {
+            const std::vector<detail::FrameHead> heads = tracks_[track].heads({frame, frame});
+            return heads.empty() ? std::nullopt : heads.front().hash;
+        };
         for (const std::size_t track : sides) {
             for (detail::Conflict& conflict : tracks_[track].conflicts()) {
                 // A rollback may have undone the change since.
                 if (conflict.frame != frame || conflict.of_passes() ||
-                    states.head(track)->hash != detail::hash_bytes(conflict.second_state))
+                    hash_on(track) != detail::hash_bytes(conflict.second_state))
                     continue;
                 changes.emplace_back(track, std::move(conflict));
             }
@@ -246,7 +249,7 @@ private:
         std::set<std::optional<std::uint64_t>> as_first_shown;
         for (const std::size_t track : sides) {
             const auto change = std::ranges::find(changes, track, &decltype(changes)::value_type::first);
-            as_first_shown.insert(change == changes.end() ? states.head(track)->hash
+            as_first_shown.insert(change == changes.end() ? hash_on(track)
                                                           : detail::hash_bytes(change->second.first_state));
         }
         const bool touches_fields =
