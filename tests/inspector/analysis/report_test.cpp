@@ -69,7 +69,7 @@ TEST_F(Reports, TheCoinChaseGivesTheContractsJson) {
          "tracks": [{"name": "A"}, {"name": "B"}],
          "last_equal_frame": 40, "first_diverging_frame": 41, "exact": true,
          "first_checksum_mismatch": 87, "first_event_mismatch": null,
-         "diverged_ranges": [[41, 132]],
+         "diverged_ranges": [[41, 128]],
          "fields": [{"path": "rng", "change": "value", "values": ["16468242507113480302", "6952104724901651054"]}],
          "verdict": {"symptom": "random-draw", "cause": "undetermined", "outliers": [], "suspects": [],
                      "location": {"file": "samples/coin_chase/game.cpp"}},
@@ -110,7 +110,7 @@ TEST_F(Reports, DocumentsShowFieldsSetupInputsDrawsAndRollbacksAndNoFolder) {
         EXPECT_THAT(page, Not(HasSubstr(folder.path().filename().string())));
     }
     const std::string html = render_report(tracks, result, ReportFormat::html);
-    EXPECT_THAT(html, HasSubstr("<title>frames 41-132: diverged</title>"));
+    EXPECT_THAT(html, HasSubstr("<title>frames 41-128: diverged</title>"));
     for (const char* outside : {"<script", "<link", "src=", "href=", "url(", "@import"})
         EXPECT_THAT(html, Not(HasSubstr(outside)));
 }

@@ -40,6 +40,8 @@ TEST_F(SeveralMatches, AReportAndAPackAreOfTheOneThatDiverges) {
     }
     out({"pack", first, second, "--around-divergence", "-o", a});
     EXPECT_TRUE(holds(out({"diff", a}, 1), "201"));
+    out({"pack", first, second, "-o", b});
+    EXPECT_TRUE(holds(out({"diff", b}, 1), "This is match 2 of the 3"));
 }
 
 TEST_F(SeveralMatches, TheUserMayPickOne) {

@@ -6,6 +6,7 @@
 #include <QFontMetrics>
 #include <QMessageBox>
 
+#include "inspector/gui/data/field_history.hpp"
 #include "inspector/gui/panels/elision.hpp"
 #include "inspector/gui/panels/timeline.hpp"
 #include "tests/inspector/gui/window_fixture.hpp"
@@ -61,6 +62,16 @@ TEST_F(Reading, AReplayFileIsJudgedAgainstTheTrackThatItReplays) {
     drop(files << path("replay.fprec"));
     EXPECT_THAT(tooltip(find("timeline"), on_lane(50, 0)), HasSubstr("≠ diverged"));
     EXPECT_THAT(tooltip(find("timeline"), on_lane(50, 2)), StartsWith("A (replay), frame 50: agrees"));
+}
+
+TEST_F(Reading, ASampledPlotKeepsADifferenceOfOneFrame) {
+    const auto blip = [](Frame at) {
+        return [=](Frame frame) { return frame == at ? R"("state": {"n": 2})" : R"("state": {"n": 1})"; };
+    };
+    drop({log("A", 2100, blip(-1)), log("B", 2100, blip(1001))});
+    const gui::FieldHistory history = gui::read_field_history(*window->workspace().document(), "n", {0, 2100}, {});
+    EXPECT_EQ(history.stride, 2);
+    EXPECT_EQ(std::ranges::count(history.samples, true, &gui::HistorySample::differs), 1);
 }
 
 TEST_F(Reading, TheStartPagesExampleIsALogThatOpens) {
