@@ -95,8 +95,8 @@ void count_frame(Span& span, const detail::FrameHead& head, const std::vector<Ev
 
 PackedSpan pack_conflict(const detail::Conflict& conflict, const detail::SchemaPtr& schema,
                          codec::LabelNumbers& labels) {
-    detail::FrameRecord tick{.head = {.frame = conflict.frame}, .steps = {conflict.first_pass, conflict.second_pass}};
-    for (detail::Step& step : tick.steps) step.kind = detail::StepKind::pass;
+    const detail::FrameRecord tick{.head = {.frame = conflict.frame},
+                                   .steps = {conflict.first_pass, conflict.second_pass}};
     if (std::max(codec::schedule_weight(tick), codec::records_weight(tick)) > codec::max_block_weight ||
         std::max(conflict.first_state.size(), conflict.second_state.size()) > detail::max_state_bytes) {
         throw Error(Code::limit, "two passes that disagree are too large to record");

@@ -62,7 +62,7 @@ TEST_F(CApi, BadJsonCostsOnlyItsOwnState) {
 }
 
 TEST(StateForm, GivesAReplayBackWhatTheGameGave) {
-    const Layout layout = *Layout::make(4, {{"a", LayoutKind::unsigned_int, 1, 2}});
+    const Layout layout = *Layout::make(4, {{"a", LayoutKind::unsigned_int, 2, 2}});
     for (detail::StateForm form : {detail::StateForm::json_text(), detail::StateForm(), detail::StateForm(layout)}) {
         const ByteView original = detail::bytes_of(R"({"a":[1,2.5]})");
         Bytes given(original.begin(), original.end());
@@ -200,7 +200,7 @@ TEST_F(CApi, RefusesBadArgumentsWithASentence) {
                  "outside a tick");
     expect_error(forkpoint_replay_begin(recorder, nullptr), FORKPOINT_INVALID_ARGUMENT, "forkpoint_replay_open");
     expect_error(forkpoint_load(recorder, &options), FORKPOINT_OUT_OF_ORDER, "same token as save");
-    expect_error(forkpoint_close(&recorder), FORKPOINT_INVALID_ARGUMENT, "the state is NULL");
+    expect_error(forkpoint_close(&recorder), FORKPOINT_OUT_OF_ORDER, "the recording ends here");
     expect_error(forkpoint_open(file(0).string().c_str(), nullptr, &recorder), FORKPOINT_ALREADY_EXISTS, "A.fprec");
 }
 
@@ -242,7 +242,7 @@ TEST(CLibrary, ExportsTheApiAndNothingElse) {
     std::istringstream lines(listed.out);
     int count = 0;
     for (std::string name; std::getline(lines, name); ++count) EXPECT_NE(header.find(name + "("), header.npos) << name;
-    EXPECT_EQ(count, 24);
+    EXPECT_EQ(count, 25);
     EXPECT_EQ(forkpoint_version(), version());
 }
 
