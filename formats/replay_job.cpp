@@ -141,6 +141,7 @@ ReplayJob read_replay_job(const std::filesystem::path& file) {
     job.pause_at = members.take<Frame>("pause_at");
     job.pause_ms = members.take<std::uint32_t>("pause_ms").value_or(job.pause_ms);
     job.break_at = members.take<Frame>("break_at");
+    job.schedule_until = members.take<Frame>("schedule_until");
     members.refuse_the_rest();
     return job;
 }
@@ -157,6 +158,7 @@ void write_replay_job(const std::filesystem::path& file, const ReplayJob& job) {
     if (!job.options_of.empty()) json["options_of"] = job.options_of;
     if (job.pause_at) json["pause_at"] = *job.pause_at;
     if (job.break_at) json["break_at"] = *job.break_at;
+    if (job.schedule_until) json["schedule_until"] = *job.schedule_until;
     std::ofstream out(file, std::ios::binary);
     try {
         out << json.dump(2) << std::endl;

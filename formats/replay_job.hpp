@@ -37,6 +37,8 @@ struct ReplayJob {
     std::optional<Frame> pause_at;
     std::uint32_t pause_ms = 20;
     std::optional<Frame> break_at;
+    /// As played: once this state is reached for good, each further tick runs once, on confirmed inputs.
+    std::optional<Frame> schedule_until;
 };
 
 /// A track's id, as a job names it.

@@ -17,7 +17,10 @@ ReplayTarget::~ReplayTarget() {
 
 Status ReplayTarget::begin(const HookOptions& options, StateForm form, SchemaPtr input_schema) {
     if (form_) return stop({Code::out_of_order, "the game began the replay twice"});
-    if (plan_) plan_->begin(form_.emplace(std::move(form)).track_info(options, std::move(input_schema)));
+    if (plan_) {
+        plan_->begin(form_.emplace(std::move(form)).track_info(options, std::move(input_schema)),
+                     options.recording.source_root);
+    }
     return status();
 }
 

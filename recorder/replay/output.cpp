@@ -5,8 +5,8 @@
 namespace forkpoint::detail {
 
 ReplayOutput::ReplayOutput(const std::filesystem::path& file, const TrackInfo& info,
-                           std::optional<formats::FrameRange> detail)
-    : writer_(file), track_(writer_.add_track(info)), detail_(detail) {}
+                           std::optional<formats::FrameRange> detail, SourceNames sources)
+    : writer_(file), track_(writer_.add_track(info)), detail_(detail), sources_(std::move(sources)) {}
 
 void ReplayOutput::add_step(const Cue& cue) {
     stepped_ = cue.step.frame;
@@ -21,7 +21,7 @@ void ReplayOutput::add_step(const Cue& cue) {
 
 void ReplayOutput::add_records(const PassView& pass) {
     if (stepped_ < final_) return;
-    std::vector<TickRecord> records = expander_.expand(pass).records;
+    std::vector<TickRecord> records = sources_.records_of(stepped_, pass);
     if (!is_detailed(stepped_)) {
         std::erase_if(records, [](const TickRecord& record) { return record.kind != RecordKind::event; });
     }
@@ -29,6 +29,7 @@ void ReplayOutput::add_records(const PassView& pass) {
 }
 
 void ReplayOutput::begin_frame(const FrameHead& head) {
+    if (!head.final && open_.contains(head.frame - 1)) open_.at(head.frame - 1).inputs.reset();
     final_ = head.frame;
     while (!open_.empty() && open_.begin()->first < final_) write_first_open_frame();
     open_[final_].head = head;

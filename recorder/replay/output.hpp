@@ -2,6 +2,7 @@
 
 #include "formats/writer.hpp"
 #include "recorder/replay/script.hpp"
+#include "recorder/replay/source_names.hpp"
 
 namespace forkpoint::detail {
 
@@ -9,13 +10,14 @@ namespace forkpoint::detail {
 /// formats::Error.
 class ReplayOutput {
 public:
-    ReplayOutput(const std::filesystem::path& file, const TrackInfo& info, std::optional<formats::FrameRange> detail);
+    ReplayOutput(const std::filesystem::path& file, const TrackInfo& info, std::optional<formats::FrameRange> detail,
+                 SourceNames sources);
 
     /// A save, load or pass is about to happen.
     void add_step(const Cue& cue);
     /// For the pass that was added last.
     void add_records(const PassView& pass);
-    /// The state of `head.frame` is final, and with it every frame before.
+    /// The state of `head.frame` has been reached for good, and with it every frame before.
     void begin_frame(const FrameHead& head);
     /// For the frame that was begun last.
     void add_state(std::optional<ByteView> state, std::optional<std::uint64_t> checksum, ByteView unmapped);
@@ -28,7 +30,7 @@ private:
     formats::Writer writer_;
     formats::Writer::TrackHandle track_;
     std::optional<formats::FrameRange> detail_;
-    PassExpander expander_;
+    SourceNames sources_;
     /// From the last final frame on.
     std::map<Frame, FrameRecord> open_;
     Frame final_ = 0;

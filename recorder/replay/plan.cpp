@@ -50,17 +50,19 @@ std::string build_of(const Setup& setup) {
     return setup.build_id.empty() ? "" : fmt::format(" (build id {})", setup.build_id);
 }
 
+[[noreturn]] void refuse_schema(const TrackInfo& track, std::string_view part, std::string_view need) {
+    throw formats::Error(Code::refused,
+                         fmt::format("this build's {} has another schema than the track's{}: a field was added, "
+                                     "removed or changed; name the build that made the recording{}",
+                                     part, need, build_of(track.setup)));
+}
+
 void check_fit(const TrackInfo& track, const TrackInfo& game) {
     if (!track.setup.game.empty() && game.setup.game != track.setup.game) {
         throw formats::Error(Code::refused, fmt::format(R"(this is another game, "{}"; name the program of "{}")",
                                                         game.setup.game, track.setup.game));
     }
-    const bool state_fits = !track.state_schema || same_schema(track.state_schema, game.state_schema);
-    if (state_fits && same_schema(track.input_schema, game.input_schema)) return;
-    throw formats::Error(Code::refused,
-                         fmt::format("this build's {} has another schema than the track's: a field was added, removed "
-                                     "or changed; name the build that made the recording{}",
-                                     state_fits ? "input" : "state", build_of(track.setup)));
+    if (!same_schema(track.input_schema, game.input_schema)) refuse_schema(track, "input", "");
 }
 
 }  // namespace
@@ -107,7 +109,8 @@ public:
         std::erase_if(others, [&](const formats::Track& other) {
             return other.info().origin == Origin::replay || !same_schema(other.info().input_schema, info.input_schema);
         });
-        script_.emplace(std::move(own), std::move(others), job_.mode, job_.until);
+        recorded_ = own;
+        script_.emplace(std::move(own), std::move(others), job_);
         track = std::move(info);
         players = script_->players();
         progress.until = script_->last();
@@ -118,9 +121,10 @@ public:
         heap_.emplace(job_.shuffle).shuffle();
     }
 
-    void begin(TrackInfo game) {
+    void begin(TrackInfo game, const std::string& source_root) {
         if (output_) throw formats::Error(Code::out_of_order, "the replay has begun already; a job is played once");
         check_fit(track, game);
+        state_fits_ = same_schema(track.state_schema, game.state_schema);
         game.id = new_track_id();
         game.origin = Origin::replay;
         const bool straight = job_.mode == formats::ReplayMode::straight;
@@ -133,7 +137,10 @@ public:
         game.light = job_.detail.has_value();
         game.guard = false;
         add_replay_environment(game, track);
-        output_.emplace(file_->temporary(), game, job_.detail);
+        for (const char* key : {"api", "source_root_hash"}) {
+            if (track.environment.contains(key)) game.environment[key] = track.environment.at(key);
+        }
+        output_.emplace(file_->temporary(), game, job_.detail, SourceNames(*recorded_, source_root));
     }
 
     const ReplayStep* next() {
@@ -142,12 +149,15 @@ public:
         exhausted_ = !cue_;
         if (!cue_) return nullptr;
         const ReplayStep& step = cue_->step;
+        if (cue_->again) return &step;
         if (step.action == ReplayAction::report) {
-            output_->begin_frame({.frame = step.frame, .final = true, .adoption = cue_->adoption});
+            output_->begin_frame({.frame = step.frame, .final = cue_->final, .adoption = cue_->adoption});
             progress.frame = step.frame;
             if (step.frame % frames_between_statuses == 0) publish_status();
         } else if (step.action != ReplayAction::adopt) {
             output_->add_step(*cue_);
+        } else if (!state_fits_) {
+            refuse_schema(track, "state", fmt::format(", whose state {} this replay must load", step.frame));
         }
         if (step.action == ReplayAction::pass) before_pass(step.frame);
         return &step;
@@ -157,6 +167,11 @@ public:
     ReplayOutput& answering(ReplayAction action) {
         if (cue_ && cue_->step.action == action) return *output_;
         throw formats::Error(Code::out_of_order, "the game gave a result that the current step did not ask for");
+    }
+
+    void take_state(std::optional<ByteView> state, std::optional<std::uint64_t> checksum, ByteView unmapped) {
+        ReplayOutput& output = answering(ReplayAction::report);
+        if (script_->take_answer(*cue_, state, checksum)) output.add_state(state, checksum, unmapped);
     }
 
     void complete() {
@@ -201,10 +216,12 @@ private:
     std::filesystem::path job_file_;
     formats::ReplayJob job_;
     std::optional<formats::OutputFile> file_;
+    std::optional<formats::Track> recorded_;
     std::optional<Script> script_;
     std::optional<HeapShuffler> heap_;
     std::optional<ReplayOutput> output_;
     std::optional<Cue> cue_;
+    bool state_fits_ = true;
     bool exhausted_ = false;
 };
 
@@ -226,8 +243,8 @@ const std::vector<Player>& ReplayPlan::players() const {
     return impl_->players;
 }
 
-void ReplayPlan::begin(TrackInfo game) {
-    impl_->attempt([&] { impl_->begin(std::move(game)); });
+void ReplayPlan::begin(TrackInfo game, const std::string& source_root) {
+    impl_->attempt([&] { impl_->begin(std::move(game), source_root); });
 }
 
 const ReplayStep* ReplayPlan::next() {
@@ -241,7 +258,7 @@ void ReplayPlan::take_pass(const PassView& pass) {
 }
 
 void ReplayPlan::take_state(std::optional<ByteView> state, std::optional<std::uint64_t> checksum, ByteView unmapped) {
-    impl_->attempt([&] { impl_->answering(ReplayAction::report).add_state(state, checksum, unmapped); });
+    impl_->attempt([&] { impl_->take_state(state, checksum, unmapped); });
 }
 
 void ReplayPlan::fail(const Status& reason) {

@@ -52,9 +52,10 @@ public:
     /// The players of the first tick that will run.
     const std::vector<Player>& players() const;
 
-    /// Describes the replaying program: its game, content, tick rate and schemas. Another game, or other schemas
-    /// than the track's, are a failure. Id, origin, name, match, seat, build id and environment are filled in here.
-    void begin(TrackInfo game);
+    /// Describes the replaying program: its game, content, tick rate and schemas. Another game or another input
+    /// schema is a failure, and so is another state schema once a recorded state must be loaded. Id, origin, name,
+    /// match, seat, build id and environment are filled in here.
+    void begin(TrackInfo game, const std::string& source_root = {});
 
     /// The next step, valid until the next call; null at the end. The pauses and the debugger's stop that a job
     /// asks for happen in here, just before a pass is handed out.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <forkpoint/detail/hash.hpp>
 
 namespace forkpoint::detail {
 namespace {
@@ -35,15 +36,19 @@ std::optional<FrameRecord> read_outside(const std::vector<formats::Gap>& gaps, c
 
 }  // namespace
 
-Script::Script(formats::Track track, formats::Tracks lenders, formats::ReplayMode mode, std::optional<Frame> until)
-    : track_(std::move(track)), gaps_(track_.gaps()), mode_(mode) {
+Script::Script(formats::Track track, formats::Tracks lenders, const formats::ReplayJob& job)
+    : track_(std::move(track)), gaps_(track_.gaps()), mode_(job.mode), schedule_until_(job.schedule_until) {
     for (formats::Track& lender : lenders) lenders_.push_back({lender.gaps(), std::move(lender)});
     if (!track_.summary().frames) lack("has no final frame, so there is nothing to replay");
     final_frames_ = *track_.summary().frames;
     last_ = final_frames_.last;
     // A sync test ends at its first fault, which is then a frame that never became final.
-    for (const Conflict& conflict : track_.conflicts()) last_ = std::max(last_, conflict.frame);
-    last_ = std::min(last_, until.value_or(last_));
+    for (const Conflict& conflict : track_.conflicts()) {
+        if (conflict.of_passes()) last_ = std::max(last_, conflict.frame);
+    }
+    last_final_ = last_;
+    last_ = last_guessed_state();
+    last_ = std::min(last_, job.until.value_or(last_));
     schedule_read_ = final_frames_.first - 1;
     find_adoptions();
 
@@ -61,6 +66,18 @@ Script::Script(formats::Track track, formats::Tracks lenders, formats::ReplayMod
 
 void Script::lack(const std::string& what) const {
     throw formats::Error(Code::not_found, "the track " + what);
+}
+
+// A game tends to stop soon after a desync, which then lies among the frames that were still guesses.
+Frame Script::last_guessed_state() const {
+    Frame last = last_final_;
+    for (Frame tick = last_final_; tick < track_.summary().last_recorded; ++tick) {
+        const std::optional<FrameRecord> before = read_outside(gaps_, track_, tick);
+        const std::optional<FrameRecord> after = read_outside(gaps_, track_, tick + 1);
+        if (!before || !before->last_pass() || !after) break;
+        if (after->head.hash || after->head.checksum) last = tick + 1;
+    }
+    return last;
 }
 
 void Script::find_adoptions() {
@@ -84,7 +101,8 @@ std::optional<Frame> Script::state_to_start_from() const {
             return start_is_lost ? std::optional(first) : std::nullopt;
         case formats::ReplayMode::as_played:
             if (track_.info().origin == Origin::relayed) lack("is an excerpt sent by another peer, with no schedule");
-            if (track_.info().origin == Origin::imported) lack("comes from JSON Lines, which keep no saves and loads");
+            if (track_.info().origin == Origin::imported)
+                lack("comes from a log, which does not hold the game's saves");
             return start_is_lost || adoptions_.contains(first) ? std::optional(first) : std::nullopt;
         case formats::ReplayMode::cold: break;
     }
@@ -109,14 +127,44 @@ std::optional<FrameRecord> Script::settled_tick(Frame tick) const {
 }
 
 std::optional<Cue> Script::next() {
-    while (cues_.empty() && reported_ < last_) {
-        const bool scheduled = mode_ == formats::ReplayMode::as_played && reported_ >= final_frames_.first;
-        scheduled ? cue_scheduled_step() : cue_plain_tick();
+    while (cues_.empty() && (reported_ < last_ || may_show_again())) {
+        follows_schedule() ? cue_scheduled_step() : cue_plain_tick();
     }
     if (cues_.empty()) return {};
     Cue cue = std::move(cues_.front());
     cues_.pop_front();
     return cue;
+}
+
+bool Script::follows_schedule() const {
+    return mode_ == formats::ReplayMode::as_played && reported_ >= final_frames_.first &&
+           (!schedule_until_ || reported_ < *schedule_until_);
+}
+
+// A track holds a state as the game showed it last: after its tick, or after a later load or save. The schedule does
+// not say at which of them the game showed it, but the recorded hash does.
+bool Script::take_answer(const Cue& report, std::optional<ByteView> state, std::optional<std::uint64_t> checksum) {
+    unmatched_ = false;
+    if (!follows_schedule()) return true;
+    for (const FrameHead& head : track_.heads({reported_, reported_})) {
+        unmatched_ = head.hash && state ? *head.hash != hash_bytes(*state)
+                                        : head.checksum && checksum && *head.checksum != *checksum;
+    }
+    return !report.again || !unmatched_;
+}
+
+bool Script::may_show_again() {
+    if (!unmatched_ || !follows_schedule()) return false;
+    read_schedule_through(frame_);
+    return schedule_.contains(next_order_) && std::ranges::any_of(schedule_, [this](const auto& planned) {
+               const Cue& cue = planned.second;
+               return cue.step.frame == reported_ && cue.entry.kind != StepKind::pass;
+           });
+}
+
+void Script::cue_another_look() {
+    if (!unmatched_ || frame_ != reported_) return;
+    cues_.push_back({.step = {.action = ReplayAction::report, .frame = frame_}, .again = true});
 }
 
 void Script::cue_adoption(Frame frame) {
@@ -134,7 +182,7 @@ void Script::cue_adoption(Frame frame) {
 
 void Script::cue_report(Frame frame) {
     if (frame <= reported_) return;
-    Cue cue{.step = {.action = ReplayAction::report, .frame = frame}};
+    Cue cue{.step = {.action = ReplayAction::report, .frame = frame}, .final = frame <= last_final_};
     if (!cues_.empty() && cues_.back().step.action == ReplayAction::adopt) {
         cue.adoption = reported_ < 0 ? Adoption::join : Adoption::resync;
     }
@@ -190,9 +238,13 @@ void Script::cue_scheduled_step() {
     }
     Cue& cue = node.mapped();
     if (cue.entry.kind == StepKind::load) return cue_scheduled_load(std::move(cue));
-    if (cue.entry.kind == StepKind::save) slots_[cue.step.slot] = frame_;
-    if (cue.entry.kind == StepKind::pass) ++frame_;
-    const bool settles = cue.confirmed && frame_ == reported_ + 1;
+    if (cue.entry.kind == StepKind::save) {
+        slots_[cue.step.slot] = frame_;
+        cues_.push_back(std::move(cue));
+        return cue_another_look();
+    }
+    ++frame_;
+    const bool settles = cue.confirmed && frame_ == reported_ + 1 && frame_ <= last_;
     cues_.push_back(std::move(cue));
     if (!settles) return;
     if (adoptions_.contains(frame_)) {
@@ -213,7 +265,7 @@ void Script::cue_scheduled_load(Cue cue) {
     } else if (!adopts) {
         lack(fmt::format("loads a state {} whose saving it does not hold, so it cannot be replayed as played", frame));
     }
-    if (!adopts) return;
+    if (!adopts) return cue_another_look();
     cue_adoption(frame);
     cue_report(frame);
 }

@@ -14,6 +14,10 @@ struct Cue {
     Step entry;
     /// Report: how the state came to be.
     Adoption adoption = Adoption::none;
+    /// Report: false if the state rests on guesses that the track never settled.
+    bool final = true;
+    /// Report: the frame has been reported before, and the game has loaded or saved it since.
+    bool again = false;
     /// Pass: the confirmed inputs, if this is the tick's final pass.
     std::optional<Inputs> confirmed;
 };
@@ -22,7 +26,7 @@ struct Cue {
 /// Code::not_found where the recordings lack what the mode needs.
 class Script {
 public:
-    Script(formats::Track track, formats::Tracks lenders, formats::ReplayMode mode, std::optional<Frame> until);
+    Script(formats::Track track, formats::Tracks lenders, const formats::ReplayJob& job);
 
     /// The last state that is reported.
     Frame last() const { return last_; }
@@ -30,6 +34,8 @@ public:
     const std::vector<Player>& players() const { return players_; }
     /// Nothing after the last state's report.
     std::optional<Cue> next();
+    /// Takes the answer to the report that was cued last. Returns whether it is to stand for its frame.
+    bool take_answer(const Cue& report, std::optional<ByteView> state, std::optional<std::uint64_t> checksum);
 
 private:
     struct Lender {
@@ -37,6 +43,7 @@ private:
         formats::Track track;
     };
 
+    Frame last_guessed_state() const;
     void find_adoptions();
     /// The recorded state to start from, if not the game's own start.
     std::optional<Frame> state_to_start_from() const;
@@ -46,7 +53,10 @@ private:
     void cue_adoption(Frame frame);
     void cue_report(Frame frame);
     void cue_plain_tick();
+    bool follows_schedule() const;
+    bool may_show_again();
     void cue_scheduled_step();
+    void cue_another_look();
     void cue_scheduled_load(Cue cue);
     void read_schedule_through(Frame frame);
     bool adopts_by_load(Frame frame) const;
@@ -57,6 +67,7 @@ private:
     std::vector<Lender> lenders_;
     formats::ReplayMode mode_;
     formats::FrameRange final_frames_;
+    Frame last_final_ = 0;
     Frame last_ = 0;
     std::map<Frame, Adoption> adoptions_;
     std::vector<Player> players_;
@@ -71,6 +82,9 @@ private:
     std::uint64_t next_order_ = 0;
     Frame schedule_read_ = 0;
     std::map<std::uint32_t, Frame> slots_;
+    std::optional<Frame> schedule_until_;
+    /// Whether the state that was reported last is not the track's.
+    bool unmatched_ = false;
 };
 
 }  // namespace forkpoint::detail
