@@ -33,10 +33,15 @@ std::vector<std::string> differing_options(const detail::TrackInfo& a, const det
 }  // namespace
 
 void Inquiry::explain_by_changes() {
+    const bool whole =
+        std::ranges::all_of(subjects_, [this](const Subject& each) { return each.baseline.covers(frame_); });
     std::vector<std::string> names(subjects_.size());
-    std::ranges::transform(subjects_, names.begin(), [this](const Subject& subject) { return name(subject.track); });
-    note(fmt::format("Replays on confirmed inputs, in {} own seat, reproduce {} through frame {}, disturbed or not.",
-                     names.size() == 1 ? "its" : "each one's", listed(names), frame_));
+    std::ranges::transform(subjects_, names.begin(), [&](const Subject& subject) {
+        return whole ? name(subject.track) : name(subject.track) + " " + subject.baseline.extent(frame_);
+    });
+    note(fmt::format("Replays on confirmed inputs, in {} own seat, reproduce {}{}, disturbed or not.",
+                     names.size() == 1 ? "its" : "each one's", listed(names),
+                     whole ? fmt::format(" through frame {}", frame_) : ""));
     if (recorded_.conflict) return advise("Record again with checkpoints in the tick, to see where the passes part.");
     if (!recorded_.diverged) return try_other_seats(subjects_.front());
 
@@ -46,9 +51,10 @@ void Inquiry::explain_by_changes() {
             if ((this->*experiment)(*subject, other)) return;
         }
     }
-    advise(
-        "Neither the seat nor the build alone changes the result. Check that the game takes its seat from "
-        "Replay::local_players(), and see what else differs in the setup table of `forkpoint report`.");
+    advise(fmt::format(
+        "Neither the seat nor the build alone changes the result. Check that the game takes its seat from {}, and see "
+        "what else differs in the setup table of `forkpoint report`.",
+        api(subjects_.front().track).seat));
 }
 
 void Inquiry::try_other_seats(const Subject& subject) {
@@ -128,7 +134,7 @@ bool Inquiry::build_explains(const Subject& subject, std::size_t other) {
     const bool same_build = before.setup.build_id.empty() && after.setup.build_id.empty()
                                 ? trial->run.command.front() == subject.baseline.run.command.front()
                                 : before.setup.build_id == after.setup.build_id;
-    if (same_build && before.environment == after.environment) {
+    if (same_build && same_in(before, after, {"compiler", "standard_library", "cpu", "floating_point"})) {
         note("The two commands start the same build, so what matters is how they start it.");
         advise("Find what the two --game commands set differently, and make it part of the match's setup.");
     } else {

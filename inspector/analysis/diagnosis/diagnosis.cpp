@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "inspector/analysis/diagnosis/checkpoints.hpp"
 #include "inspector/analysis/diagnosis/fill_in.hpp"
 #include "inspector/analysis/diagnosis/inquiry.hpp"
 
@@ -41,9 +42,32 @@ std::vector<std::string> complete_tracks(Tracks& tracks, Comparison& comparison,
 bool calls_for_experiments(const Tracks& tracks, const Comparison& comparison) {
     if (tracks.size() == 1 && !tracks.front().summary().frames) return false;
     if (!comparison.diverged) return tracks.size() == 1;
-    // No tick made a state that was adopted, and a checksum that differs alone may cover anything.
+    // No tick made the start or a state that was adopted, and a checksum that differs alone may cover anything.
+    if (comparison.first_diverging_frame == 0) return false;
     const bool has_tick = comparison.first_diverging_frame ? !comparison.adopter : !!comparison.first_event_mismatch;
     return has_tick && comparison.verdict.cause == Cause::undetermined;
+}
+
+/// Peers can agree and all be wrong, and a game that cannot replay them should be heard of before it is needed.
+void replay_agreeing_peers(const Tracks& tracks, Lab& lab) {
+    for (std::size_t index = 0; index < tracks.size(); ++index) {
+        const Track& track = tracks[index];
+        GameRun run = lab.plan(index);
+        const detail::Origin origin = track.info().origin;
+        const bool is_peer = origin == detail::Origin::own || origin == detail::Origin::imported;
+        if (run.command.empty() || !is_peer || !track.summary().frames) continue;
+        const Frame first = track.summary().frames->first;
+        if (first > 0) run.options.mode = ReplayMode::cold;
+        if (run.options.diff.ignore.empty() && run.options.diff.unordered.empty())
+            run.detail = FrameRange{first, first};
+        const Trial trial = lab.run(std::string(mode_name(run.options.mode)), run);
+        if (trial.failure.code() == Code::not_found) lab.warn(trial.failure.message());
+        if (!trial.miss) continue;
+        lab.warn(
+            fmt::format("The peers agree, but a {} replay leaves {} at frame {}. Either the game has changed, or "
+                        "all peers went wrong alike. To learn the cause, run this on that peer's file alone.",
+                        trial.name, track.name(), *trial.miss));
+    }
 }
 
 void append_to(std::vector<std::string>& list, const std::vector<std::string>& more) {
@@ -75,16 +99,24 @@ Comparison diagnose(Tracks& tracks, const Games& games, const CompareOptions& op
             comparison = compare(tracks, options);
             if (filled.empty()) filled = complete_tracks(tracks, comparison, options, lab);
         }
+        if (conclusion.may_add_checkpoints) align_replays(tracks, comparison, lab);
         adopt_conclusion(comparison, std::move(conclusion));
+    } else if (!comparison.diverged) {
+        replay_agreeing_peers(tracks, lab);
     }
 
     Verdict& verdict = comparison.verdict;
+    if (!lab.has_run()) {
+        verdict.evidence.emplace_back(verdict.cause == Cause::undetermined
+                                          ? "The game was not run, as no replay could add to this."
+                                          : "The game was not run, as the recordings alone show the cause.");
+    }
     const bool lacks_fields = comparison.first_diverging_frame && comparison.fields.empty() && !comparison.by_checksum;
     if (lacks_fields && verdict.cause != Cause::undetermined) {
         verdict.next_step = fmt::format(
             "State {} is known by its hash only, and no replay gave it back. To see the fields, record in full mode, "
-            "or call alarm() when the game notices a desync.",
-            *comparison.first_diverging_frame);
+            "or call {} when the game notices a desync.",
+            *comparison.first_diverging_frame, api_names(tracks.front().info()).alarm);
     }
     verdict.experiments = std::move(lab.experiments);
     append_to(verdict.evidence, filled);

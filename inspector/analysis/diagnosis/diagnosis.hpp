@@ -66,7 +66,8 @@ ReplayResult replay(const Tracks& tracks, std::size_t track, const Games& games,
 
 /// As compare(), then runs the experiments that name the cause. It fills in what light tracks left out. A game that
 /// cannot be run becomes a warning, and the findings from the recordings stand. A single track that does not
-/// contradict itself is compared with a replay of it, which is appended to `tracks`.
+/// contradict itself is compared with a replay of it, which is appended to `tracks`. Peers that agree are replayed
+/// once each, and one that is not reproduced becomes a warning.
 Comparison diagnose(Tracks& tracks, const Games& games, const CompareOptions& options = {});
 
 }  // namespace forkpoint::analysis

@@ -7,8 +7,11 @@
 
 #include "formats/output_file.hpp"
 #include "formats/path_text.hpp"
+#include "inspector/analysis/diagnosis/api_names.hpp"
+#include "inspector/analysis/diagnosis/checkpoints.hpp"
 #include "inspector/analysis/diagnosis/commands.hpp"
 #include "inspector/analysis/diagnosis/process.hpp"
+#include "inspector/analysis/states.hpp"
 #include "inspector/analysis/wording.hpp"
 
 namespace forkpoint::analysis {
@@ -31,7 +34,8 @@ formats::ReplayJob job_for(const Tracks& tracks, const GameRun& run, const std::
                            .shuffle = options.shuffle,
                            .pause_at = options.pause_at,
                            .pause_ms = options.pause_ms,
-                           .break_at = options.break_at};
+                           .break_at = options.break_at,
+                           .schedule_until = run.schedule_until};
     for (const Track& other : tracks) {
         if (other.name() == options.options_of) job.options_of = formats::track_key(other.info());
         if (other.info().origin == detail::Origin::replay) continue;
@@ -67,11 +71,25 @@ ProcessResult wait_for_game(const GameRun& run, const std::filesystem::path& job
     });
 }
 
-/// The last lines that the game printed, on one line.
+/// The last line of the output that holds the mark, from the line's start. Empty if there is none.
+std::string_view last_line_with(std::string_view output, std::string_view mark) {
+    const std::size_t at = output.rfind(mark);
+    if (at == std::string_view::npos) return {};
+    output.remove_prefix(output.rfind('\n', at) + 1);
+    return output.substr(0, std::min(output.find_first_of("\r\n"), quoted_output_bytes));
+}
+
+/// The last lines that the game printed, on one line. A sanitizer ends with stacks and a legend, so its error is
+/// quoted in their place.
 std::string last_words(std::string output) {
+    for (const std::string_view mark : {"SUMMARY: AddressSanitizer", "SUMMARY: HWAddressSanitizer",
+                                        "SUMMARY: MemorySanitizer", "SUMMARY: ThreadSanitizer", ": runtime error: "}) {
+        const std::string_view line = last_line_with(output, mark);
+        if (!line.empty()) return fmt::format(". It reported: {}", line);
+    }
     output.erase(output.find_last_not_of(" \t\r\n") + 1);
     if (output.size() > quoted_output_bytes) {
-        const std::size_t line = output.find('\n', output.size() - quoted_output_bytes);
+        const std::size_t line = std::min(output.find('\n', output.size() - quoted_output_bytes), output.rfind('\n'));
         if (line != std::string::npos) output.erase(0, line + 1);
     }
     std::ranges::replace_if(
@@ -80,7 +98,7 @@ std::string last_words(std::string output) {
 }
 
 /// For a game that left no result.
-Status explain_silence(const GameRun& run, const ProcessResult& process,
+Status explain_silence(const Track& track, const GameRun& run, const ProcessResult& process,
                        const std::optional<formats::ReplayStatus>& status) {
     if (process.end == ProcessEnd::not_started) {
         const std::string& program = run.command.front();
@@ -94,7 +112,9 @@ Status explain_silence(const GameRun& run, const ProcessResult& process,
                        : process.end == ProcessEnd::crashed ? fmt::format("it crashed (signal {})", process.code)
                                                             : fmt::format("it exited with code {}", process.code);
     if (!status) {
-        text += " without taking up the replay; its main() must first call forkpoint::replay_main";
+        text += " without taking up the replay; ";
+        text += is_log(track) ? "a game that only writes a log cannot replay it"
+                              : fmt::format("its main() must first {}", api_names(track.info()).take_up_replay);
         if (run.options.break_at) text += ", and a debugger must be told to run it";
     } else {
         text += fmt::format(" before the replay was done, at frame {} or later; ", status->frame);
@@ -124,7 +144,8 @@ Track run_game(const Tracks& tracks, const GameRun& run) {
     const ProcessResult process =
         wait_for_game(run, job_file, fmt::format("replaying {} {}", name, mode_name(job.mode)));
     const std::optional<formats::ReplayStatus> status = formats::read_replay_status(job_file);
-    Status result = status && status->finished ? status->result : explain_silence(run, process, status);
+    Status result =
+        status && status->finished ? status->result : explain_silence(tracks[run.track], run, process, status);
     try {
         if (result) return open_replay(folder, job.output, run.options.out.empty() ? "replay" : run.options.out);
     } catch (const formats::Error& error) {
@@ -155,7 +176,9 @@ ReplayResult replay(const Tracks& tracks, std::size_t track, const Games& games,
         if (error) throw formats::Error(Code::io, formats::path_text(options.out) + ": " + error.message());
         kept->publish();
     }
-    Comparison comparison = compare({original, result}, {.diff = options.diff, .progress = options.progress});
+    const Tracks pair{original, result};
+    Comparison comparison = compare(pair, {.diff = options.diff, .progress = options.progress});
+    set_aside_unshared_checkpoints(pair, comparison);
     if (comparison.diverged && comparison.verdict.cause == Cause::undetermined) {
         comparison.verdict.next_step =
             "If the game has not changed since the recording was made, `forkpoint diff` "

@@ -12,6 +12,8 @@ struct GameRun {
     ReplayOptions options;
     /// Where states and in-tick records are wanted, if not everywhere.
     std::optional<FrameRange> detail;
+    /// As ReplayJob has it.
+    std::optional<Frame> schedule_until;
 };
 
 /// The replay, in a temporary file that lives as long as the track. Throws formats::Error: Code::not_found if the

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "inspector/analysis/diagnosis/checkpoints.hpp"
+#include "inspector/analysis/findings.hpp"
+
 namespace forkpoint::analysis {
 namespace {
 
@@ -27,6 +30,13 @@ bool loads_the_same_content(const detail::TrackInfo& track, const detail::TrackI
 
 }  // namespace
 
+bool same_in(const detail::TrackInfo& a, const detail::TrackInfo& b, std::initializer_list<const char*> entries) {
+    return std::ranges::all_of(entries, [&](const char* entry) {
+        return !a.environment.contains(entry) || !b.environment.contains(entry) ||
+               a.environment.at(entry) == b.environment.at(entry);
+    });
+}
+
 Inquiry::Inquiry(const Tracks& tracks, const Comparison& recorded, Lab& lab)
     : tracks_(tracks), recorded_(recorded), lab_(lab) {
     if (!recorded.diverged) {
@@ -44,7 +54,8 @@ Inquiry::Inquiry(const Tracks& tracks, const Comparison& recorded, Lab& lab)
     }
     for (std::size_t track = 0; track < tracks.size(); ++track) {
         const std::vector<detail::FrameHead> heads = tracks[track].heads({frame_, frame_});
-        const bool holds_it = tracks.size() == 1 || (!heads.empty() && heads.front().final);
+        const bool holds_it =
+            tracks.size() == 1 || (!heads.empty() && (heads.front().final || frame_ <= recorded.guessed_until[track]));
         if (holds_it && info(track).origin != detail::Origin::replay) involved_.push_back(track);
     }
 }
@@ -56,10 +67,10 @@ Conclusion Inquiry::conclude() && {
     if (!subjects_.empty() && aim_at_first_miss() && std::ranges::all_of(subjects_, steady)) {
         std::ranges::any_of(subjects_, missed) ? explain_misses() : explain_by_changes();
     }
-    if (varies_later_ && conclusion_.cause != Cause::nondeterministic) {
-        note(fmt::format("Repeated runs agree through frame {}, but differ at frame {}: that is a fault of its own.",
-                         frame_, *varies_later_));
-    }
+    if (varies_later_ && conclusion_.cause != Cause::nondeterministic) tell_of_later_variation();
+    conclusion_.may_add_checkpoints = std::ranges::any_of(subjects_, [this](const Subject& subject) {
+        return frame_ > 0 && may_add_checkpoints(tracks_[subject.track], *subject.baseline.replay, frame_ - 1);
+    });
     if (conclusion_.cause != Cause::undetermined) conclusion_.next_step = debugger_advice_;
     if (!recorded_.diverged && !conclusion_.witness && !subjects_.empty()) {
         conclusion_.witness = subjects_.front().baseline.replay;
@@ -86,6 +97,15 @@ GameRun Inquiry::plan(std::size_t track) const {
     return run;
 }
 
+/// Pointers differ between any two processes, and every experiment would take that for nondeterminism.
+bool Inquiry::starts_with_other_bytes(const Trial& baseline) {
+    if (baseline.miss != 0) return false;
+    GameRun run = baseline.run;
+    run.options.until = 0;
+    run.detail.reset();
+    return lab_.attempt(std::move(run)).misses_in_raw_bytes;
+}
+
 void Inquiry::add_subject(std::size_t track) {
     GameRun run = plan(track);
     if (run.command.empty()) {
@@ -96,7 +116,9 @@ void Inquiry::add_subject(std::size_t track) {
     if (baseline.failure.code() == Code::not_found && tracks_[track].summary().frames->first > 0) {
         run.options.mode = ReplayMode::cold;
         baseline = lab_.run("cold", run);
-        advise(fmt::format("{} starts late: add the recording of a peer that was there from the start.", name(track)));
+        if (!is_log(tracks_[track]))
+            advise(
+                fmt::format("{} starts late: add the recording of a peer that was there from the start.", name(track)));
     } else if (baseline.miss && joins_at(track, *baseline.miss)) {
         // A joiner gets the world with the state, so its own options and seed need not be those of the match.
         lab_.remark("That is the state that it was sent on joining, so its replays start from there.");
@@ -105,8 +127,21 @@ void Inquiry::add_subject(std::size_t track) {
     }
     if (!baseline.replay) {
         if (baseline.failure.code() == Code::not_found) lab_.warn(baseline.failure.message());
+        if (is_log(tracks_[track])) {
+            return advise(recorded_.diverged ? "Look at the code that writes the first field that differs."
+                                             : "Add another peer's log of the match.");
+        }
         return advise(
             fmt::format("The game could not replay {}. Mend what the warning names, and run this again.", name(track)));
+    }
+    if (starts_with_other_bytes(baseline)) {
+        note(fmt::format("The raw bytes of {} differ from its replay's before any tick has run, as pointers would.",
+                         name(track)));
+        return advise(std::string(raw_bytes_advice));
+    }
+    if (!baseline.miss && baseline.replay->summary().last_recorded < frame_) {
+        note(fmt::format("The replay of {} ends before frame {}.", name(track), frame_));
+        return advise("Rebuild the game with this version of Forkpoint, which replays the guessed frames too.");
     }
     if (recorded_.diverged && !loads_the_same_content(info(track), baseline.replay->info())) {
         lab_.warn(
@@ -152,11 +187,11 @@ Frame Inquiry::tick_that_parts(const Trial& baseline, const Trial& other, Frame 
     return frame - 1;
 }
 
-void Inquiry::offer_debugger(GameRun run, Frame tick) {
+std::string Inquiry::debugger_advice(GameRun run, Frame tick) const {
     run.command.insert(run.command.begin(), {"gdb", "-ex", "run", "--args"});
     run.options.until = tick + 1;
     run.options.break_at = tick;
-    debugger_advice_ = fmt::format("Watch tick {} in a debugger: {}", tick, lab_.command_line(run));
+    return fmt::format("Watch tick {} in a debugger: {}", tick, lab_.command_line(run));
 }
 
 }  // namespace forkpoint::analysis

@@ -15,10 +15,19 @@ struct Trial {
     Status failure;
     /// The first frame at which the replay leaves the track.
     std::optional<Frame> miss;
+    /// The stretches before that in which the two could be compared. A track may have holes, or end early.
+    std::vector<FrameRange> agreed;
+    std::int64_t unchecked_frames = 0;
+    /// Whether nothing but raw bytes differ at the miss. False if its states are not stored.
+    bool misses_in_raw_bytes = false;
     /// What the track and the replay show by themselves, such as a write between ticks.
     Cause plain_cause = Cause::undetermined;
 
     bool reproduces(Frame through) const { return replay && (!miss || *miss > through); }
+    /// Whether every frame from the start to this one was seen to agree.
+    bool covers(Frame through) const;
+    /// Where the two were seen to agree, up to a frame: "through frame 60" or "in frames 5-9 and 18-30".
+    std::string extent(Frame through) const;
 };
 
 /// Runs experiments and keeps their log. It draws no conclusions.
@@ -33,7 +42,11 @@ public:
     Trial run(std::string name, GameRun run);
     /// As run(), but not an experiment: it is left out of the log.
     Trial attempt(GameRun run);
+    /// For a run that only refines a finding, and that an older game may not know: a failure is no warning.
+    std::optional<Track> probe(const GameRun& run) const;
     void log(const Trial& trial);
+    /// Whether the game has been started at all.
+    bool has_run() const { return has_run_; }
     /// The command line that makes this run.
     std::string command_line(const GameRun& run) const;
     /// Adds a sentence to the outcome of the latest experiment.
@@ -57,6 +70,7 @@ private:
     const Games& games_;
     const CompareOptions& options_;
     std::set<std::vector<std::string>> hung_;
+    bool has_run_ = false;
 };
 
 }  // namespace forkpoint::analysis

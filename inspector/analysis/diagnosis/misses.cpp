@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include "inspector/analysis/diagnosis/checkpoints.hpp"
 #include "inspector/analysis/diagnosis/inquiry.hpp"
+#include "inspector/analysis/states.hpp"
+#include "inspector/analysis/wording.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -14,9 +17,21 @@ constexpr int repeats_before_giving_up = 4;
 /// Over the paused ticks this adds up to more than a second, which a clock that counts seconds must notice.
 constexpr std::uint32_t long_pause_ms = 275;
 
-bool adopts_a_state(const Track& track, Frame through) {
-    const std::vector<detail::FrameHead> heads = track.heads({0, through});
-    return std::ranges::any_of(heads, [](const auto& head) { return head.adoption != detail::Adoption::none; });
+std::optional<Frame> first_adoption(const Track& track, Frame through) {
+    for (const detail::FrameHead& head : track.heads({0, through})) {
+        if (head.adoption != detail::Adoption::none) return head.frame;
+    }
+    return {};
+}
+
+/// The mode in which the track ran a tick. Empty if that was not recorded.
+std::string float_mode_in(const Track& track, Frame tick) {
+    const auto at_start = track.info().environment.find("floating_point");
+    std::string mode = at_start == track.info().environment.end() ? "" : at_start->second;
+    for (const detail::Note& note : track.notes()) {
+        if (note.kind == "float-mode" && note.frame <= tick) mode = note.text;
+    }
+    return mode;
 }
 
 }  // namespace
@@ -26,7 +41,8 @@ void Inquiry::explain_misses() {
     for (Subject& subject : subjects_) {
         const std::string& track = name(subject.track);
         if (!misses(subject)) {
-            note(fmt::format("A {} replay reproduces {} through frame {}.", subject.baseline.name, track, frame_));
+            note(fmt::format("A {} replay reproduces {} {}.", subject.baseline.name, track,
+                             subject.baseline.extent(frame_)));
             continue;
         }
         const bool early = recorded_.diverged && *subject.baseline.miss <= agreed_;
@@ -51,7 +67,8 @@ void Inquiry::set_aside_other_faults(const std::vector<const Subject*>& unexplai
         note(fmt::format("No replay reproduces {}, so more than one fault may be at work.", name(subject->track)));
         if (explains_the_parting || conclusion_.cause == Cause::undetermined) continue;
         conclusion_.next_step = fmt::format(
-            "The game has a {} fault, but that does not explain frame {}. Mend it, and record the match again.",
+            "The game has a {} fault, but no replay shows that it explains frame {}. Mend it, and record the match "
+            "again.",
             name_of(conclusion_.cause), frame_);
         conclusion_.cause = Cause::undetermined;
         conclusion_.suspects.clear();
@@ -97,12 +114,12 @@ Trial Inquiry::try_mode(Subject& subject, ReplayMode mode) {
 bool Inquiry::guesses_explain(Subject& subject, const Trial& guessed) {
     if (!guessed.reproduces(frame_)) return false;
     const Frame tick = *subject.baseline.miss - 1;
-    TickAlignment records = align_tick({tracks_[subject.track], *guessed.replay}, tick);
+    TickAlignment records = align_shared_checkpoints({tracks_[subject.track], *guessed.replay}, tick);
     if (!records.known.front()) {
         // A light track has no records, but a faithful replay of it has.
         const Trial as_played = try_mode(subject, ReplayMode::as_played);
         if (!as_played.reproduces(frame_)) return false;
-        records = align_tick({*as_played.replay, *guessed.replay}, tick);
+        records = align_shared_checkpoints({*as_played.replay, *guessed.replay}, tick);
     }
     if (records.first_mismatch) lab_.remark(fmt::format("On the guesses alone, tick {} takes another course.", tick));
     return !records.first_mismatch;
@@ -111,13 +128,14 @@ bool Inquiry::guesses_explain(Subject& subject, const Trial& guessed) {
 bool Inquiry::adoption_explains(Subject& subject) {
     if (subject.baseline.run.options.mode == ReplayMode::cold) return false;
     // A state that is loaded at the miss, or after it, would bring the track back whatever the cause.
-    if (!adopts_a_state(tracks_[subject.track], *subject.baseline.miss - 1)) return false;
+    const std::optional<Frame> adopted = first_adoption(tracks_[subject.track], *subject.baseline.miss - 1);
+    if (!adopted) return false;
     const Trial cold = try_mode(subject, ReplayMode::cold);
     if (!cold.reproduces(frame_)) return false;
     establish(Cause::snapshot_incomplete, subject, cold, false,
-              fmt::format("Loading the state that {} adopted into a fresh game reproduces it: a game that has played "
-                          "holds something that the state does not. The stale side may be either.",
-                          name(subject.track)));
+              fmt::format("Loading the state that {} adopted at frame {} into a fresh game reproduces it: a game that "
+                          "has played holds something that the state does not. The stale side may be either.",
+                          name(subject.track), *adopted));
     return true;
 }
 
@@ -150,6 +168,7 @@ bool Inquiry::explain_miss(Subject& subject) {
               fmt::format("Replaying {}'s saves and loads as they happened reproduces it: the tick reads something "
                           "that a load does not put back.",
                           track));
+    if (conclusion_.cause != Cause::nondeterministic) name_the_rollback(subject, as_played);
     return true;
 }
 
@@ -172,11 +191,13 @@ bool Inquiry::rules_out_the_rest(const Subject& subject) {
         advise(std::move(next_step));
         return false;
     };
-    if (played.setup.build_id.empty()) {
-        return lacking(fmt::format("{} has no build id, so the replay may have run in another build.", track),
-                       "Set Setup::build_id, or link with --build-id, and record the match again.");
+    if (float_modes_differ(subject)) return false;
+    if (played.setup.build_id.empty() && !is_log(tracks_[subject.track])) {
+        return lacking(
+            fmt::format("{} has no build id, so the replay may have run in another build.", track),
+            fmt::format("Set {}, or link with --build-id, and record the match again.", api(subject.track).build_id));
     }
-    if (played.setup.build_id != replayed.setup.build_id) {
+    if (!played.setup.build_id.empty() && played.setup.build_id != replayed.setup.build_id) {
         return lacking(fmt::format("{} was recorded by build {}, and replayed in build {}.", track,
                                    played.setup.build_id, replayed.setup.build_id),
                        fmt::format("Name the build that {0} ran, with --game {0}=COMMAND.", track));
@@ -188,7 +209,13 @@ bool Inquiry::rules_out_the_rest(const Subject& subject) {
     if (!is_the_divergence(subject.baseline.miss)) {
         return lacking(fmt::format("The replay leaves {} {}, so it does not rebuild the match as it was played.", track,
                                    recorded_.diverged ? "where the peers still agree" : "at its very start"),
-                       "Put all that the game's start and rules depend on into Setup::options, and use it on replay.");
+                       fmt::format("Put all that the game's start and rules depend on into {}, and use it on replay.",
+                                   api(subject.track).options));
+    }
+    if (played.origin == detail::Origin::imported) {
+        return lacking(
+            fmt::format("{} is a log, which does not hold the game's saves, so it was not replayed as played.", track),
+            fmt::format("Use {}'s own recording, made through the C or C++ API.", track));
     }
     if (subject.not_run) {
         return lacking(fmt::format("{} could not be replayed {}.", track, subject.not_run->name),
@@ -203,14 +230,43 @@ bool Inquiry::rules_out_the_rest(const Subject& subject) {
             "Record from the start of the match, so that all of it can be replayed.");
     }
     if (!played.guard) {
+        const std::string_view guard = api(subject.track).guard;
         return lacking(fmt::format("No replay reproduces {}, and nothing watched for writes between its ticks.", track),
                        "Look for a write to the world between ticks, or for something that the tick reads and no "
-                       "recording holds. On Forkpoint's session, SessionOptions::guard tells the two apart.");
+                       "recording holds. " +
+                           (guard.empty() ? "Showing the state both after each tick and just before the next"
+                                          : "Recording with " + std::string(guard)) +
+                           " tells the two apart.");
     }
-    if (played.environment != replayed.environment && recorded_.verdict.symptom == Symptom::float_rounding) {
+    if (!same_in(played, replayed, {"cpu", "floating_point"}) && recorded_.verdict.symptom == Symptom::float_rounding) {
         return lacking(fmt::format("{} ran on another CPU or in another floating-point mode than its replay.", track),
                        fmt::format("Run this again on a machine like {}'s.", track));
     }
+    return true;
+}
+
+/// A replay does not take on its track's mode, so a mode that differs is enough to keep the two apart.
+bool Inquiry::float_modes_differ(const Subject& subject) {
+    const Frame tick = *subject.baseline.miss - 1;
+    std::vector<const Track*> sides;
+    sides.reserve(involved_.size() + 1);
+    for (const std::size_t track : involved_) sides.push_back(&tracks_[track]);
+    if (sides.size() == 1) sides.push_back(&*subject.baseline.replay);
+    std::set<std::string> modes;
+    std::vector<std::string> named;
+    for (const Track* side : sides) {
+        const std::string mode = float_mode_in(*side, tick);
+        if (mode.empty()) continue;
+        modes.insert(mode);
+        named.push_back(fmt::format("{} on {}", detail::quoted_text(mode), side->name()));
+    }
+    if (modes.size() < 2) return false;
+    note(fmt::format("No replay reproduces {}, and replays do not take on its floating-point mode.",
+                     name(subject.track)));
+    advise(
+        fmt::format("The floating-point mode was {}. Set one mode before each tick, since a driver or a library may "
+                    "change it, and record the match again.",
+                    listed(named)));
     return true;
 }
 

@@ -71,7 +71,7 @@ bool Inquiry::varies(const Trial& trial, int repeats, std::uint32_t pause_ms) {
         lab_.remark(fmt::format("Differs from the undisturbed run at frame {}.", *parting));
         if (*parting > frame_) {
             if (!varies_later_) repeats += repeats_once_suspicious;
-            varies_later_ = std::min(*parting, varies_later_.value_or(*parting));
+            if (!varies_later_ || *parting < varies_later_->frame) varies_later_ = LaterVariation{*parting, trial.run};
             continue;
         }
         note(
@@ -93,6 +93,18 @@ bool Inquiry::varies(const Trial& trial, int repeats, std::uint32_t pause_ms) {
 /// again, the baseline first, before a verdict rests on their difference.
 bool Inquiry::stands_apart(const Subject& subject, const Trial& proof) {
     return !varies(subject.baseline, 1) && !varies(proof, repeats_of_a_proof);
+}
+
+/// A race or a clock need not strike the same tick twice, so only another proven cause tells it from the match's fault.
+void Inquiry::tell_of_later_variation() {
+    const bool unexplained = conclusion_.cause == Cause::undetermined;
+    note(fmt::format("Repeated runs agree through frame {}, but differ at frame {}, so the game is nondeterministic{}.",
+                     frame_, varies_later_->frame,
+                     unexplained ? fmt::format(". That may be the fault that struck tick {} of the match", frame_ - 1)
+                                 : " as well"));
+    if (!unexplained) return;
+    conclusion_.next_step = "Make repeated replays of the game agree with each other first, then record again. " +
+                            debugger_advice(varies_later_->run, varies_later_->frame - 1);
 }
 
 void Inquiry::tell_time_from_memory(const Trial& calm, const GameRun& disturbed) {

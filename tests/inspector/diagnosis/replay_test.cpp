@@ -1,4 +1,3 @@
-#include "formats/writer.hpp"
 #include "tests/inspector/diagnosis/toy_match.hpp"
 
 namespace forkpoint::analysis {
@@ -13,19 +12,6 @@ formats::Error failure_of(const std::function<void()>& call) {
         return error;
     }
     return {Code::ok, "nothing was thrown"};
-}
-
-/// A copy of the track with each frame changed, or left out if `edit` says no.
-Track edited(const Track& track, const std::filesystem::path& file, const detail::TrackInfo& info,
-             const std::function<bool(detail::FrameRecord&)>& edit) {
-    formats::Writer writer(file);
-    const auto handle = writer.add_track(info);
-    for (Frame frame = 0; frame <= track.summary().last_recorded; ++frame) {
-        detail::FrameRecord record = *track.read(frame);
-        if (edit(record)) writer.append(handle, std::move(record));
-    }
-    writer.finish();
-    return formats::open_recording(file).at(0);
 }
 
 TEST(Replay, EveryModeReproducesAHealthyTrackToItsEnd) {
@@ -110,6 +96,54 @@ TEST(Replay, ATrackThatIsNotLoadableSkipsColdVisibly) {
     EXPECT_TRUE(mentions(failure_of([&] { replay(tracks, 0, toy_game(), {.mode = ReplayMode::cold}); }).what(),
                          "not loadable"));
     EXPECT_FALSE(replay(tracks, 0, toy_game(), {.mode = ReplayMode::as_played}).comparison.diverged);
+}
+
+TEST(Replay, AsPlayedTakesAStateWhereTheTrackLastShowedIt) {
+    for (const char* after_load : {"second-save", "no-second-save"}) {
+        const ToyMatch match({"hooks", "lossy", after_load});
+        for (const Frame until : {20, 40}) {
+            const Comparison result =
+                replay(match.tracks, 1, toy_game({"hooks"}), {.mode = ReplayMode::as_played, .until = until})
+                    .comparison;
+            EXPECT_EQ(result.last_equal_frame, until) << after_load << ": " << result.headline;
+        }
+    }
+}
+
+std::string first_file_of(const Track& track) {
+    return track.read(5)->last_pass()->records.at(0).site->file;
+}
+
+TEST(Replay, NamesSourceFilesFromTheRootThatTheRecordingHad) {
+    for (const char* mode : {"full", "light"}) {
+        const ToyMatch session({"rooted", mode});
+        EXPECT_EQ(first_file_of(replay(session.tracks, 0, toy_game()).track), "toy_game/rules.hpp") << mode;
+        const ToyMatch hooked({"hooks", "rooted", mode});
+        EXPECT_EQ(first_file_of(replay(hooked.tracks, 0, toy_game({"hooks"})).track), "toy_game/on_hooks.cpp") << mode;
+    }
+    const ToyMatch rootless;
+    EXPECT_EQ(first_file_of(replay(rootless.tracks, 0, toy_game()).track), first_file_of(rootless.tracks[0]));
+}
+
+TEST(Replay, FindsTheSourceRootOfABuildFromAnotherFolderByTheRecordedLines) {
+    for (const char* mode : {"full", "light"}) {
+        const ToyMatch match({"rooted", mode});
+        detail::TrackInfo info = match.tracks[0].info();
+        info.environment["source_root_hash"] = "another";
+        const Tracks moved{edited(match.tracks[0], match.folder / "moved.fprec", info, [](auto&) { return true; })};
+        EXPECT_EQ(first_file_of(replay(moved, 0, toy_game()).track), "toy_game/rules.hpp") << mode;
+    }
+}
+
+TEST(Replay, ABuildWithAnAddedFieldIsComparedInTheOthersButLoadsNoState) {
+    const ToyMatch match;
+    const Comparison result = replay(match.tracks, 1, toy_game({"mended"})).comparison;
+    EXPECT_FALSE(result.diverged) << result.headline;
+    EXPECT_EQ(result.last_equal_frame, 60);
+    EXPECT_EQ(replay(match.tracks, 1, toy_game({"mended", "cheat"})).comparison.first_diverging_frame, 21);
+    EXPECT_TRUE(
+        mentions(failure_of([&] { replay(match.tracks, 1, toy_game({"mended"}), {.mode = ReplayMode::cold}); }).what(),
+                 "another schema"));
 }
 
 TEST(Replay, KeepsItsRecordingButNeverOverAnotherFile) {

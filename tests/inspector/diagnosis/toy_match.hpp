@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "formats/writer.hpp"
 #include "inspector/analysis/diagnosis/diagnosis.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/scratch.hpp"
@@ -24,6 +25,19 @@ inline std::string lines_of(const Words& lines) {
 inline Games toy_game(Words words = {}, int time_limit = 600) {
     words.insert(words.begin(), test::test_program("toy-game"));
     return {.command = std::move(words), .time_limit = std::chrono::seconds(time_limit)};
+}
+
+/// A copy of the track with each frame changed, or left out if `edit` says no.
+inline Track edited(const Track& track, const std::filesystem::path& file, const detail::TrackInfo& info,
+                    const std::function<bool(detail::FrameRecord&)>& edit) {
+    formats::Writer writer(file);
+    const auto handle = writer.add_track(info);
+    for (Frame frame = 0; frame <= track.summary().last_recorded; ++frame) {
+        detail::FrameRecord record = *track.read(frame);
+        if (edit(record)) writer.append(handle, std::move(record));
+    }
+    writer.finish();
+    return formats::open_recording(file).at(0);
 }
 
 /// 60 frames of the toy game. Whatever the words plant acts in tick 20.

@@ -63,5 +63,33 @@ TEST_F(BreakAt, ATickPastTheEndIsRefused) {
     EXPECT_NE(output.err.find("the last tick is 59"), std::string::npos) << output.err;
 }
 
+class SanitizedGame : public BreakAt {
+protected:
+    /// What the tool says of a game with this body of main(), built with a sanitizer.
+    std::string complaint(const std::string& sanitizer, const std::string& body, const std::string& shuffle) const {
+        const std::string source = (folder / "game.c").string();
+        const std::string program = (folder / "game").string();
+        test::write_file(source, "#include <stdlib.h>\nint main(int argc, char** argv) {\n" + body + "\n}\n");
+        EXPECT_EQ(test::run({"cc", "-g", "-fsanitize=" + sanitizer, source, "-o", program}).exit_code, 0);
+        return test::run({"env", "UBSAN_OPTIONS=print_stacktrace=1:halt_on_error=1", test::program("forkpoint"),
+                          "replay", (folder / "A.fprec").string(), "--game", program, "--shuffle", shuffle})
+            .err;
+    }
+};
+
+TEST_F(SanitizedGame, IsQuotedByItsErrorAndItsLine) {
+    const std::string overflow = complaint("address", "char* block = malloc(2); return block[argc];", "0");
+    EXPECT_NE(overflow.find("heap-buffer-overflow"), std::string::npos) << overflow;
+    EXPECT_NE(overflow.find("game.c:3"), std::string::npos) << overflow;
+    const std::string undefined = complaint("undefined", "return 1 << (argc * 99);", "0");
+    EXPECT_NE(undefined.find("shift exponent"), std::string::npos) << undefined;
+}
+
+TEST_F(SanitizedGame, GetsFreedBlocksBackWhenItsHeapIsShuffled) {
+    const std::string body = "void* a = malloc(8); free(a); _Exit(malloc(8) == a ? 7 : 8);";
+    EXPECT_NE(complaint("address", body, "0").find("exited with code 8"), std::string::npos);
+    EXPECT_NE(complaint("address", body, "1").find("exited with code 7"), std::string::npos);
+}
+
 }  // namespace
 }  // namespace forkpoint

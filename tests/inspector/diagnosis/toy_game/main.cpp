@@ -19,6 +19,15 @@ struct LaterWorld {
 };
 FORKPOINT_FIELDS(LaterWorld, sum, sparkle, added)
 
+/// The world after the unsaved variables have moved into it.
+struct MendedWorld {
+    std::uint64_t sum = 0;
+    std::int64_t sparkle = 0;
+    std::uint64_t counter = 0;
+    std::uint64_t rarely_read = 0;
+};
+FORKPOINT_FIELDS(MendedWorld, sum, sparkle, counter, rarely_read)
+
 struct Peer {
     Peer(forkpoint::Player seat, const Words& words)
         : session(world, Rules{options_for(seat, words), words}, options_for(seat, words)) {}
@@ -85,6 +94,7 @@ void record_sync_test(const samples::Output& output, const Words& words) {
 void record(const samples::Output& output, const Words& words) {
     if (words.contains("sync-test")) return record_sync_test(output, words);
     if (words.contains("mesh")) return record_mesh(output, words);
+    if (words.contains("hooks")) return record_on_hooks(output, words);
     std::optional<Resync> resync;
     std::optional<Spectator> spectator;
     Peer a(0, words);
@@ -98,10 +108,27 @@ void record(const samples::Output& output, const Words& words) {
         while (a.session.frame() < join_frame) require(duel.step());
         require(duel.finish());
     }
-    samples::DuelRecording recording(a.session, b.session, output);
+    forkpoint::RecorderOptions options = output.offline();
+    if (words.contains("rooted")) options.source_root = source_root;
+    forkpoint::Recorder recorder_a(a.session, output.file_of("A"), options);
+    forkpoint::Recorder recorder_b(b.session, output.file_of("B"), options);
     while (a.session.frame() < frames) require(duel.step());
     require(duel.finish());
-    recording.close();
+    require(recorder_a.close());
+    require(recorder_b.close());
+}
+
+void play_mended(forkpoint::Replay& replay, Rules& rules) {
+    const auto tick = [&rules](MendedWorld& mended, forkpoint::Tick<Stick>& t) {
+        World world{mended.sum, mended.sparkle};
+        rules.unsaved = mended.counter;
+        if (!rules.words.contains("half-mended")) rules.rarely_read = mended.rarely_read;
+        rules(world, t);
+        mended = {world.sum, world.sparkle, rules.unsaved, rules.rarely_read};
+    };
+    MendedWorld world;
+    forkpoint::Session<MendedWorld, Stick> session(world, tick, {.setup = replay.setup()});
+    replay.run(session);
 }
 
 /// The session has no players and the wrong seed, as if a lobby were to supply them.
@@ -111,6 +138,7 @@ void play(forkpoint::Replay& replay, const Words& words) {
     if (words.contains("forget")) return;
     forkpoint::SessionOptions options{.setup = replay.setup()};
     if (words.contains("other-game")) options.setup.game = "chess";
+    if (words.contains("rebuilt")) options.setup.build_id = "rebuilt";
     if (words.contains("other-content")) options.setup.content["map"] = "2";
     if (words.contains("other-schema")) {
         LaterWorld world;
@@ -121,6 +149,8 @@ void play(forkpoint::Replay& replay, const Words& words) {
     World world{.sum = words.contains("other-start") ? 5U : 0U};
     Rules rules{options, words};
     rules.options.local_players = replay.local_players();
+    if (words.contains("new-rollback-bug")) rules.options.setup.options["unsaved-alike"] = "on";
+    if (words.contains("mended") || words.contains("half-mended")) return play_mended(replay, rules);
     forkpoint::Session<World, Stick> session(world, rules, options);
     replay.run(session);
     if (words.contains("hang-at-exit")) hang();
@@ -134,6 +164,9 @@ int run(int argc, char** argv) {
     }
     if (words.contains("feel-heap") && forkpoint::formats::read_replay_job(argv[argc - 1]).shuffle != 0) {
         words.insert("always-cheat");
+    }
+    if (words.contains("feel-heap-late") && forkpoint::formats::read_replay_job(argv[argc - 1]).shuffle != 0) {
+        words.insert("cheat-late");
     }
     // This stands for a slow clock that moves on, for good, as the first experiment that is not straight begins.
     if (words.contains("slow-clock")) {
@@ -150,6 +183,7 @@ int run(int argc, char** argv) {
     if (words.contains("crash")) crash();
     if (words.contains("hang")) hang();
     if (words.contains("ignore")) return 0;
+    if (words.contains("hooks") && !words.contains("record")) return replay_on_hooks(argc, argv, words);
     if (const auto code = forkpoint::replay_main(argc, argv, [&](forkpoint::Replay& replay) { play(replay, words); })) {
         return *code;
     }

@@ -28,6 +28,7 @@ inline constexpr forkpoint::Frame odd_tick = 20;
 /// On a mesh the fault waits until C has joined.
 inline constexpr forkpoint::Frame odd_tick_on_mesh = 110;
 inline constexpr forkpoint::Frame resync_frame = 40;
+inline constexpr forkpoint::Frame late_tick = 50;
 inline constexpr forkpoint::Frame frames = 60;
 
 struct World {
@@ -52,6 +53,7 @@ struct Rules {
     forkpoint::SessionOptions options;
     Words words;
     std::uint64_t unsaved = 0;
+    std::uint64_t rarely_read = 0;
     bool cache_is_warm = false;
 
     std::optional<std::chrono::steady_clock::time_point> last_pass;
@@ -77,9 +79,13 @@ struct Rules {
         if (has("unsaved") && t.frame() >= odd) world.sum += ++unsaved;
         if (has("unsaved-alike") && t.frame() == early_tick) world.sum += unsaved++ == 0 ? 0 : 1;
         if (has("redo-clock") && t.frame() == early_tick) world.sum += time_since_last_pass();
+        if (has("unsaved-early") && t.frame() == early_tick) ++rarely_read;
+        if (t.frame() == late_tick) world.sum += rarely_read + (words.contains("cheat-late") ? 1 : 0);
+        if (words.contains("more-checkpoints")) t.trace("moved", world.sum);
         if (t.frame() != odd) return;
         if (has("bonus") || (words.contains("cheat") && is_b) || words.contains("always-cheat")) ++world.sum;
         if ((has("seat") && is_b) || (has("cache") && cache_is_warm)) ++world.sum;
+        if (words.contains("more-checkpoints")) t.trace("scored", world.sum);
         if (has("cheer") && is_b) t.emit("cheer");
         if (has("date")) world.sum += static_cast<std::uint64_t>(std::time(nullptr));
         if (words.contains("crash-in-tick")) crash();
@@ -89,8 +95,8 @@ struct Rules {
 
 inline forkpoint::SessionOptions options_for(forkpoint::Player seat, const Words& words) {
     forkpoint::SessionOptions options = samples::duel_options({.game = "toy"}, seat);
-    for (const char* rule :
-         {"sparkle", "unsaved", "unsaved-alike", "redo-clock", "cheer", "date", "seat", "cache", "mesh"}) {
+    for (const char* rule : {"sparkle", "unsaved", "unsaved-alike", "unsaved-early", "redo-clock", "cheer", "date",
+                             "seat", "cache", "mesh"}) {
         if (words.contains(rule)) options.setup.options[rule] = "on";
     }
     if (words.contains("bonus") && seat == 1) options.setup.options["bonus"] = "on";
@@ -102,5 +108,12 @@ inline forkpoint::SessionOptions options_for(forkpoint::Player seat, const Words
 
 /// A and B start a match on a simulated network, and C joins it in progress.
 void record_mesh(const samples::Output& output, const Words& words);
+
+/// The game with a netcode of its own. B goes back to state `odd_tick` once, and A never rolls back.
+void record_on_hooks(const samples::Output& output, const Words& words);
+int replay_on_hooks(int argc, char** argv, const Words& words);
+
+/// Recordings of the word "rooted" have this source root.
+inline const std::string source_root = std::filesystem::path(__FILE__).parent_path().parent_path().string();
 
 }  // namespace toy

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <forkpoint/detail/record.hpp>
+#include <string_view>
+
+namespace forkpoint::analysis {
+
+/// What things are called in the API through which a game was recorded, so that advice names what its author knows.
+struct ApiNames {
+    /// Completes "its main() must first ...".
+    std::string_view take_up_replay;
+    std::string_view options;
+    std::string_view build_id;
+    std::string_view seat;
+    std::string_view alarm;
+    /// Empty where nothing can watch for writes between ticks.
+    std::string_view guard;
+};
+
+const ApiNames& api_names(const detail::TrackInfo& track);
+
+}  // namespace forkpoint::analysis
