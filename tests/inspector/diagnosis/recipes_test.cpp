@@ -1,0 +1,71 @@
+// The shell recipes of the docs, and the demo, run as they are written.
+
+#include "tests/inspector/diagnosis/toy_match.hpp"
+
+namespace forkpoint::analysis {
+namespace {
+
+/// The first shell block after a heading.
+std::string recipe(const char* page, const std::string& heading) {
+    const std::string text = test::read_file(test::source_dir() / "docs" / page);
+    const std::size_t from = text.find('\n', text.find("```sh", text.find(heading)));
+    return text.substr(from, text.find("```", from) - from);
+}
+
+void write_script(const std::filesystem::path& file, const std::string& body) {
+    test::write_file(file, "#!/bin/sh\n" + body + "\n");
+    std::filesystem::permissions(file, std::filesystem::perms::owner_all);
+}
+
+/// Runs a script in the folder, which comes first in PATH, with the tools after it.
+test::Output run_in(const test::Scratch& folder, const std::string& script) {
+    const std::string bin = std::filesystem::path(test::program("forkpoint")).parent_path().string();
+    return test::run({"sh", "-c", R"(cd "$0"; PATH="$0:$1:$PATH"; TMPDIR="$0"; export TMPDIR; )" + script,
+                      folder.path().string(), bin});
+}
+
+/// The recipe's exit code, with the match's files in `place` and the toy game as ./my-game.
+int exit_code_of(const std::string& script, const ToyMatch& match, const char* place, const std::string& words) {
+    const test::Scratch folder;
+    std::filesystem::create_directories(folder / place);
+    std::filesystem::copy(match.folder.path(), folder / place);
+    write_script(folder / "my-game", "exec '" + toy_game().command[0] + "' " + words + R"( "$@")");
+    return run_in(folder, script).exit_code;
+}
+
+TEST(Recipes, TheRegressionLoopFailsAGameThatGainedARollbackBug) {
+    const std::string loop = recipe("replay.md", "## A folder of recordings");
+    const ToyMatch match;
+    EXPECT_EQ(exit_code_of(loop, match, "tests/matches", ""), 0);
+    EXPECT_EQ(exit_code_of(loop, match, "tests/matches", "new-rollback-bug"), 1);
+    EXPECT_EQ(exit_code_of(loop, match, "tests/matches", "cheat"), 1);
+}
+
+TEST(Recipes, TheCheckOfAFixFailsAHalfMendedGame) {
+    const std::string check = recipe("desynced.md", "## 4. Check the fix");
+    const ToyMatch match({"unsaved", "unsaved-early"});
+    ASSERT_TRUE(compare(match.tracks).diverged);
+    EXPECT_EQ(exit_code_of(check, match, "match", "mended"), 0);
+    for (const char* words : {"", "half-mended", "mended cheat", "mended feel-heap", "crash"}) {
+        EXPECT_EQ(exit_code_of(check, match, "match", words), 1) << words;
+    }
+}
+
+TEST(Recipes, TheDemoEndsWithTheCause) {
+    const test::Scratch folder;
+    std::filesystem::copy_file(test::source_dir() / "run", folder / "run");
+    std::filesystem::create_directory(folder / "build");
+    std::filesystem::create_directory_symlink(test::binary_dir() / "bin", folder / "build/bin");
+    // The programs are built already.
+    write_script(folder / "cmake", "");
+    write_script(folder / "dpkg-query", "echo installed");
+    const test::Output output = run_in(folder, "DISPLAY= WAYLAND_DISPLAY= bash ./run demo");
+    ASSERT_EQ(output.exit_code, 0) << output.err;
+    for (const std::string& text : {output.out, test::read_file(folder / "build/demo/report.html")}) {
+        EXPECT_TRUE(mentions(text, "seat-dependent"));
+    }
+    EXPECT_FALSE(mentions(output.out, "undetermined"));
+}
+
+}  // namespace
+}  // namespace forkpoint::analysis
