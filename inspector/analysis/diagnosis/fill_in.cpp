@@ -24,8 +24,7 @@ std::optional<FrameRange> take_matching_frames(Track& track, const Track& replay
     const auto matches = [&](Frame frame) {
         const std::vector<detail::FrameHead> ours = track.heads({frame, frame});
         const std::vector<detail::FrameHead> theirs = replay.heads({frame, frame});
-        return !ours.empty() && !theirs.empty() && ours[0].final == theirs[0].final && ours[0].hash &&
-               ours[0].hash == theirs[0].hash;
+        return !ours.empty() && !theirs.empty() && ours[0].hash && ours[0].hash == theirs[0].hash;
     };
     const auto folder = std::make_shared<formats::TemporaryFolder>();
     const std::filesystem::path file = folder->path() / "matching.fprec";
@@ -37,7 +36,11 @@ std::optional<FrameRange> take_matching_frames(Track& track, const Track& replay
         if (!record) continue;
         // A tick's records are vouched for by the state after it, and a schedule is lent only where there is one.
         const auto own = track.read(frame, {.state = false, .steps = true, .records = false});
-        if (!matches(frame + 1) || !own || own->inputs.has_value() != record->inputs.has_value() || !own->last_pass()) {
+        if (!own) continue;
+        // The replay must not settle what the track only guessed.
+        record->head.final = own->head.final;
+        if (!own->inputs) record->inputs.reset();
+        if (!matches(frame + 1) || !own->last_pass()) {
             record = {.head = record->head, .state = std::move(record->state), .unmapped = std::move(record->unmapped)};
         }
         writer.append(copy, std::move(*record));
