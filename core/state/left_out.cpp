@@ -25,6 +25,8 @@ std::size_t alignment_of(const LayoutNode& node) {
 struct ByteMap {
     std::vector<bool> named;
     std::vector<std::uint8_t> boundary;
+    /// A field out of alignment shows that the compiler was told not to pad.
+    bool packed = false;
 
     void add(const LayoutNode& node, std::size_t parent) {
         const auto alignment = static_cast<std::uint8_t>(alignment_of(node));
@@ -34,6 +36,7 @@ struct ByteMap {
             const std::size_t end = at + node.field.size;
             boundary[at] = std::max(boundary[at], alignment);
             boundary[end] = std::max(boundary[end], alignment);
+            packed = packed || (node.plain && node.children.empty() && at % alignment != 0);
             if (whole) std::fill(named.begin() + std::ptrdiff_t(at), named.begin() + std::ptrdiff_t(end), true);
         }
         if (whole) return;
@@ -59,7 +62,7 @@ std::vector<ByteRun> find_left_out(const LayoutNode& root) {
     for (std::size_t start = 0, end = 1; start < size; start = end++) {
         if (map.named[start]) continue;
         while (map.boundary[end] == 0) ++end;
-        const bool padding = end - start < map.boundary[end] && end % map.boundary[end] == 0;
+        const bool padding = !map.packed && end - start < map.boundary[end] && end % map.boundary[end] == 0;
         if (!padding) runs.push_back({static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(end - start)});
     }
     return runs;

@@ -73,16 +73,16 @@ FrameRange ticks_before(const Judge& judge, TrackPair pair, Frame tick) {
             tick - 1};
 }
 
-bool has_log(const Judge& judge, TrackPair pair) {
-    return is_log(judge.tracks()[pair.a]) || is_log(judge.tracks()[pair.b]);
+/// The confirmed inputs, or else the last guess. Empty if the tick did not run.
+Inputs inputs_run_on(const Track& track, Frame tick) {
+    const auto record = track.read(tick, steps_only);
+    if (!record || !record->last_pass()) return {};
+    return record->inputs.value_or(record->last_pass()->inputs);
 }
 
 /// Logs with one input a frame may each hold their own player's. They are known not to once it has changed alike.
 bool may_be_local_only(const Judge& judge, TrackPair pair, Frame tick) {
-    const auto record = judge.tracks()[pair.a].read(tick, steps_only);
-    const Inputs* inputs = !record ? nullptr : record->inputs ? &*record->inputs : nullptr;
-    if (record && !inputs && record->last_pass()) inputs = &record->last_pass()->inputs;
-    if (inputs && inputs->size() > 1) return false;
+    if (inputs_run_on(judge.tracks()[pair.a], tick).size() > 1) return false;
     const FrameRange before = ticks_before(judge, pair, tick);
     const Frame first = judge.tracks()[pair.a].summary().frames->first;
     return before.first > before.last ||
@@ -169,12 +169,17 @@ std::string doubt_about(const Judge& judge, TrackPair pair, const InputMismatch&
         counted(harmless, "time"));
 }
 
+bool has_log(const Judge& judge, TrackPair pair) {
+    return is_log(judge.tracks()[pair.a]) || is_log(judge.tracks()[pair.b]);
+}
+
+bool has_inputs(const Tracks& tracks, TrackPair pair, Frame tick) {
+    return !inputs_run_on(tracks[pair.a], tick).empty() || !inputs_run_on(tracks[pair.b], tick).empty();
+}
+
 bool ran_on_same_inputs(const Tracks& tracks, TrackPair pair, Frame tick) {
-    const auto a = tracks[pair.a].read(tick, steps_only);
-    const auto b = tracks[pair.b].read(tick, steps_only);
-    if (!a || !b || !a->last_pass() || !b->last_pass()) return false;
-    const Inputs& first = a->inputs ? *a->inputs : a->last_pass()->inputs;
-    const Inputs& second = b->inputs ? *b->inputs : b->last_pass()->inputs;
+    const Inputs first = inputs_run_on(tracks[pair.a], tick);
+    const Inputs second = inputs_run_on(tracks[pair.b], tick);
     return !first.empty() && std::ranges::equal(first, second, [&](const PlayerInput& x, const PlayerInput& y) {
         return x.player == y.player && vouches_for(tracks[pair.a], &x) &&
                equal_data(schema_for(tracks[pair.a], x.player), x.data, schema_for(tracks[pair.b], y.player), y.data);
@@ -182,7 +187,7 @@ bool ran_on_same_inputs(const Tracks& tracks, TrackPair pair, Frame tick) {
 }
 
 bool inputs_are_whole(const Judge& judge, TrackPair pair, Frame tick) {
-    return !has_log(judge, pair) || (!may_be_local_only(judge, pair, tick) &&
+    return !has_log(judge, pair) || (inputs_run_on(judge.tracks()[pair.a], tick).size() > 1 &&
                                      !first_input_mismatch(judge, pair, ticks_before(judge, pair, tick), {}));
 }
 

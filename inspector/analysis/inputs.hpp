@@ -24,6 +24,9 @@ std::optional<Frame> first_input_mismatch(const Judge& judge, TrackPair pair, Fr
 /// Why inputs that differ in the guilty tick do not prove the cause, as a sentence. Empty if they do prove it.
 std::string doubt_about(const Judge& judge, TrackPair pair, const InputMismatch& mismatch, Frame tick);
 
+bool has_log(const Judge& judge, TrackPair pair);
+/// Whether either track ran the tick on any inputs.
+bool has_inputs(const Tracks& tracks, TrackPair pair, Frame tick);
 /// Whether the last pass of the tick had the same inputs on both tracks, be they confirmed or guessed.
 bool ran_on_same_inputs(const Tracks& tracks, TrackPair pair, Frame tick);
 /// Whether the tracks seem to hold the inputs of all players up to this tick. A log may hold its own only.

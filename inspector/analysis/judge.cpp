@@ -87,6 +87,10 @@ std::optional<FrameRange> Judge::find_shared_guesses(TrackPair pair) {
     if (apart) return {};
     Frame tick = first;
     while (tick < end && holds(tick + 1) && ran_on_same_inputs(tracks_, pair, tick)) ++tick;
+    // A log may put on a frame's line the inputs that made its state, and the next tick's then came too late.
+    if (tick > first && has_log(*this, pair) && !ran_on_same_inputs(tracks_, pair, tick) &&
+        has_inputs(tracks_, pair, tick))
+        --tick;
     return tick > first ? std::optional(FrameRange{first, tick - 1}) : std::nullopt;
 }
 

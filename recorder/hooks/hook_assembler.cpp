@@ -55,12 +55,13 @@ void HookAssembler::overtake_after(Frame frame) {
         FrameRecord& record = later->second.record;
         Outcome& outcome = outcomes_[later->first];
         if (record.state) {
-            outcome.earlier_descent = outcome.descent;
+            outcome.earlier_descent = outcome.changed ? std::nullopt : outcome.descent;
             outcome.earlier_state = std::move(*record.state);
         }
         outcome.descent.reset();
         outcome.load.reset();
         outcome.change.reset();
+        outcome.changed = false;
         record.head = {.frame = later->first};
         record.state.reset();
         record.unmapped.clear();
@@ -109,6 +110,7 @@ void HookAssembler::look_for_change(const FrameRecord& shown, Bytes before) {
     Outcome& outcome = outcomes_[shown.head.frame];
     // Until its first tick or load, a game may still be building its start.
     if (before == *shown.state || (!has_ticked_ && !outcome.load)) return file_.recycle(std::move(before));
+    outcome.changed = true;
     const Step save{.kind = StepKind::save};
     if (!outcome.change) outcome.change = {shown.head.frame, save, outcome.load.value_or(save), std::move(before)};
     outcome.change->second_state = *shown.state;

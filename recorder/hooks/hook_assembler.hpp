@@ -35,6 +35,8 @@ private:
         std::optional<Step> load;
         /// If the state was shown again and had changed, and that is not in the file yet.
         std::optional<Conflict> change;
+        /// Whether the state is no longer what its tick made.
+        bool changed = false;
     };
 
     void overtake_after(Frame frame);

@@ -156,9 +156,9 @@ protected:
         camp.slots[0].kind = 1;
         camp.slots[0].hp = camp.slots[0].aim = 2;
         for (Frame frame = 0; frame <= 150; ++frame) {
+            if (frame > 0) recorder.advance(no_input);
             change(frame, camp);
             recorder.observe(std::as_bytes(std::span(&camp, 1)));
-            recorder.advance(no_input);
         }
         EXPECT_TRUE(recorder.close());
     }
