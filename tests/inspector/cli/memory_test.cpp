@@ -22,7 +22,7 @@ TEST_F(Memory, ImportStreamsALogLargerThanItsMemoryThoughItGoesBackToTheStart) {
     const Output output =
         run({"prlimit", "--data=" + std::to_string(cap), program("forkpoint"), "import", path("A.jsonl"), "-o", a});
     ASSERT_EQ(output.exit_code, 0) << output.err;
-    EXPECT_TRUE(holds(out({"show", a, "--frame", "100"}), "[0] = 2500"));
+    EXPECT_TRUE(holds(out({"show", a, "--match", "2", "--frame", "100"}), "[0] = 2500"));
 }
 
 }  // namespace
