@@ -88,7 +88,7 @@ TEST_F(CApi, KeepsAndCountsTheBytesOutsideALayout) {
     ASSERT_EQ(record(0, {"hpABppC"}), FORKPOINT_OK);
     ASSERT_EQ(record(1, {"hpXYqqZ"}), FORKPOINT_OK);
     EXPECT_FALSE(compare().diverged);
-    EXPECT_THAT(std::string(detail::text_of(track().read(0)->unmapped)), testing::EndsWith("AB"));  // "C" is padding.
+    EXPECT_THAT(std::string(detail::text_of(track().read(0)->unmapped)), testing::EndsWith("ABC"));
     EXPECT_EQ(track().info().environment.at("bytes_outside_layout"), "3 of 7");
     expect_error(record(0, {"short"}), FORKPOINT_INVALID_ARGUMENT, "5 bytes, but its layout describes 7");
 }
