@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <forkpoint/types.hpp>
+#include <set>
 
 #include "tests/support/program.hpp"
 #include "tests/support/scratch.hpp"
@@ -66,7 +67,7 @@ protected:
                                           "LD_LIBRARY_PATH=" + (prefix / FORKPOINT_LIBDIR).string(), build / name};
             if (faulty) play.emplace_back("fault");
             must(play);
-            diff.push_back(folder / "match.fprec");
+            diff.push_back(fs::directory_iterator(folder / "recordings")->path());
         }
         Output output = run(diff);
         EXPECT_EQ(output.exit_code, 1) << output.err;
@@ -98,7 +99,7 @@ TEST_F(Package, PkgConfigGivesEveryLibrary) {
     must({build / "listener"});
 }
 
-TEST_F(Package, TheReadmesIntegrationIsShortAndRecordsADesync) {
+TEST_F(Package, TheReadmesIntegrationIsShortAndKeepsEveryMatchOfEveryCopy) {
     const std::string readme = read_file(source_dir() / "README.md");
     const std::size_t fence = readme.find("```cpp\n");
     ASSERT_NE(fence, std::string::npos);
@@ -107,7 +108,22 @@ TEST_F(Package, TheReadmesIntegrationIsShortAndRecordsADesync) {
     write_file(game / "integration.inc", code);
     const fs::path prefix = install("prefix");
     build_with_pkg_config(prefix, FORKPOINT_CXX, "-std=c++20", "game.cpp", "forkpoint", "game");
-    expect_desync_found(prefix, "game", "units[id=17].hp");
+
+    // Two copies at once, in one folder, for two matches. The first match ends in a desync and a crash.
+    std::set<fs::path> files;
+    for (const std::string match : {"\"$0\" abort & \"$0\" fault abort; wait", "\"$0\" & \"$0\"; wait"}) {
+        must({"env", "-C", scratch.path(), "sh", "-c", "ulimit -c 0; " + match, build / "game"});
+        std::vector<std::string> diff{prefix / "bin/forkpoint", "diff"};
+        for (const fs::directory_entry& entry : fs::directory_iterator(scratch / "recordings")) {
+            if (files.insert(entry.path()).second) diff.push_back(entry.path());
+        }
+        const Output output = run(diff);
+        EXPECT_TRUE(has(output.out,
+                        files.size() == 2 ? "State 21 is the first that differs, in units[id=17].hp" : "are identical"))
+            << output.out << output.err;
+    }
+    EXPECT_EQ(files.size(), 4U);
+    for (const fs::path& file : files) must({prefix / "bin/forkpoint", "check", file});
 }
 
 TEST_F(Package, TheInstalledManualListsEveryPageAndBeginsWithWhatIsInstalled) {

@@ -17,7 +17,7 @@ int main(int argc, char** argv) {
     options.layout = layout;
     options.state_size = sizeof world;
     options.prediction_window = 0;
-    forkpoint_open("match.fprec", &options, &recorder);
+    forkpoint_open("recordings/", &options, &recorder);
     for (int frame = 0; frame < 60; ++frame) {
         forkpoint_observe(recorder, &world, sizeof world);
         forkpoint_advance(recorder, &tick);
