@@ -76,7 +76,6 @@ struct ParseJob {
 };
 
 /// Hears RapidJSON's events, whose names these are.
-// NOLINTBEGIN(readability-identifier-naming)
 class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
 public:
     /// The reader reads `seen`, which is `text` or its masked copy.
@@ -107,7 +106,6 @@ public:
     bool StartArray() { return open(Json::value_t::array); }
     bool EndObject(std::size_t /*size*/) { return close(); }
     bool EndArray(std::size_t /*size*/) { return close(); }
-    // NOLINTEND(readability-identifier-naming)
 
 private:
     struct Container {

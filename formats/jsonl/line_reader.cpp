@@ -11,10 +11,7 @@
 namespace forkpoint::formats::jsonl {
 namespace {
 
-// RapidJSON's streams have these names.
-// NOLINTBEGIN(readability-identifier-naming)
-
-/// A file's bytes, and then zeros.
+/// A file's bytes and then zeros, as a stream of RapidJSON's.
 class FileBytes {
 public:
     using Ch = char;
@@ -57,8 +54,6 @@ struct StringSink {
     void Put(char c) const { text += c; }
     std::string& text;
 };
-
-// NOLINTEND(readability-identifier-naming)
 
 }  // namespace
 
