@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace forkpoint::formats::json {
 namespace {
@@ -59,6 +60,8 @@ std::optional<Decimal> decimal_of(std::string_view text) {
     if (zeros == std::string::npos) return Decimal();
     decimal.point += std::ssize(whole) - static_cast<std::int64_t>(zeros);
     decimal.digits.erase(decimal.digits.find_last_not_of('0') + 1).erase(0, zeros);
+    // Its exponent must be one that can be read again.
+    if (!std::in_range<std::int32_t>(decimal.point - std::ssize(decimal.digits))) return {};
     return decimal;
 }
 

@@ -78,20 +78,26 @@ struct ParseJob {
 /// Hears RapidJSON's events, whose names these are.
 class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
 public:
-    /// The reader reads `seen`, which is `text` or its masked copy.
-    TreeBuilder(Json& root, std::string_view text, std::string_view seen, const ParseJob& job)
-        : stream(seen.data(), seen.size()), root_(root), text_(text), masked_(seen.data() != text.data()), job_(job) {}
+    TreeBuilder(Json& root, std::string_view text, bool mask, const ParseJob& job)
+        : seen(mask ? masked(text) : std::string(text)),
+          stream(seen.data()),
+          root_(root),
+          text_(text),
+          masked_(mask),
+          job_(job) {}
 
-    rapidjson::MemoryStream stream;
+    /// What the reader reads, and decodes its strings in.
+    std::string seen;
+    rapidjson::InsituStringStream stream;
     bool too_deep = false;
     bool scalar_element = false;
 
     bool Null() { return !wanted() || add(nullptr); }
     bool Bool(bool value) { return !wanted() || add(value); }
     bool String(const char* text, std::size_t size, bool /*copy*/) { return !wanted() || add(string_of({text, size})); }
-    bool RawNumber(const char* /*text*/, std::size_t size, bool /*copy*/) {
+    bool RawNumber(const char* text, std::size_t size, bool /*copy*/) {
         if (!wanted()) return true;
-        std::optional<Number> number = read_number(text_.substr(stream.Tell() - size, size));
+        std::optional<Number> number = read_number(text_.substr(static_cast<std::size_t>(text - seen.data()), size));
         if (!number) return false;
         if (const auto* digits = std::get_if<std::string>(&*number); digits != nullptr && job_.mark_digits) {
             return add(Json::binary(std::vector<std::uint8_t>(digits->begin(), digits->end())));
@@ -114,7 +120,7 @@ private:
         std::map<std::string, std::size_t> repeats;
     };
 
-    std::string string_of(std::string_view seen) const { return masked_ ? unmasked(seen) : std::string(seen); }
+    std::string string_of(std::string_view text) const { return masked_ ? unmasked(text) : std::string(text); }
 
     /// Takes note of a scalar.
     bool wanted() {
@@ -192,23 +198,23 @@ std::size_t sound_length(std::string_view text) {
 
 /// False if the outermost value is or holds a scalar.
 bool run_parser(std::string_view text, const ParseJob& job, Json& root) {
-    constexpr unsigned flags = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag;
+    // In place, as the reader's own buffer does arithmetic on a null pointer in RapidJSON 1.1.
+    constexpr unsigned flags =
+        rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag;
     // One log may have been appended to another, each with its byte-order mark.
     if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
     if (const std::size_t sound = sound_length(text); sound < text.size()) {
         refuse_text(text, sound, text[sound] == '\0' ? "There is a zero byte." : "The text is not UTF-8.");
     }
     const DefaultFloats floats;
-    std::string copy;
-    for (;;) {
+    for (bool mask = false;; mask = true) {
         if (job.elements != nullptr) job.elements->clear();
-        TreeBuilder builder(root, text, copy.empty() ? text : copy, job);
+        TreeBuilder builder(root, text, mask, job);
         const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(builder.stream, builder);
         if (!result.IsError()) return !builder.scalar_element;
         rapidjson::ParseErrorCode code = result.Code();
-        if (copy.empty() && (code == rapidjson::kParseErrorStringUnicodeSurrogateInvalid ||
-                             code == rapidjson::kParseErrorNumberTooBig)) {
-            copy = masked(text);
+        if (!mask && (code == rapidjson::kParseErrorStringUnicodeSurrogateInvalid ||
+                      code == rapidjson::kParseErrorNumberTooBig)) {
             continue;
         }
         if (builder.too_deep) {

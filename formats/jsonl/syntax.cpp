@@ -27,7 +27,7 @@ void fail(const std::string& message) {
 std::string quote(const Json& value) {
     constexpr std::size_t most = 40;
     if (value.is_structured()) return value.is_array() ? "an array" : "an object";
-    const std::string text = json::to_text(value);
+    std::string text = json::to_text(value);
     if (text.size() <= most) return text;
     std::size_t end = most;
     while ((text[end] & 0xC0) == 0x80) --end;  // Not inside a UTF-8 sequence.
