@@ -5,6 +5,7 @@
 #include "formats/json/state_text.hpp"
 #include "formats/open.hpp"
 #include "formats/replay_job.hpp"
+#include "formats/writer.hpp"
 #include "tests/formats/recording/fixtures/listing.hpp"
 #include "tests/formats/recording/fixtures/match.hpp"
 #include "tests/formats/recording/fixtures/tamper.hpp"
@@ -22,6 +23,17 @@ void write_small_recording(const std::filesystem::path& path) {
     Match match = make_match(1, 253, 6);
     match.gaps = {{{240, 252}, false, "lost"}};
     write_matches(path, {match, part_of(match, {255, 256}, detail::Origin::relayed)});
+}
+
+/// An unfinished track, whose last frames are in the tail.
+void write_open_recording(const std::filesystem::path& path) {
+    Match match = make_match(1, 253, 6);
+    formats::Writer writer(path);
+    const auto track = writer.add_track(match.info);
+    writer.append(track, std::move(match.frames.front()));
+    std::vector<const detail::FrameRecord*> tail;
+    for (std::size_t i = 1; i < match.frames.size(); ++i) tail.push_back(&match.frames[i]);
+    writer.commit(track, tail);
 }
 
 /// Table, id, column and a little-endian word.
@@ -52,12 +64,18 @@ bool run_rows(ByteView input) {
         write_small_recording(scratch / "sound");
         return read_file(scratch / "sound");
     }();
+    static const std::string unfinished = [] {
+        const Scratch scratch;
+        write_open_recording(scratch / "open");
+        return read_file(scratch / "open");
+    }();
+    const bool of_tail = input.size() % change_bytes == 2;
     const Scratch scratch;
     const std::filesystem::path path = scratch / "forged";
-    write_file(path, sound);
+    write_file(path, of_tail ? unfinished : sound);
     for (std::size_t i = 0; i < std::min(input.size() / change_bytes, most_changes); ++i) {
         const auto byte = [&](std::size_t at) { return static_cast<std::size_t>(input[i * change_bytes + at]); };
-        const auto table = static_cast<Table>(byte(0) % formats::recording::numbered_tables);
+        const auto table = of_tail ? Table::tail : static_cast<Table>(byte(0) % formats::recording::numbered_tables);
         const std::size_t rows = std::stoul(Sql(path)("SELECT count(*) FROM " + std::string(name_of(table))));
         const auto word = formats::codec::load<std::uint64_t>(&input[i * change_bytes + 3]);
         const Status forged = failure_of([&] {
@@ -89,7 +107,9 @@ std::vector<Bytes> row_seeds() {
     Bytes three;
     for (int i = 0; i < 3; ++i) formats::codec::put_raw(three, change);
     three.emplace_back();
-    return {change, three};
+    // This one sets the moment of the tail's first row.
+    Bytes tail(change_bytes + 2);
+    return {change, three, tail};
 }
 
 std::string final_heads(const formats::Track& track) {
