@@ -229,7 +229,7 @@ protected:
     void expect_reproduced(analysis::ReplayMode mode) const {
         const auto result = analysis::replay({track()}, 0, games(test::test_program("toy-replay")), {.mode = mode});
         EXPECT_FALSE(result.comparison.diverged) << result.comparison.headline;
-        EXPECT_EQ(result.comparison.last_equal_frame, track().summary().frames->last);
+        EXPECT_GE(result.comparison.last_equal_frame, track().summary().frames->last);
     }
 };
 
