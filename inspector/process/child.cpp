@@ -43,6 +43,8 @@ std::vector<std::string> environment_with(std::map<std::string, std::string> var
     return entries;
 }
 
+}  // namespace
+
 /// One output stream. It is a real pipe, because a program cannot open libuv's default, a socket, as /dev/stdout.
 struct Capture {
     uv_pipe_t pipe{};
@@ -109,8 +111,6 @@ struct Spawned {
         self.exit = Exit{static_cast<int>(code), signal};
     }
 };
-
-}  // namespace
 
 class Child::Impl {
 public:

@@ -76,7 +76,7 @@ std::string Trial::extent(Frame through) const {
     const std::vector<FrameRange> ranges = cut_after(agreed, through);
     if (ranges.empty()) return "in no frame that could be compared";
     const Frame last = ranges.back().last;
-    const std::string frames = covers(last) ? fmt::format("through frame {}", last) : "in " + describe_frames(ranges);
+    std::string frames = covers(last) ? fmt::format("through frame {}", last) : "in " + describe_frames(ranges);
     if (unchecked_frames == 0) return frames;
     return fmt::format("{}, though {} could not be checked", frames, counted(unchecked_frames, "frame"));
 }
