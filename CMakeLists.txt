@@ -35,7 +35,7 @@ if(FORKPOINT_SANITIZE)
     add_compile_options(-fsanitize=${FORKPOINT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${FORKPOINT_SANITIZE})
 endif()
-# Private headers are included by their path from the root, as in "formats/track.hpp".
+# Private headers are included by their path from the root, as in "formats/recording/track.hpp".
 include_directories(${PROJECT_SOURCE_DIR})
 
 # Adds the C and C++ files of each folder (not of its subfolders) to a target.

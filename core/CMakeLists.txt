@@ -2,7 +2,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(forkpoint_core STATIC)
 add_library(Forkpoint::core ALIAS forkpoint_core)
-forkpoint_sources(forkpoint_core state math session)
+forkpoint_sources(forkpoint_core state session)
 target_compile_features(forkpoint_core PUBLIC cxx_std_20)
 target_compile_options(forkpoint_core PUBLIC $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
 target_compile_definitions(forkpoint_core PRIVATE FORKPOINT_VERSION="${PROJECT_VERSION}")

@@ -1,8 +1,20 @@
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 
+# What games link.
 add_library(forkpoint_formats STATIC)
-forkpoint_sources(forkpoint_formats . recording codec json jsonl export)
+forkpoint_sources(forkpoint_formats base codec json recording job)
 target_include_directories(forkpoint_formats SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 target_link_libraries(forkpoint_formats
     PUBLIC forkpoint_core
     PRIVATE Forkpoint::sqlite3 Forkpoint::zstd fmt::fmt)
+
+# What only the tools link: the readers of logs, and the exports.
+if(FORKPOINT_TOOLS)
+    add_library(forkpoint_readers STATIC)
+    forkpoint_sources(forkpoint_readers import jsonl export open)
+    target_include_directories(forkpoint_readers SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
+    target_link_libraries(forkpoint_readers PUBLIC forkpoint_formats PRIVATE fmt::fmt)
+    if(NOT DEFINED CMAKE_UNITY_BUILD)
+        set_target_properties(forkpoint_readers PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    endif()
+endif()

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <forkpoint/types.hpp>
 
-#include "formats/error.hpp"
+#include "formats/base/error.hpp"
 
 namespace forkpoint::formats::codec {
 

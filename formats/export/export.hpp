@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "formats/track.hpp"
+#include "formats/recording/track.hpp"
 
 namespace forkpoint::formats {
 

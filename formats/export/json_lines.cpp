@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <fstream>
 
+#include "formats/base/folders.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/path_text.hpp"
 #include "formats/export/export.hpp"
-#include "formats/export/names.hpp"
 #include "formats/export/walk.hpp"
-#include "formats/folders.hpp"
-#include "formats/imported.hpp"
+#include "formats/import/imported.hpp"
 #include "formats/jsonl/header.hpp"
 #include "formats/jsonl/json_text.hpp"
-#include "formats/path_text.hpp"
 
 namespace forkpoint::formats {
 namespace {

@@ -4,12 +4,12 @@
 #include <forkpoint/detail/hash.hpp>
 #include <variant>
 
+#include "formats/base/folders.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/path_text.hpp"
 #include "formats/export/export.hpp"
-#include "formats/export/names.hpp"
 #include "formats/export/walk.hpp"
-#include "formats/folders.hpp"
 #include "formats/jsonl/json_text.hpp"
-#include "formats/path_text.hpp"
 
 namespace forkpoint::formats {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/state/diff.hpp"
+#include "formats/base/path_text.hpp"
 #include "formats/jsonl/json_text.hpp"
-#include "formats/path_text.hpp"
 
 namespace forkpoint::formats {
 

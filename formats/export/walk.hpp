@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/state/value.hpp"
-#include "formats/track.hpp"
+#include "formats/recording/track.hpp"
 
 namespace forkpoint::formats {
 

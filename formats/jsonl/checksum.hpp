@@ -6,7 +6,7 @@
 #include <span>
 
 #include "formats/jsonl/syntax.hpp"
-#include "formats/track.hpp"
+#include "formats/recording/track.hpp"
 
 namespace forkpoint::formats::jsonl {
 

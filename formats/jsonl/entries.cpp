@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "formats/base/path_text.hpp"
 #include "formats/jsonl/header.hpp"
 #include "formats/jsonl/line_reader.hpp"
-#include "formats/path_text.hpp"
 
 namespace forkpoint::formats::jsonl {
 namespace {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "formats/jsonl/syntax.hpp"
-#include "formats/open.hpp"
+#include "formats/open/open.hpp"
 
 namespace forkpoint::formats::jsonl {
 

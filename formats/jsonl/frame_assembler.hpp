@@ -5,7 +5,7 @@
 
 #include "formats/jsonl/repeats.hpp"
 #include "formats/jsonl/survey.hpp"
-#include "formats/writer.hpp"
+#include "formats/recording/writer.hpp"
 
 namespace forkpoint::formats::jsonl {
 

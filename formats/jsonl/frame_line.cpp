@@ -7,7 +7,7 @@
 #include <forkpoint/detail/hash.hpp>
 #include <nlohmann/json.hpp>
 
-#include "formats/export/names.hpp"
+#include "formats/base/names.hpp"
 
 namespace forkpoint::formats::jsonl {
 namespace {

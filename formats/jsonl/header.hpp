@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/jsonl/typed_json.hpp"
-#include "formats/track.hpp"
+#include "formats/recording/track.hpp"
 
 namespace forkpoint::formats::jsonl {
 

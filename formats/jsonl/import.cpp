@@ -4,12 +4,12 @@
 #include <forkpoint/detail/hash.hpp>
 #include <nlohmann/json.hpp>
 
-#include "formats/imported.hpp"
+#include "formats/base/path_text.hpp"
+#include "formats/import/imported.hpp"
 #include "formats/jsonl/decimals.hpp"
 #include "formats/jsonl/frame_assembler.hpp"
 #include "formats/jsonl/line_reader.hpp"
-#include "formats/path_text.hpp"
-#include "formats/writer.hpp"
+#include "formats/recording/writer.hpp"
 
 namespace forkpoint::formats::jsonl {
 namespace {

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <vector>
 
-#include "formats/path_text.hpp"
+#include "formats/base/path_text.hpp"
 
 namespace forkpoint::formats::jsonl {
 namespace {

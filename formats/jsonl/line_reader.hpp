@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "formats/error.hpp"
+#include "formats/base/error.hpp"
 
 namespace forkpoint::formats::jsonl {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/track.hpp"
+#include "formats/recording/track.hpp"
 
 namespace forkpoint::formats::jsonl {
 namespace {

@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "formats/base/path_text.hpp"
 #include "formats/jsonl/line_reader.hpp"
-#include "formats/path_text.hpp"
 
 namespace forkpoint::formats::jsonl {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <cerrno>
 
+#include "formats/base/path_text.hpp"
 #include "formats/codec/block.hpp"
-#include "formats/path_text.hpp"
 #include "formats/recording/size_limit.hpp"
 
 namespace forkpoint::formats::recording {

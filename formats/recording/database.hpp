@@ -7,7 +7,7 @@
 #include <memory>
 #include <variant>
 
-#include "formats/error.hpp"
+#include "formats/base/error.hpp"
 
 struct sqlite3;
 struct sqlite3_stmt;

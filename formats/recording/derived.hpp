@@ -2,7 +2,7 @@
 
 // What follows from frames: the rows that make a recording easy to query, and the digest. See also events_of().
 
-#include "formats/track.hpp"
+#include "formats/recording/track.hpp"
 
 namespace forkpoint::formats::recording {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/output_file.hpp"
+#include "formats/base/output_file.hpp"
 #include "formats/recording/tables.hpp"
 
 namespace forkpoint::formats::recording {

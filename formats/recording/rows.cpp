@@ -2,9 +2,9 @@
 
 #include <charconv>
 
+#include "formats/base/names.hpp"
 #include "formats/codec/bytes.hpp"
 #include "formats/codec/heads.hpp"
-#include "formats/export/names.hpp"
 
 namespace forkpoint::formats::recording {
 namespace {

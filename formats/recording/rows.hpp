@@ -5,7 +5,7 @@
 #include "formats/codec/block.hpp"
 #include "formats/codec/labels.hpp"
 #include "formats/recording/tables.hpp"
-#include "formats/track.hpp"
+#include "formats/recording/track.hpp"
 
 namespace forkpoint::formats::recording {
 

@@ -2,8 +2,8 @@
 
 #include <bit>
 
+#include "formats/base/path_text.hpp"
 #include "formats/codec/bytes.hpp"
-#include "formats/path_text.hpp"
 #include "formats/recording/page_scan.hpp"
 #include "formats/recording/source.hpp"
 #include "formats/recording/tail.hpp"

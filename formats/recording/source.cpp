@@ -4,8 +4,8 @@
 
 #include <utility>
 
+#include "formats/base/path_text.hpp"
 #include "formats/codec/bytes.hpp"
-#include "formats/path_text.hpp"
 
 namespace forkpoint::formats::recording {
 namespace {

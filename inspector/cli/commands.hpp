@@ -1,9 +1,9 @@
 #pragma once
 
 #include "formats/export/export.hpp"
-#include "formats/open.hpp"
-#include "inspector/analysis/diagnosis/diagnosis.hpp"
+#include "formats/open/open.hpp"
 #include "inspector/cli/console.hpp"
+#include "inspector/diagnosis/diagnosis.hpp"
 
 namespace forkpoint::cli {
 

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "formats/output_file.hpp"
-#include "formats/path_text.hpp"
-#include "inspector/analysis/report/report.hpp"
+#include "formats/base/output_file.hpp"
+#include "formats/base/path_text.hpp"
 #include "inspector/cli/selection.hpp"
+#include "inspector/report/report.hpp"
 
 namespace forkpoint::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "inspector/analysis/report/report.hpp"
+#include "inspector/report/report.hpp"
 
 #ifdef _WIN32
 #include <io.h>

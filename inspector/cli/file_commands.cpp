@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "formats/integrity.hpp"
+#include "formats/base/output_file.hpp"
+#include "formats/base/path_text.hpp"
 #include "formats/jsonl/json_text.hpp"
-#include "formats/output_file.hpp"
-#include "formats/pack.hpp"
-#include "formats/path_text.hpp"
-#include "inspector/analysis/report/report.hpp"
-#include "inspector/analysis/wording.hpp"
+#include "formats/recording/integrity.hpp"
+#include "formats/recording/pack.hpp"
 #include "inspector/cli/selection.hpp"
+#include "inspector/model/wording.hpp"
+#include "inspector/report/report.hpp"
 
 namespace forkpoint::cli {
 namespace {

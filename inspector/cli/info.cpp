@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "formats/export/names.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/path_text.hpp"
 #include "formats/jsonl/json_text.hpp"
-#include "formats/path_text.hpp"
-#include "inspector/analysis/wording.hpp"
 #include "inspector/cli/selection.hpp"
+#include "inspector/model/wording.hpp"
 
 namespace forkpoint::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <sstream>
 
-#include "formats/output_file.hpp"
+#include "formats/base/output_file.hpp"
 #include "inspector/cli/commands.hpp"
 
 namespace forkpoint::cli {

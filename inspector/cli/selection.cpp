@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "formats/path_text.hpp"
-#include "inspector/analysis/wording.hpp"
+#include "formats/base/path_text.hpp"
+#include "inspector/model/wording.hpp"
 
 namespace forkpoint::cli {
 namespace {

@@ -2,8 +2,8 @@
 
 // From the files and --track names on the command line to tracks.
 
-#include "inspector/analysis/report/report.hpp"
 #include "inspector/cli/commands.hpp"
+#include "inspector/report/report.hpp"
 
 namespace forkpoint::cli {
 

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "formats/export/names.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/path_text.hpp"
 #include "formats/export/walk.hpp"
 #include "formats/jsonl/json_text.hpp"
-#include "formats/path_text.hpp"
-#include "inspector/analysis/wording.hpp"
 #include "inspector/cli/selection.hpp"
+#include "inspector/model/wording.hpp"
 
 namespace forkpoint::cli {
 namespace {

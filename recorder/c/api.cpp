@@ -1,6 +1,6 @@
 #include <set>
 
-#include "formats/path_text.hpp"
+#include "formats/base/path_text.hpp"
 #include "recorder/c/arguments.hpp"
 #include "recorder/hooks/recording_target.hpp"
 #include "recorder/hooks/replay_target.hpp"

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "formats/path_text.hpp"
-#include "recorder/environment.hpp"
+#include "formats/base/path_text.hpp"
 #include "recorder/hooks/hook_assembler.hpp"
+#include "recorder/platform/environment.hpp"
 
 namespace forkpoint::detail {
 namespace {

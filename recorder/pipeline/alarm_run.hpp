@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "formats/track.hpp"
+#include "formats/recording/track.hpp"
 
 namespace forkpoint::detail {
 

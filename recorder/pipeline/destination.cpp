@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <ctime>
 
-#include "formats/path_text.hpp"
+#include "formats/base/path_text.hpp"
 
 namespace forkpoint::detail {
 namespace {

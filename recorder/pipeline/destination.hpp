@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/writer.hpp"
+#include "formats/recording/writer.hpp"
 
 namespace forkpoint::detail {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <forkpoint/status.hpp>
 
-#include "formats/error.hpp"
+#include "formats/base/error.hpp"
 
 namespace forkpoint::detail {
 

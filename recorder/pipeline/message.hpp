@@ -6,7 +6,7 @@
 #include <functional>
 #include <variant>
 
-#include "formats/track.hpp"
+#include "formats/recording/track.hpp"
 
 namespace forkpoint::detail {
 

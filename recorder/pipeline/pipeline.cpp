@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <forkpoint/detail/hash.hpp>
 
-#include "formats/path_text.hpp"
+#include "formats/base/path_text.hpp"
 
 namespace forkpoint::detail {
 namespace {

@@ -4,10 +4,10 @@
 #include <forkpoint/detail/observer.hpp>
 #include <thread>
 
-#include "recorder/float_mode.hpp"
 #include "recorder/pipeline/alarm_run.hpp"
 #include "recorder/pipeline/assembler.hpp"
 #include "recorder/pipeline/byte_queue.hpp"
+#include "recorder/platform/float_mode.hpp"
 
 namespace forkpoint::detail {
 

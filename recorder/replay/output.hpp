@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/writer.hpp"
+#include "formats/recording/writer.hpp"
 #include "recorder/replay/script.hpp"
 #include "recorder/replay/source_names.hpp"
 

@@ -6,8 +6,8 @@
 #include <thread>
 #include <utility>
 
-#include "formats/output_file.hpp"
-#include "recorder/environment.hpp"
+#include "formats/base/output_file.hpp"
+#include "recorder/platform/environment.hpp"
 #include "recorder/replay/disturbance.hpp"
 #include "recorder/replay/output.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "formats/replay_job.hpp"
+#include "formats/job/replay_job.hpp"
 #include "recorder/replay/plan.hpp"
 
 namespace forkpoint::detail {

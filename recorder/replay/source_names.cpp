@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "recorder/environment.hpp"
+#include "recorder/platform/environment.hpp"
 
 namespace forkpoint::detail {
 

@@ -3,7 +3,7 @@
 #include <forkpoint/detail/pass_log.hpp>
 #include <set>
 
-#include "formats/track.hpp"
+#include "formats/recording/track.hpp"
 
 namespace forkpoint::detail {
 

@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "formats/track.hpp"
+#include "formats/recording/track.hpp"
 #include "tests/bench/baselines.hpp"
 #include "tests/support/program.hpp"
 

@@ -4,7 +4,7 @@
 #include <QSettings>
 #include <cstdio>
 
-#include "formats/output_file.hpp"
+#include "formats/base/output_file.hpp"
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/models/theme.hpp"
 #include "inspector/gui/window/main_window.hpp"

@@ -4,9 +4,9 @@
 #include <mutex>
 #include <thread>
 
-#include "formats/open.hpp"
-#include "inspector/analysis/diagnosis/diagnosis.hpp"
-#include "inspector/analysis/matches.hpp"
+#include "formats/open/open.hpp"
+#include "inspector/compare/matches.hpp"
+#include "inspector/diagnosis/diagnosis.hpp"
 
 namespace forkpoint::gui {
 

@@ -3,9 +3,9 @@
 #include <QFileInfo>
 #include <algorithm>
 
-#include "inspector/analysis/wording.hpp"
 #include "inspector/gui/data/document.hpp"
 #include "inspector/gui/data/text.hpp"
+#include "inspector/model/wording.hpp"
 
 namespace forkpoint::gui {
 namespace {

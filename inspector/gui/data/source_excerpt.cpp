@@ -3,7 +3,7 @@
 #include <QDir>
 #include <QTextStream>
 
-#include "formats/error.hpp"
+#include "formats/base/error.hpp"
 #include "inspector/gui/data/text.hpp"
 
 namespace forkpoint::gui {

@@ -2,7 +2,7 @@
 
 #include <QStringList>
 
-#include "inspector/analysis/report/report.hpp"
+#include "inspector/report/report.hpp"
 
 namespace forkpoint::gui {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "inspector/analysis/wording.hpp"
 #include "inspector/gui/data/text.hpp"
+#include "inspector/model/wording.hpp"
 
 namespace forkpoint::gui {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "inspector/analysis/comparison.hpp"
 #include "inspector/gui/data/rows.hpp"
+#include "inspector/model/comparison.hpp"
 
 namespace forkpoint::gui {
 

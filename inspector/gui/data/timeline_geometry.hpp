@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/track.hpp"
+#include "formats/recording/track.hpp"
 
 namespace forkpoint::gui {
 

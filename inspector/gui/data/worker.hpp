@@ -4,7 +4,7 @@
 #include <QThreadPool>
 #include <atomic>
 
-#include "formats/error.hpp"
+#include "formats/base/error.hpp"
 
 namespace forkpoint::gui {
 

@@ -2,9 +2,9 @@
 
 #include <QColor>
 
-#include "inspector/analysis/report/document.hpp"
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/models/theme.hpp"
+#include "inspector/report/document.hpp"
 
 namespace forkpoint::gui {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <QEvent>
 
-#include "inspector/analysis/report/document.hpp"
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/data/workspace.hpp"
 #include "inspector/gui/models/theme.hpp"
+#include "inspector/report/document.hpp"
 
 namespace forkpoint::gui {
 namespace {

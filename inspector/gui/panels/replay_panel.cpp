@@ -11,7 +11,7 @@
 #include <QSpinBox>
 #include <QToolButton>
 
-#include "inspector/analysis/diagnosis/diagnosis.hpp"
+#include "inspector/diagnosis/diagnosis.hpp"
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/data/workspace.hpp"
 #include "inspector/gui/panels/widgets.hpp"

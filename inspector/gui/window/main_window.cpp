@@ -14,9 +14,7 @@
 #include <QToolBar>
 #include <QToolButton>
 
-#include "formats/output_file.hpp"
-#include "inspector/analysis/report/report.hpp"
-#include "inspector/analysis/wording.hpp"
+#include "formats/base/output_file.hpp"
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/panels/banner.hpp"
 #include "inspector/gui/panels/history_panel.hpp"
@@ -28,6 +26,8 @@
 #include "inspector/gui/window/icons.hpp"
 #include "inspector/gui/window/recent.hpp"
 #include "inspector/gui/window/start_page.hpp"
+#include "inspector/model/wording.hpp"
+#include "inspector/report/report.hpp"
 
 namespace forkpoint::gui {
 namespace {

@@ -3,8 +3,8 @@
 #include <list>
 #include <set>
 
-#include "formats/open.hpp"
-#include "inspector/analysis/comparison.hpp"
+#include "formats/open/open.hpp"
+#include "inspector/model/comparison.hpp"
 #include "tests/core/session/toy.hpp"
 #include "tests/support/scratch.hpp"
 

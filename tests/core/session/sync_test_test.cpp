@@ -3,8 +3,8 @@
 #include <forkpoint/sync_test.hpp>
 #include <nlohmann/json.hpp>
 
-#include "formats/open.hpp"
-#include "inspector/analysis/comparison.hpp"
+#include "formats/open/open.hpp"
+#include "inspector/model/comparison.hpp"
 #include "tests/core/session/toy.hpp"
 #include "tests/support/scratch.hpp"
 

@@ -1,2 +1,2 @@
-forkpoint_test(jsonl_test LINK forkpoint_formats fmt::fmt)
+forkpoint_test(jsonl_test LINK forkpoint_readers fmt::fmt)
 set_source_files_properties(other_json_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -8,10 +8,10 @@
 #include <set>
 
 #include "formats/export/export.hpp"
-#include "formats/imported.hpp"
+#include "formats/import/imported.hpp"
 #include "formats/jsonl/typed_json.hpp"
-#include "formats/open.hpp"
-#include "formats/writer.hpp"
+#include "formats/open/open.hpp"
+#include "formats/recording/writer.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace forkpoint::formats {

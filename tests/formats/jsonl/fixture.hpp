@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/state/value.hpp"
-#include "formats/open.hpp"
+#include "formats/open/open.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace forkpoint::formats {

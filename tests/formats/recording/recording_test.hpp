@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "formats/integrity.hpp"
-#include "formats/pack.hpp"
+#include "formats/recording/integrity.hpp"
+#include "formats/recording/pack.hpp"
 #include "tests/formats/recording/fixtures/listing.hpp"
 #include "tests/formats/recording/fixtures/match.hpp"
 #include "tests/formats/recording/fixtures/tamper.hpp"

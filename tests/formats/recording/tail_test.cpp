@@ -1,4 +1,4 @@
-#include "formats/writer.hpp"
+#include "formats/recording/writer.hpp"
 #include "tests/formats/recording/recording_test.hpp"
 
 namespace forkpoint::formats {

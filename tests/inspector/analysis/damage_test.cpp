@@ -4,8 +4,8 @@
 
 #include <forkpoint/xorshift.hpp>
 
-#include "formats/open.hpp"
-#include "inspector/analysis/report/report.hpp"
+#include "formats/open/open.hpp"
+#include "inspector/report/report.hpp"
 #include "tests/formats/recording/fixtures/tamper.hpp"
 #include "tests/inspector/analysis/tapes.hpp"
 

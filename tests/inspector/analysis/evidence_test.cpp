@@ -3,7 +3,7 @@
 #include <cmath>
 #include <fstream>
 
-#include "formats/open.hpp"
+#include "formats/open/open.hpp"
 #include "tests/inspector/analysis/tapes.hpp"
 
 namespace forkpoint::analysis::tests {

@@ -2,7 +2,7 @@
 
 #include <forkpoint/xorshift.hpp>
 
-#include "inspector/analysis/wording.hpp"
+#include "inspector/model/wording.hpp"
 #include "tests/inspector/analysis/tapes.hpp"
 #include "tests/support/program.hpp"
 

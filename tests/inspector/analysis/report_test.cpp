@@ -1,12 +1,12 @@
 // The four forms of a report, and the recording that is cut down to send with it.
 
-#include "inspector/analysis/report/report.hpp"
+#include "inspector/report/report.hpp"
 
 #include <forkpoint/json_state.hpp>
 #include <nlohmann/json.hpp>
 
-#include "formats/open.hpp"
-#include "formats/recording/claim.hpp"
+#include "formats/base/claim.hpp"
+#include "formats/open/open.hpp"
 #include "tests/inspector/analysis/tapes.hpp"
 #include "tests/support/program.hpp"
 

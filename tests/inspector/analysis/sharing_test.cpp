@@ -1,8 +1,8 @@
 // What is made to be passed around holds no folder outside the game's source root.
 
+#include "formats/base/folders.hpp"
 #include "formats/export/export.hpp"
-#include "formats/folders.hpp"
-#include "inspector/analysis/report/report.hpp"
+#include "inspector/report/report.hpp"
 #include "tests/inspector/analysis/tapes.hpp"
 
 namespace forkpoint::analysis::tests {

@@ -1,7 +1,7 @@
 #include "tests/inspector/analysis/tapes.hpp"
 
-#include "formats/open.hpp"
-#include "inspector/analysis/wording.hpp"
+#include "formats/open/open.hpp"
+#include "inspector/model/wording.hpp"
 #include "tests/formats/recording/fixtures/tamper.hpp"
 
 namespace forkpoint::analysis::tests {

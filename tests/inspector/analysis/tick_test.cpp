@@ -1,6 +1,6 @@
 // Aligning what happened inside the guilty tick.
 
-#include "inspector/analysis/findings.hpp"
+#include "inspector/compare/steps.hpp"
 #include "tests/inspector/analysis/tapes.hpp"
 
 namespace forkpoint::analysis::tests {

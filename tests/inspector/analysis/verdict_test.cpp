@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "formats/open.hpp"
+#include "formats/open/open.hpp"
 #include "tests/inspector/analysis/tapes.hpp"
 
 namespace forkpoint::analysis::tests {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "formats/open.hpp"
+#include "formats/open/open.hpp"
 #include "tests/inspector/diagnosis/toy_match.hpp"
 
 namespace forkpoint::analysis {

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "formats/writer.hpp"
-#include "inspector/analysis/diagnosis/diagnosis.hpp"
+#include "formats/recording/writer.hpp"
+#include "inspector/diagnosis/diagnosis.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/scratch.hpp"
 

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "formats/export/export.hpp"
-#include "formats/open.hpp"
+#include "formats/open/open.hpp"
 #include "tests/inspector/diagnosis/toy_match.hpp"
 
 namespace forkpoint::analysis {

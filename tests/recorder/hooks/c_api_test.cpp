@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "formats/integrity.hpp"
+#include "formats/recording/integrity.hpp"
 #include "recorder/hooks/state_form.hpp"
 #include "tests/recorder/hooks/fixture.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "inspector/analysis/diagnosis/diagnosis.hpp"
+#include "inspector/diagnosis/diagnosis.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/scratch.hpp"
 

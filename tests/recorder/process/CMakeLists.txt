@@ -1,6 +1,6 @@
 # These tests fork, kill, replace operator new and forbid system calls, none of which a sanitizer allows.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT FORKPOINT_SANITIZE)
-    forkpoint_test(recorder_process_tests LINK recorder_toy Forkpoint::c forkpoint_formats ${CMAKE_DL_LIBS} RUNS forkpoint
+    forkpoint_test(recorder_process_tests LINK recorder_toy Forkpoint::c forkpoint_readers ${CMAKE_DL_LIBS} RUNS forkpoint
         LABEL toolchain)
     foreach(step 1 2)
         add_library(toy_plugin_${step} MODULE ../toy/plugin.c)

@@ -14,8 +14,8 @@
 
 #include <forkpoint/hooks.hpp>
 
-#include "formats/integrity.hpp"
-#include "recorder/environment.hpp"
+#include "formats/recording/integrity.hpp"
+#include "recorder/platform/environment.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/scratch.hpp"
 

@@ -14,7 +14,7 @@
 #include <forkpoint/recorder.hpp>
 #include <thread>
 
-#include "formats/integrity.hpp"
+#include "formats/recording/integrity.hpp"
 #include "tests/recorder/toy/soloist.hpp"
 #include "tests/support/scratch.hpp"
 

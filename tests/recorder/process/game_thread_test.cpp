@@ -10,7 +10,7 @@
 #include <csignal>
 #include <forkpoint/recorder.hpp>
 
-#include "formats/track.hpp"
+#include "formats/recording/track.hpp"
 #include "tests/recorder/toy/game.hpp"
 #include "tests/recorder/toy/soloist.hpp"
 #include "tests/support/scratch.hpp"

@@ -5,8 +5,8 @@
 #include <cfenv>
 #include <forkpoint/hooks.hpp>
 
-#include "formats/pack.hpp"
-#include "formats/writer.hpp"
+#include "formats/recording/pack.hpp"
+#include "formats/recording/writer.hpp"
 #include "tests/recorder/toy/soloist.hpp"
 #include "tests/support/scratch.hpp"
 

@@ -7,9 +7,9 @@
 #include <forkpoint/hooks.hpp>
 #include <thread>
 
-#include "formats/integrity.hpp"
-#include "formats/pack.hpp"
-#include "formats/writer.hpp"
+#include "formats/recording/integrity.hpp"
+#include "formats/recording/pack.hpp"
+#include "formats/recording/writer.hpp"
 #include "tests/recorder/toy/soloist.hpp"
 #include "tests/support/scratch.hpp"
 

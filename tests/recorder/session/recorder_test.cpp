@@ -7,9 +7,9 @@
 #include <future>
 #include <thread>
 
-#include "formats/integrity.hpp"
-#include "recorder/environment.hpp"
+#include "formats/recording/integrity.hpp"
 #include "recorder/pipeline/pipeline.hpp"
+#include "recorder/platform/environment.hpp"
 #include "tests/recorder/toy/call_orders.hpp"
 #include "tests/recorder/toy/soloist.hpp"
 #include "tests/support/scratch.hpp"

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "inspector/analysis/diagnosis/diagnosis.hpp"
+#include "inspector/diagnosis/diagnosis.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/rounds.hpp"
 #include "tests/support/scratch.hpp"

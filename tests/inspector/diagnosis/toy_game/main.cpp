@@ -7,7 +7,7 @@
 #include <forkpoint/replay.hpp>
 #include <forkpoint/sync_test.hpp>
 
-#include "formats/replay_job.hpp"
+#include "formats/job/replay_job.hpp"
 #include "tests/inspector/diagnosis/toy_game/rules.hpp"
 
 namespace toy {

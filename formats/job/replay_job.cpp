@@ -1,0 +1,201 @@
+#include "formats/job/replay_job.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "formats/base/path_text.hpp"
+
+namespace forkpoint::formats {
+namespace {
+
+constexpr const char* job_format = "forkpoint-replay-job";
+constexpr std::uint32_t job_version = 1;
+constexpr std::array<std::string_view, 4> mode_names{"straight", "guessed", "as-played", "cold"};
+
+std::filesystem::path status_file_of(std::filesystem::path job_file) {
+    return job_file += ".status";
+}
+
+/// Takes the members out of a job one by one, so that whatever is left over is known to be unknown.
+class JobMembers {
+public:
+    explicit JobMembers(const std::filesystem::path& file) : file_(file) {
+        std::ifstream in(file, std::ios::binary);
+        std::error_code ignored;
+        if (!in || std::filesystem::is_directory(file, ignored)) refuse(Code::not_found, "cannot open the job file");
+        try {
+            members_ = nlohmann::json::parse(in);
+        } catch (const nlohmann::json::exception& error) {
+            refuse(Code::damaged, fmt::format("a job file is JSON, and this is not: {}", error.what()));
+        }
+    }
+
+    [[noreturn]] void refuse(Code code, const std::string& why) const {
+        throw Error(code, fmt::format("{}: {}", path_text(file_), why));
+    }
+
+    template <class T>
+    std::optional<T> take(const char* name) {
+        const auto found = members_.find(name);
+        if (found == members_.end()) return {};
+        std::optional<T> value;
+        if (!found->is_null()) convert(name, *found, value.emplace());
+        members_.erase(found);
+        return value;
+    }
+
+    std::filesystem::path take_path(const char* name) {
+        const auto path = take<std::filesystem::path>(name);
+        if (!path) refuse(Code::invalid_argument, fmt::format("the job needs \"{}\"", name));
+        return *path;
+    }
+
+    /// An experiment that quietly left out part of its job would give a wrong verdict.
+    void refuse_the_rest() const {
+        if (members_.empty()) return;
+        refuse(Code::unsupported, fmt::format("this game does not know the job's \"{}\"; check the spelling, or "
+                                              "rebuild the game with a later Forkpoint",
+                                              members_.begin().key()));
+    }
+
+private:
+    void expect(bool fits, const char* name, const char* what) const {
+        if (!fits) refuse(Code::invalid_argument, fmt::format("\"{}\" takes {}", name, what));
+    }
+    void convert(const char* name, const nlohmann::json& json, bool& value) const {
+        expect(json.is_boolean(), name, "true or false");
+        value = json.get<bool>();
+    }
+    void convert(const char* name, const nlohmann::json& json, std::string& value) const {
+        expect(json.is_string(), name, "text");
+        value = json.get<std::string>();
+    }
+    void convert(const char* name, const nlohmann::json& json, std::filesystem::path& value) const {
+        expect(json.is_string(), name, "paths, as text");
+        value = file_.parent_path() / path_from_text(json.get<std::string>());
+    }
+    template <std::integral T>
+    void convert(const char* name, const nlohmann::json& json, T& value) const {
+        expect(json.is_number_unsigned() && std::in_range<T>(json.get<std::uint64_t>()), name, "whole numbers from 0");
+        value = json.get<T>();
+    }
+    template <class T>
+    void convert(const char* name, const nlohmann::json& json, std::vector<T>& values) const {
+        expect(json.is_array(), name, "a list");
+        for (const nlohmann::json& element : json) convert(name, element, values.emplace_back());
+    }
+
+    std::filesystem::path file_;
+    nlohmann::json members_;
+};
+
+ReplayMode take_mode(JobMembers& members) {
+    const std::string name = members.take<std::string>("mode").value_or("straight");
+    const auto* found = std::find(mode_names.begin(), mode_names.end(), name);
+    if (found == mode_names.end()) {
+        members.refuse(Code::unsupported,
+                       fmt::format("there is no mode \"{}\"; use straight, guessed, as-played or cold", name));
+    }
+    return static_cast<ReplayMode>(found - mode_names.begin());
+}
+
+}  // namespace
+
+std::string_view mode_name(ReplayMode mode) {
+    return mode_names.at(static_cast<std::size_t>(mode));
+}
+
+std::string track_key(const detail::TrackInfo& info) {
+    return fmt::format("{:016x}", info.id);
+}
+
+ReplayJob read_replay_job(const std::filesystem::path& file) {
+    JobMembers members(file);
+    if (members.take<std::string>("format") != job_format) {
+        members.refuse(Code::unsupported, fmt::format(R"(not a replay job: "format" must be "{}")", job_format));
+    }
+    if (const auto version = members.take<std::uint32_t>("version").value_or(0); version != job_version) {
+        members.refuse(Code::unsupported, fmt::format("the job has version {}, and this game reads version {}; "
+                                                      "rebuild the game with the tool's Forkpoint",
+                                                      version, job_version));
+    }
+    ReplayJob job;
+    job.recording = members.take_path("recording");
+    job.track = members.take<std::string>("track").value_or("");
+    job.lenders = members.take<decltype(job.lenders)>("lenders").value_or(job.lenders);
+    job.output = members.take_path("output");
+    job.overwrite = members.take<bool>("overwrite").value_or(false);
+    job.mode = take_mode(members);
+    job.until = members.take<Frame>("until");
+    if (const auto range = members.take<std::vector<Frame>>("detail")) {
+        if (range->size() != 2) members.refuse(Code::invalid_argument, "\"detail\" takes [first, last]");
+        job.detail = FrameRange{range->front(), range->back()};
+    }
+    job.seat = members.take<std::vector<Player>>("seat");
+    job.options_of = members.take<std::string>("options_of").value_or("");
+    job.shuffle = members.take<std::uint32_t>("shuffle").value_or(0);
+    job.pause_at = members.take<Frame>("pause_at");
+    job.pause_ms = members.take<std::uint32_t>("pause_ms").value_or(job.pause_ms);
+    job.break_at = members.take<Frame>("break_at");
+    job.schedule_until = members.take<Frame>("schedule_until");
+    members.refuse_the_rest();
+    return job;
+}
+
+void write_replay_job(const std::filesystem::path& file, const ReplayJob& job) {
+    nlohmann::json json{
+        {"format", job_format},        {"version", job_version},          {"recording", path_text(job.recording)},
+        {"track", job.track},          {"output", path_text(job.output)}, {"overwrite", job.overwrite},
+        {"mode", mode_name(job.mode)}, {"shuffle", job.shuffle},          {"pause_ms", job.pause_ms}};
+    for (const std::filesystem::path& lender : job.lenders) json["lenders"].push_back(path_text(lender));
+    if (job.until) json["until"] = *job.until;
+    if (job.detail) json["detail"] = {job.detail->first, job.detail->last};
+    if (job.seat) json["seat"] = *job.seat;
+    if (!job.options_of.empty()) json["options_of"] = job.options_of;
+    if (job.pause_at) json["pause_at"] = *job.pause_at;
+    if (job.break_at) json["break_at"] = *job.break_at;
+    if (job.schedule_until) json["schedule_until"] = *job.schedule_until;
+    std::ofstream out(file, std::ios::binary);
+    try {
+        out << json.dump(2) << std::endl;
+    } catch (const nlohmann::json::type_error&) {
+        throw Error(Code::invalid_argument, "a recording's path is not UTF-8, so no job can name it; rename the file");
+    }
+    if (!out) throw Error(Code::io, path_text(file) + ": cannot write the job; check the free space there");
+}
+
+std::optional<ReplayStatus> read_replay_status(const std::filesystem::path& job_file) {
+    std::ifstream in(status_file_of(job_file), std::ios::binary);
+    if (!in) return {};
+    try {
+        const nlohmann::json json = nlohmann::json::parse(in);
+        for (const char* name : {"frame", "until", "code"}) {
+            if (!json.at(name).is_number_integer()) return {};
+        }
+        return ReplayStatus{json.at("finished").get<bool>(), json.at("frame").get<Frame>(),
+                            json.at("until").get<Frame>(),
+                            Status(json.at("code").get<Code>(), json.at("message").get<std::string>())};
+    } catch (const nlohmann::json::exception&) {
+        return {};
+    }
+}
+
+void write_replay_status(const std::filesystem::path& job_file, const ReplayStatus& status) {
+    const nlohmann::json json{{"finished", status.finished},
+                              {"frame", status.frame},
+                              {"until", status.until},
+                              {"code", status.result.code()},
+                              {"message", status.result.message()}};
+    // The tool reads it while the game runs, so it must never be half written.
+    const std::filesystem::path draft = status_file_of(job_file) += ".part";
+    std::ofstream(draft, std::ios::binary)
+        << json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+    std::error_code ignored;
+    std::filesystem::rename(draft, status_file_of(job_file), ignored);
+}
+
+}  // namespace forkpoint::formats

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "formats/recording/track.hpp"
+
+namespace forkpoint::formats {
+
+struct OpenOptions {
+    /// Where a line of JSON Lines has its frame number and its state: member names joined by dots, or "." for the
+    /// whole line.
+    std::string frame_path = "frame";
+    std::string state_path = "state";
+    Progress progress;
+};
+
+/// Opens recordings, JSON Lines and plain JSON dumps alike, and merges the copies of each timeline. A log may hold
+/// several matches: entry k has the k-th match of each file that has so many. There is at least one entry.
+std::vector<Tracks> open_matches(const std::vector<std::filesystem::path>& files, const OpenOptions& options = {});
+
+/// The tracks of all matches, for a job that compares nothing. Those of later matches are named as in "A (match 2)".
+Tracks open_tracks(const std::vector<std::filesystem::path>& files, const OpenOptions& options = {});
+
+/// Whether open_tracks would read the file as JSON. Throws Error for a pipe or a device.
+bool is_json_file(const std::filesystem::path& file);
+
+/// Writes a log or a JSON dump as the new recording `out`, with a track for each match, and returns the warnings.
+/// Throws Error, with the line, for anything malformed.
+std::vector<std::string> import_json(const std::filesystem::path& file, const std::filesystem::path& out,
+                                     const OpenOptions& options = {});
+
+}  // namespace forkpoint::formats

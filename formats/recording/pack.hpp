@@ -1,0 +1,13 @@
+#pragma once
+
+#include "formats/recording/track.hpp"
+
+namespace forkpoint::formats {
+
+/// Writes the tracks into one new recording. With `detail`, states and in-tick records are kept only in those
+/// ranges; hashes, inputs and the schedule are kept throughout, so the result can still be diffed and replayed.
+/// So are the first state and each adopted one. `out` must not exist.
+void pack(const Tracks& tracks, const std::filesystem::path& out,
+          const std::optional<std::vector<FrameRange>>& detail = {}, const Progress& progress = {});
+
+}  // namespace forkpoint::formats

@@ -1,0 +1,198 @@
+#include "formats/recording/writer.hpp"
+
+#include "formats/base/claim.hpp"
+#include "formats/base/path_text.hpp"
+#include "formats/recording/tail.hpp"
+#include "formats/recording/track_writer.hpp"
+
+namespace forkpoint::formats {
+namespace {
+
+/// With this much waiting, the writer commits unasked. If that fails, it gives up what waits.
+constexpr std::size_t most_pending_bytes = std::size_t{8} << 20;
+constexpr std::size_t most_idle_additions = 3;
+
+}  // namespace
+
+class Writer::Impl {
+public:
+    Impl(const std::filesystem::path& path, bool overwrite) : claim_(path, overwrite), name_(path_text(path)) {
+        std::error_code ignored;
+        try {
+            connect(std::filesystem::absolute(path, ignored));
+            recording::create_tables(*database_);
+        } catch (const Error&) {
+            // An empty file would stand in the way of the next attempt.
+            database_.reset();
+            if (std::filesystem::file_size(path, ignored) == 0) std::filesystem::remove(path, ignored);
+            throw;
+        }
+    }
+
+    TrackHandle add_track(const detail::TrackInfo& info) {
+        // Evidence and alarm windows are written once and left, and their encoders must not pile up.
+        for (Entry& entry : tracks_) {
+            if (++entry.idle > most_idle_additions) entry.writer.close_span();
+        }
+        tracks_.push_back({{std::ssize(tracks_) + 1, info, labels_}});
+        return tracks_.size() - 1;
+    }
+
+    template <class Change>
+    void change(TrackHandle track, const Change& apply) {
+        Entry& entry = at(track);
+        entry.idle = 0;
+        const std::size_t before = entry.writer.pending_bytes();
+        apply(entry.writer);
+        pending_bytes_ += entry.writer.pending_bytes() - std::min(before, entry.writer.pending_bytes());
+        if (pending_bytes_ <= most_pending_bytes) return;
+        try {
+            commit();
+        } catch (const Error& error) {
+            drop_pending(error);
+            throw;
+        }
+    }
+
+    void mark_unfinished(TrackHandle track) { at(track).unfinished = true; }
+
+    void commit(TrackHandle tail_track = 0, std::span<const detail::FrameRecord* const> open_frames = {}) {
+        std::vector<recording::Span> tail;
+        if (!open_frames.empty()) {
+            tail = recording::pack_tail(open_frames, at(tail_track).writer.info().state_schema, labels_);
+        }
+        // SQLite will not write to a file that is no longer where it was opened.
+        if (const auto moved = claim_.moved_from(path_)) connect(*moved);
+        recording::Commit commit{*database_, manifest_};
+        database_->transaction([&] {
+            if (has_tail_) database_->run("DELETE FROM tail");
+            // What the frames cannot be read without goes first, so that it outlives the loss of the file's end.
+            for (Entry& entry : tracks_) entry.writer.describe(commit);
+            write_labels(commit);
+            for (Entry& entry : tracks_) entry.writer.write(commit);
+            if (!tail.empty()) {
+                write_tail(*database_, ++tail_moment_, static_cast<std::int64_t>(tail_track) + 1,
+                           at(tail_track).writer.last_written(), tail);
+            }
+            if (commit.manifest.counts != manifest_.counts) {
+                put_row(*database_, recording::Table::manifest, commit.manifest.row());
+            }
+        });
+        manifest_ = commit.manifest;
+        has_tail_ = !tail.empty();
+        for (Entry& entry : tracks_) entry.writer.committed();
+        pending_bytes_ = 0;
+    }
+
+    void finish(bool complete) {
+        for (Entry& entry : tracks_) {
+            entry.writer.close_span();
+            entry.writer.set_complete(complete && !entry.unfinished);
+        }
+        try {
+            commit();
+        } catch (const Error& error) {
+            if (error.code() == Code::io) state_the_loss(error);
+            throw;
+        }
+    }
+
+private:
+    struct Entry {
+        recording::TrackWriter writer;
+        std::size_t idle = 0;  ///< How many tracks were added since this one last changed.
+        bool unfinished = false;
+    };
+
+    void connect(const std::filesystem::path& path) {
+        database_ = std::make_unique<recording::Database>(path, name_, recording::Database::Access::write);
+        path_ = path;
+    }
+
+    Entry& at(TrackHandle track) {
+        if (track >= tracks_.size()) throw Error(Code::invalid_argument, "the recording has no such track");
+        return tracks_[track];
+    }
+
+    void write_labels(recording::Commit& commit) const {
+        using recording::Table;
+        for (const auto& site : std::span(labels_.sites()).subspan(manifest_[Table::sites])) {
+            commit.add(Table::sites, {recording::Cell(), site->file, recording::cell(site->line)});
+        }
+        for (const auto& schema : std::span(labels_.schemas()).subspan(manifest_[Table::schemas])) {
+            commit.add(Table::schemas, {recording::Cell(), schema->text()});
+        }
+    }
+
+    // The reason leaves out the message, whose path may hold a user's name.
+    void drop_pending(const Error& error) {
+        const char* reason = error.code() == Code::timed_out ? "another program kept the file locked"
+                                                             : "the disk was full or could not be written";
+        for (Entry& entry : tracks_) entry.writer.drop_pending(reason);
+        pending_bytes_ = 0;
+    }
+
+    /// A disk without room for the last frames may still have room for the gap that says so.
+    void state_the_loss(const Error& error) {
+        drop_pending(error);
+        for (Entry& entry : tracks_) entry.writer.set_complete(false);
+        try {
+            commit();
+        } catch (const Error&) {
+            // The caller hears of the first failure, and the file is labelled as unfinished.
+        }
+    }
+
+    recording::Claim claim_;
+    std::string name_;
+    std::filesystem::path path_;
+    std::unique_ptr<recording::Database> database_;
+    bool has_tail_ = false;
+    std::int64_t tail_moment_ = 0;
+    recording::Manifest manifest_;
+    codec::LabelNumbers labels_;
+    std::vector<Entry> tracks_;
+    std::size_t pending_bytes_ = 0;
+};
+
+Writer::Writer(const std::filesystem::path& path, bool overwrite) : impl_(std::make_unique<Impl>(path, overwrite)) {}
+
+Writer::~Writer() = default;
+
+Writer::TrackHandle Writer::add_track(const detail::TrackInfo& info) {
+    return impl_->add_track(info);
+}
+
+void Writer::append(TrackHandle track, detail::FrameRecord&& frame) {
+    impl_->change(track, [&](recording::TrackWriter& writer) { writer.append(frame); });
+}
+
+void Writer::add_note(TrackHandle track, const detail::Note& note) {
+    impl_->change(track, [&](recording::TrackWriter& writer) { writer.add_note(note); });
+}
+
+void Writer::add_conflict(TrackHandle track, const detail::Conflict& conflict) {
+    impl_->change(track, [&](recording::TrackWriter& writer) { writer.add_conflict(conflict); });
+}
+
+void Writer::add_gap(TrackHandle track, const Gap& gap) {
+    impl_->change(track, [&](recording::TrackWriter& writer) { writer.add_gap(gap); });
+}
+
+void Writer::mark_unfinished(TrackHandle track) {
+    impl_->mark_unfinished(track);
+}
+
+void Writer::commit() {
+    impl_->commit();
+}
+
+void Writer::commit(TrackHandle track, std::span<const detail::FrameRecord* const> tail) {
+    impl_->commit(track, tail);
+}
+
+void Writer::finish(bool complete) {
+    impl_->finish(complete);
+}
+
+}  // namespace forkpoint::formats

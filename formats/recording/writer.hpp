@@ -1,0 +1,44 @@
+#pragma once
+
+#include "formats/recording/track.hpp"
+
+namespace forkpoint::formats {
+
+/// Writes a new recording. For one thread at a time. Calls throw Error. After a failed commit the file holds what
+/// the last good commit held; the writer stays usable, and whatever it had to drop becomes a gap.
+class Writer {
+public:
+    using TrackHandle = std::size_t;
+
+    /// Refuses to replace an existing file unless `overwrite` is set, and always one that is being written.
+    explicit Writer(const std::filesystem::path& path, bool overwrite = false);
+    /// Commits nothing: a writer that was not finished leaves an unfinished recording.
+    ~Writer();
+
+    /// A second track with the same `info.id` is another copy of that timeline, and may overlap it.
+    TrackHandle add_track(const detail::TrackInfo& info);
+
+    /// Frames come in ascending order, and may be sparse. The rows for events, rollbacks and input changes are
+    /// derived from them. The writer may take the record's buffers, and leave others in their place for reuse.
+    void append(TrackHandle track, detail::FrameRecord&& frame);
+    void add_note(TrackHandle track, const detail::Note& note);
+    void add_conflict(TrackHandle track, const detail::Conflict& conflict);
+    void add_gap(TrackHandle track, const Gap& gap);
+
+    /// The track is a copy of an unfinished one, and finish() leaves it so.
+    void mark_unfinished(TrackHandle track);
+
+    /// Makes everything so far durable, partly filled blocks included.
+    void commit();
+    /// Also stores the track's `tail`: the frames after those appended, ascending, which may still change. They last
+    /// until the next commit, which the writer may make unasked.
+    void commit(TrackHandle track, std::span<const detail::FrameRecord* const> tail);
+    /// Marks the tracks as complete, and commits. `complete` is false for a copy of an unfinished track.
+    void finish(bool complete = true);
+
+private:
+    class Impl;
+    std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace forkpoint::formats

@@ -1,0 +1,398 @@
+// The causes that recordings alone can show. A wrong verdict costs more than none, so each needs direct evidence.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <forkpoint/detail/hash.hpp>
+#include <set>
+
+#include "inspector/compare/inputs.hpp"
+#include "inspector/compare/steps.hpp"
+#include "inspector/model/wording.hpp"
+
+namespace forkpoint::analysis {
+namespace {
+
+using detail::Origin;
+
+constexpr Frame unseen_ticks = 3600;
+
+class VerdictBuilder {
+public:
+    VerdictBuilder(Comparison& comparison, const Judge& judge, const Scan& scan, std::span<const TrackPair> pairs)
+        : comparison_(comparison),
+          verdict_(comparison.verdict),
+          judge_(judge),
+          tracks_(judge.tracks()),
+          scan_(scan),
+          pairs_(pairs) {}
+
+    void run() {
+        check_setup();
+        if (comparison_.first_diverging_frame) {
+            explain_divergence(*comparison_.first_diverging_frame);
+        } else if (scan_.checksum) {
+            explain_checksums(*scan_.checksum);
+        }
+        if (scan_.event &&
+            (!comparison_.first_diverging_frame || scan_.event->frame < *comparison_.first_diverging_frame - 1)) {
+            explain_events(*scan_.event);
+        }
+        if (!comparison_.first_diverging_frame) state_symptom(comparison_);
+        const bool fields_wanted = comparison_.first_diverging_frame && comparison_.fields.empty();
+        if (verdict_.cause != Cause::undetermined && !fields_wanted) verdict_.next_step.clear();
+    }
+
+private:
+    const std::string& name(std::size_t track) const { return tracks_[track].name(); }
+    const detail::TrackInfo& info(std::size_t track) const { return tracks_[track].info(); }
+
+    void conclude(Cause cause) {
+        if (verdict_.cause == Cause::undetermined) verdict_.cause = cause;
+    }
+
+    void suspect(std::size_t track) {
+        auto& suspects = verdict_.suspects;
+        if (info(track).origin == Origin::replay || std::count(suspects.begin(), suspects.end(), name(track)) > 0)
+            return;
+        suspects.push_back(name(track));
+    }
+
+    void say(std::string sentence) {
+        if (std::count(verdict_.evidence.begin(), verdict_.evidence.end(), sentence) == 0) {
+            verdict_.evidence.push_back(std::move(sentence));
+        }
+    }
+
+    void say_row(const SetupRow& row) {
+        std::vector<std::string> values;
+        for (std::size_t i = 0; i < tracks_.size(); ++i) {
+            values.push_back(
+                fmt::format("{} on {}", row.values[i] ? detail::quoted_text(*row.values[i]) : "missing", name(i)));
+        }
+        say(fmt::format("The setup differs in {}: {}.", row.name, listed(values)));
+    }
+
+    void check_setup() {
+        for (const SetupRow& row : comparison_.setup) {
+            if (row.part != SetupPart::must_match || !row.differs) continue;
+            conclude(Cause::setup_differs);
+            say_row(row);
+        }
+    }
+
+    void explain_divergence(Frame frame) {
+        verdict_.next_step = replay_advice();
+        if (comparison_.adopter) {
+            say(fmt::format("{} adopted state {} from another peer, so no tick of its own made it.",
+                            name(*comparison_.adopter), frame));
+            verdict_.next_step =
+                "Add the recording of the peer that sent the state. If that agrees with the others, the "
+                "state was changed by sending or loading it.";
+        } else if (check_changes(frame)) {
+            comparison_.guilty_tick.reset();
+            comparison_.stray_tick.reset();
+        } else if (frame == 0) {
+            explain_start();
+        } else if (comparison_.exact) {
+            check_inputs(frame - 1);
+            check_guard(frame - 1);
+            check_stray_draw();
+        } else {
+            say(comparison_.last_equal_frame
+                    ? fmt::format("No state between frames {} and {} could be compared, so any tick in between may "
+                                  "have done it.",
+                                  *comparison_.last_equal_frame, frame)
+                    : fmt::format("Frame {} is the first that could be compared, so any earlier tick may have done it.",
+                                  frame));
+            verdict_.next_step = "Record every frame on both peers, from the start. " + verdict_.next_step;
+        }
+        state_symptom(comparison_);
+        if (verdict_.cause == Cause::undetermined && frame > 0) look_for_unseen_input_mismatch(frame - 1);
+        if (verdict_.cause == Cause::undetermined) check_float_modes(frame);
+        if (const auto guesses = judge_.shared_guesses(pairs_.front()); guesses && frame > guesses->first) {
+            say(
+                fmt::format("State {} was not final yet when the recordings ended. The tracks ran ticks {} on the same "
+                            "inputs, so it should agree all the same.",
+                            frame, describe(FrameRange{guesses->first, frame - 1})));
+        }
+        find_outliers(frame);
+        if (comparison_.by_checksum) {
+            say(fmt::format(
+                "Frame {} has no state on some track. The game's checksums show the difference; what they do not "
+                "cover may have differed earlier.",
+                frame));
+        } else if (scan_.checksum && scan_.checksum->frame < frame) {
+            say(fmt::format(
+                "The game's checksums already differ at frame {}, while the recorded states agree. They may cover "
+                "something that the state lacks.",
+                scan_.checksum->frame));
+        }
+        if (comparison_.fields.empty()) verdict_.next_step = advice_for_fields(frame);
+        if (verdict_.cause == Cause::undetermined && !kinship_of(tracks_).same_build) {
+            say("The tracks come from different builds.");
+        }
+    }
+
+    std::string replay_advice() const {
+        if (can_replay(tracks_))
+            return "Add --game COMMAND, so that replays in the game's own program can name the cause.";
+        return "Look at the code that writes the first field, and log what it reads as part of the state.";
+    }
+
+    std::string advice_for_fields(Frame frame) const {
+        if (comparison_.by_checksum || !can_replay(tracks_))
+            return fmt::format("To see the fields, record the state as well around frame {}.", frame);
+        std::string advice = fmt::format(
+            "State {} is known by its hash only. To see the fields, add --game COMMAND, which "
+            "replays the states that were left out, or record in full mode.",
+            frame);
+        if (const auto stored = next_stored_frame(tracks_, pairs_.front(), comparison_.diverged_ranges)) {
+            advice += fmt::format(" --frame {} shows the nearest stored states.", *stored);
+        }
+        return advice;
+    }
+
+    void explain_start() {
+        const auto is_dump = [](const Track& track) {
+            const auto source = track.info().environment.find("source");
+            return source != track.info().environment.end() && source->second == "state dump";
+        };
+        if (std::any_of(tracks_.begin(), tracks_.end(), is_dump)) {
+            verdict_.next_step = "Two dumps show what differs, not since when. Log every frame to find the first.";
+            return;
+        }
+        if (comparison_.by_checksum) return;
+        say("State 0 differs, before any tick has run.");
+        if (comparison_.fields_are_raw) {
+            verdict_.next_step = raw_bytes_advice;
+        } else {
+            conclude(Cause::setup_differs);
+        }
+        for (const SetupRow& row : comparison_.setup) {
+            if (row.part == SetupPart::option && row.differs && row.name != "local players") say_row(row);
+        }
+    }
+
+    bool owns(std::size_t track, Player player) const {
+        return std::count(info(track).local_players.begin(), info(track).local_players.end(), player) > 0;
+    }
+
+    void check_inputs(Frame tick) {
+        std::set<Player> told;
+        for (const TrackPair pair : pairs_) {
+            for (const InputMismatch& mismatch : input_mismatches(judge_, pair, tick)) {
+                if (const std::string doubt = doubt_about(judge_, pair, mismatch, tick); !doubt.empty()) {
+                    say(fmt::format("The confirmed inputs of tick {} differ for {}. {}", tick, mismatch.text, doubt));
+                    continue;
+                }
+                conclude(Cause::input_differs);
+                if (told.insert(mismatch.player).second)
+                    say(fmt::format("The confirmed inputs of tick {} differ for {}.", tick, mismatch.text));
+                // Only the peer at which a player sits knows what that player pressed.
+                const bool a_owns = owns(pair.a, mismatch.player);
+                if (verdict_.cause != Cause::input_differs || !mismatch.on_both ||
+                    a_owns == owns(pair.b, mismatch.player))
+                    continue;
+                say(fmt::format("{} is where {} sits, so {} has the wrong input.", name(a_owns ? pair.a : pair.b),
+                                describe_player(mismatch.player), name(a_owns ? pair.b : pair.a)));
+                suspect(a_owns ? pair.b : pair.a);
+            }
+        }
+    }
+
+    void check_guard(Frame tick) {
+        std::set<std::size_t> sides;
+        std::set<Bytes> contexts;
+        for (const TrackPair pair : pairs_) sides.insert({pair.a, pair.b});
+        for (const std::size_t track : sides) {
+            const auto record = tracks_[track].read(tick, steps_only);
+            const detail::Step* pass = record ? record->last_pass() : nullptr;
+            if (!pass) continue;
+            if (contexts.insert(pass->context).second && contexts.size() == 2) {
+                say(
+                    fmt::format("The final passes of tick {} were given different contexts. Nothing that changes the "
+                                "state may read the context.",
+                                tick));
+            }
+            if (!info(track).rollback && record->inputs && pass->inputs != *record->inputs) {
+                say(fmt::format("Rollback is switched off on {}, and its tick {} ran on a wrong guess.", name(track),
+                                tick));
+            }
+            if (pass->outside_write.empty()) continue;
+            conclude(Cause::write_outside_tick);
+            say(fmt::format("On {} the guard found {} changed just before the final pass of tick {}.", name(track),
+                            pass->outside_write, tick));
+            if (verdict_.cause == Cause::write_outside_tick) suspect(track);
+        }
+    }
+
+    /// Whether a track showed the state twice, and so made it differ after the tick had ended.
+    bool check_changes(Frame frame) {
+        std::set<std::size_t> sides;
+        for (const TrackPair pair : pairs_) sides.insert({pair.a, pair.b});
+        std::vector<std::pair<std::size_t, detail::Conflict>> changes;
+        const auto hash_on = [&](std::size_t track) {
+            const std::vector<detail::FrameHead> heads = tracks_[track].heads({frame, frame});
+            return heads.empty() ? std::nullopt : heads.front().hash;
+        };
+        for (const std::size_t track : sides) {
+            for (detail::Conflict& conflict : tracks_[track].conflicts()) {
+                // A rollback may have undone the change since.
+                if (conflict.frame != frame || conflict.of_passes() ||
+                    hash_on(track) != detail::hash_bytes(conflict.second_state))
+                    continue;
+                changes.emplace_back(track, std::move(conflict));
+            }
+        }
+        // The change is at fault only if the tracks agreed without it.
+        std::set<std::optional<std::uint64_t>> as_first_shown;
+        for (const std::size_t track : sides) {
+            const auto change = std::ranges::find(changes, track, &decltype(changes)::value_type::first);
+            as_first_shown.insert(change == changes.end() ? hash_on(track)
+                                                          : detail::hash_bytes(change->second.first_state));
+        }
+        const bool touches_fields =
+            comparison_.has_rules && std::ranges::any_of(changes, [&](const auto& change) {
+                return !detail::diff_states(states_of(tracks_[change.first], change.second), comparison_.rules)
+                            .fields.empty();
+            });
+        if (changes.empty() || (as_first_shown.size() > 1 && !touches_fields)) return false;
+        for (const auto& [track, change] : changes) {
+            explain_change(comparison_, tracks_[track], change);
+            name_outside_draw(track, frame);
+        }
+        return true;
+    }
+
+    /// A draw between two showings of a state is recorded with the pass that follows.
+    void name_outside_draw(std::size_t track, Frame tick) {
+        const auto record = tracks_[track].read(tick, all_but_state);
+        if (!record || verdict_.cause != Cause::write_outside_tick) return;
+        for (const detail::Step& step : record->steps) {
+            const auto draw = std::ranges::find_if(step.records, detail::is_outside_draw);
+            if (draw == step.records.end() || !draw->site) continue;
+            return say(fmt::format("{} also made a random draw between those ticks, at {}.", name(track),
+                                   describe(draw->site)));
+        }
+    }
+
+    void check_stray_draw() {
+        const TickAlignment* tick = telling_tick(comparison_);
+        if (!parts_between_ticks(tick)) return;
+        conclude(Cause::write_outside_tick);
+        for (std::size_t track = 0; track < tracks_.size() && verdict_.cause == Cause::write_outside_tick; ++track) {
+            if (tick->rows[*tick->parting].sides[track]) suspect(track);
+        }
+    }
+
+    /// The floating-point mode in which the track ran the tick before this frame.
+    std::string float_mode(std::size_t track, Frame frame) const {
+        const auto at_start = info(track).environment.find("floating_point");
+        std::string mode = at_start == info(track).environment.end() ? "" : at_start->second;
+        for (const detail::Note& note : tracks_[track].notes()) {
+            if (note.kind == "float-mode" && note.frame <= frame) mode = note.text;
+        }
+        return mode;
+    }
+
+    void check_float_modes(Frame frame) {
+        for (const TrackPair pair : pairs_) {
+            const std::string a = float_mode(pair.a, frame);
+            const std::string b = float_mode(pair.b, frame);
+            if (a.empty() || b.empty() || a == b) continue;
+            return say(fmt::format("The floating-point modes differ: {} on {}, {} on {}.", detail::quoted_text(a),
+                                   name(pair.a), detail::quoted_text(b), name(pair.b)));
+        }
+    }
+
+    /// For the ticks between two states that could be compared.
+    void look_for_unseen_input_mismatch(Frame last_tick) {
+        if (comparison_.exact) return;
+        const TrackPair pair = pairs_.front();
+        const Frame first = std::max(comparison_.last_equal_frame.value_or(0), last_tick - unseen_ticks);
+        if (const auto tick = first_input_mismatch(judge_, pair, {first, last_tick}, {})) {
+            say(fmt::format("The confirmed inputs of tick {} differ for {}. That may be the cause.", *tick,
+                            input_mismatches(judge_, pair, *tick).front().text));
+        }
+    }
+
+    void find_outliers(Frame frame) {
+        const auto votes = [&](std::size_t track) {
+            const auto is_same_peer = [&](const Track& other) { return is_repeat(other, tracks_[track]); };
+            // A peer whose track came in two files has one vote.
+            return (info(track).origin == Origin::own || info(track).origin == Origin::imported) &&
+                   std::ranges::none_of(std::span(tracks_).first(track), is_same_peer);
+        };
+        std::vector<std::ptrdiff_t> counts;
+        for (const auto& group : comparison_.groups) counts.push_back(std::count_if(group.begin(), group.end(), votes));
+        const auto most = std::max_element(counts.begin(), counts.end());
+        if (most == counts.end() || *most < 2 || std::count(counts.begin(), counts.end(), *most) > 1) return;
+        std::vector<std::string> majority;
+        for (std::ptrdiff_t group = 0; group < std::ssize(counts); ++group) {
+            for (const std::size_t track : comparison_.groups[group]) {
+                if (votes(track))
+                    (group == most - counts.begin() ? majority : verdict_.outliers).push_back(name(track));
+            }
+        }
+        if (verdict_.outliers.empty()) return;
+        say(fmt::format(
+            "{} agree on state {}, against {}. A majority proves nothing: peers that roll back together can be "
+            "wrong together.",
+            listed(majority), frame, listed(verdict_.outliers)));
+        for (const TrackPair pair : judge_.pairs()) {
+            if (!votes(pair.a) || !votes(pair.b) || !are_equal_logs(tracks_[pair.a], tracks_[pair.b])) continue;
+            return say(fmt::format("{} and {} are the same byte for byte and name no peer, so one may be a copy.",
+                                   name(pair.a), name(pair.b)));
+        }
+    }
+
+    void explain_checksums(const Mismatch& mismatch) {
+        const auto checksum = [&](std::size_t track) {
+            const auto heads = tracks_[track].heads({mismatch.frame, mismatch.frame});
+            return heads.empty() ? std::string("unreadable") : hex_digits(heads[0].checksum.value_or(0));
+        };
+        const auto [a, b] = mismatch.pair;
+        say(fmt::format("The game's checksum of frame {} is {} on {} and {} on {}, while every compared state agrees.",
+                        mismatch.frame, checksum(a), name(a), checksum(b), name(b)));
+        if (info(a).state_complete && info(b).state_complete && scan_.checksum_over_equal_state &&
+            scan_.unchecked_frames == 0 && !scan_.excused_checksum) {
+            conclude(Cause::checksum_fault);
+            say("The state is declared complete, so the checksum covers padding, pointers or something that is not "
+                "saved.");
+        } else {
+            verdict_.next_step =
+                "Either the checksum is at fault, or it sees something that the recorded state leaves out. "
+                "Record all that the checksum covers, and declare the state complete.";
+        }
+    }
+
+    void explain_events(const Mismatch& mismatch) {
+        const auto events = unmatched_events(judge_, mismatch.pair, mismatch.frame);
+        if (!comparison_.first_diverging_frame && !events.empty() && events[0].second.site)
+            verdict_.location = *events[0].second.site;
+        for (const auto& [track, event] : std::span(events).first(std::min<std::size_t>(events.size(), 2))) {
+            say(fmt::format("In tick {}, while the states agree, {} has {} and {} does not.", mismatch.frame,
+                            name(track), describe(event),
+                            name(track == mismatch.pair.a ? mismatch.pair.b : mismatch.pair.a)));
+        }
+        if (!verdict_.next_step.empty()) return;
+        verdict_.next_step = "Look at what decides that event: it is neither in the state nor in the inputs.";
+        if (can_replay(tracks_)) verdict_.next_step += ' ' + replay_advice();
+    }
+
+    Comparison& comparison_;
+    Verdict& verdict_;
+    const Judge& judge_;
+    const Tracks& tracks_;
+    const Scan& scan_;
+    std::span<const TrackPair> pairs_;
+};
+
+}  // namespace
+
+void give_verdict(Comparison& comparison, const Judge& judge, const Scan& scan, std::span<const TrackPair> pairs) {
+    VerdictBuilder(comparison, judge, scan, pairs).run();
+}
+
+}  // namespace forkpoint::analysis

@@ -1,0 +1,168 @@
+#include "inspector/diagnosis/lab.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <forkpoint/detail/hash.hpp>
+
+#include "inspector/diagnosis/commands.hpp"
+#include "inspector/model/wording.hpp"
+
+namespace forkpoint::analysis {
+namespace {
+
+/// A sync test ends on a state that never became final. It is known only as the result of the later pass.
+std::optional<Frame> missed_last_conflict(const Track& track, const Track& replay) {
+    const std::vector<detail::Conflict> conflicts = track.conflicts();
+    if (conflicts.empty()) return {};
+    const detail::Conflict& conflict = *std::ranges::max_element(conflicts, {}, &detail::Conflict::frame);
+    if (!conflict.of_passes() || conflict.frame <= track.summary().frames->last) return {};
+    const std::vector<detail::FrameHead> heads = replay.heads({conflict.frame, conflict.frame});
+    if (heads.empty() || heads.front().hash == detail::hash_bytes(conflict.second_state)) return {};
+    return conflict.frame;
+}
+
+std::string outcome_of(const Trial& trial) {
+    if (!trial.replay) return fmt::format("Not run: {}.", trial.failure.message());
+    if (!trial.miss)
+        return fmt::format("Reproduces the track {}.", trial.extent(trial.replay->summary().last_recorded));
+    if (trial.agreed.empty() || trial.agreed.back().last + 1 == *trial.miss) {
+        return fmt::format("Leaves the track at frame {}.", *trial.miss);
+    }
+    return fmt::format("Leaves the track by frame {}; frame {} is the last that was seen to agree.", *trial.miss,
+                       trial.agreed.back().last);
+}
+
+std::vector<FrameRange> cut_after(std::vector<FrameRange> ranges, Frame last) {
+    std::erase_if(ranges, [&](const FrameRange& range) { return range.first > last; });
+    if (!ranges.empty()) ranges.back().last = std::min(ranges.back().last, last);
+    return ranges;
+}
+
+/// A comparison's stretches run across frames that a track never had, as between the excerpts that a peer sent.
+std::vector<FrameRange> held_by(const Track& track, const std::vector<FrameRange>& stretches) {
+    std::vector<FrameRange> held;
+    auto stretch = stretches.begin();
+    for (const FrameRange extent : track.extents()) {
+        for (const detail::FrameHead& head : track.heads(extent)) {
+            while (stretch != stretches.end() && stretch->last < head.frame) ++stretch;
+            if (stretch == stretches.end()) return held;
+            if (!stretch->contains(head.frame)) continue;
+            if (held.empty() || held.back().last + 1 != head.frame) held.push_back({head.frame, head.frame});
+            held.back().last = head.frame;
+        }
+    }
+    return held;
+}
+
+/// Experiments are judged by hashes, which mean nothing across schemas.
+void require_same_state(const Track& track, const Track& replay, const GameRun& run) {
+    const detail::SchemaPtr& recorded = track.info().state_schema;
+    const detail::SchemaPtr& replayed = replay.info().state_schema;
+    if (!recorded || (replayed && recorded->id() == replayed->id())) return;
+    throw formats::Error(Code::refused,
+                         fmt::format("{} cannot stand in for {}: its state has another schema, as a field was added, "
+                                     "removed or changed; name the build that made the recording",
+                                     command_text(run.command), track.name()));
+}
+
+}  // namespace
+
+bool Trial::covers(Frame through) const {
+    return !agreed.empty() && agreed.front().first == 0 && agreed.front().last >= through;
+}
+
+std::string Trial::extent(Frame through) const {
+    const std::vector<FrameRange> ranges = cut_after(agreed, through);
+    if (ranges.empty()) return "in no frame that could be compared";
+    const Frame last = ranges.back().last;
+    std::string frames = covers(last) ? fmt::format("through frame {}", last) : "in " + describe_frames(ranges);
+    if (unchecked_frames == 0) return frames;
+    return fmt::format("{}, though {} could not be checked", frames, counted(unchecked_frames, "frame"));
+}
+
+GameRun Lab::plan(std::size_t track) const {
+    return {.track = track,
+            .command = games_.command_for(tracks_[track]),
+            .time_limit = games_.time_limit,
+            .options = {.progress = options_.progress, .diff = options_.diff}};
+}
+
+Trial Lab::attempt(GameRun run) {
+    Trial trial{.run = std::move(run)};
+    if (hung_.contains(trial.run.command)) {
+        trial.failure = {Code::timed_out, "the game has hung before"};
+        return trial;
+    }
+    try {
+        has_run_ = true;
+        trial.replay = run_game(tracks_, trial.run);
+        require_same_state(tracks_[trial.run.track], *trial.replay, trial.run);
+        judge(trial);
+    } catch (const formats::Error& error) {
+        if (error.code() == Code::cancelled) throw;
+        trial.replay.reset();
+        trial.failure = error.status();
+        if (error.code() == Code::timed_out) hung_.insert(trial.run.command);
+        if (error.code() != Code::not_found) warn(error.what());
+    }
+    return trial;
+}
+
+std::optional<Track> Lab::probe(const GameRun& run) const {
+    try {
+        if (!hung_.contains(run.command)) return run_game(tracks_, run);
+    } catch (const formats::Error& error) {
+        if (error.code() == Code::cancelled) throw;
+    }
+    return {};
+}
+
+Trial Lab::run(std::string name, GameRun run) {
+    Trial trial = attempt(std::move(run));
+    trial.name = std::move(name);
+    log(trial);
+    return trial;
+}
+
+void Lab::log(const Trial& trial) {
+    experiments.push_back({tracks_[trial.run.track].name(), trial.name, outcome_of(trial), command_line(trial.run)});
+}
+
+std::string Lab::command_line(const GameRun& run) const {
+    return replay_command_line(tracks_, run.track, run.command, run.time_limit, run.options);
+}
+
+void Lab::judge(Trial& trial) const {
+    const Track& track = tracks_[trial.run.track];
+    const Comparison comparison = compare_pair(track, *trial.replay);
+    trial.miss = parting_in(comparison);
+    if (!trial.miss) trial.miss = missed_last_conflict(track, *trial.replay);
+    trial.agreed = held_by(track, cut_after(comparison.compared, comparison.last_equal_frame.value_or(-1)));
+    trial.misses_in_raw_bytes = comparison.fields_are_raw;
+    trial.unchecked_frames = comparison.unchecked_frames;
+    if (trial.miss) trial.agreed = cut_after(std::move(trial.agreed), *trial.miss - 1);
+    if (comparison.diverged) trial.plain_cause = comparison.verdict.cause;
+}
+
+Comparison Lab::compare_pair(const Track& a, const Track& b) const {
+    return compare({a, b}, {.diff = options_.diff, .fallout_frames = 0, .progress = options_.progress});
+}
+
+std::optional<Frame> Lab::parting_in(const Comparison& comparison) const {
+    const std::optional<Frame> state = comparison.first_diverging_frame;
+    if (!judge_events || !comparison.first_event_mismatch) return state;
+    // Events belong to a tick, and the tick to the state after it.
+    const Frame after_events = *comparison.first_event_mismatch + 1;
+    return std::min(state.value_or(after_events), after_events);
+}
+
+std::optional<Frame> Lab::parting(const Track& a, const Track& b) const {
+    return parting_in(compare_pair(a, b));
+}
+
+void Lab::warn(const std::string& warning) {
+    if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+}
+
+}  // namespace forkpoint::analysis

@@ -1,0 +1,72 @@
+#include <algorithm>
+
+#include "inspector/model/comparison.hpp"
+
+namespace forkpoint::analysis {
+namespace {
+
+struct CauseText {
+    std::string_view name;
+    std::string_view meaning;
+    std::string_view fix;
+};
+
+/// In the order of the enumeration.
+constexpr CauseText cause_texts[] = {
+    {"undetermined", "", ""},
+    {"setup-differs", "the peers did not start from the same setup",
+     "Compare the game's version, its content and the rules in the handshake, and refuse a mismatch. Build the start "
+     "only from what all peers share, or send it from one of them."},
+    {"input-differs", "the peers confirmed different inputs",
+     "Look at the netcode, not the simulation. Each input must be applied under the frame number that its sender gave "
+     "it, with exactly the bytes that were sent, on the sender too."},
+    {"write-outside-tick", "the world was changed between ticks",
+     "Give drawing, sound and the user interface a const world. Move the write into the tick, or mark the field as "
+     "local if the simulation never reads it."},
+    {"checksum-fault", "the game's checksum covers something other than the state",
+     "Compute the checksum field by field, never over raw structs with padding or pointers. If it covers something "
+     "that the tick reads and the snapshot lacks, add that to the snapshot."},
+    {"snapshot-incomplete", "the tick depends on something that a snapshot does not restore",
+     "Find the global, static, cache or skipped member behind the first field. Put it into the state, or rebuild it "
+     "from the state in every tick. The sync test finds most of these on one machine."},
+    {"unsafe-query", "a wrong guess changed the result without causing a rollback",
+     "A query's predicate must depend on its input and its arguments alone. Pass in whatever else it reads, and let "
+     "the tick see inputs through queries only."},
+    {"seat-dependent", "the tick depends on which player is local",
+     "Nothing in the tick may ask which player is local or what the camera sees. Move the effect into drawing, through "
+     "an event or a hint, and give it a random generator of its own."},
+    {"build-differs", "the builds give different results from the same recorded state",
+     "Look for what compilers and libraries may do as they like: the order in which arguments are evaluated, sorts on "
+     "ties, hash tables, standard distributions, the width of long, the sign of char, and undefined behaviour. Check "
+     "that both builds are of the same source."},
+    {"nondeterministic", "the same run gives different results each time",
+     "Look for clocks, addresses used for ordering or hashing, uninitialised memory and threads. Count time in frames, "
+     "and order things by a stable id."},
+    {"unrecorded-influence", "something that the recording does not hold changed the game",
+     "Look for debug keys, cheats, console commands, local settings and reloaded files that the tick reads. Send them "
+     "as inputs, or switch them off in a match."},
+};
+
+constexpr std::string_view fix_for_floats_of_builds =
+    "Build all peers with the same floating-point settings: no fast math and no fused multiply-add "
+    "(-ffp-contract=off, /fp:precise). Avoid the platform's sin, pow, sort and hash tables, or use fixed point.";
+
+}  // namespace
+
+std::string_view name_of(Cause cause) {
+    return cause_texts[static_cast<std::size_t>(cause)].name;
+}
+
+std::string_view meaning_of(Cause cause) {
+    return cause_texts[static_cast<std::size_t>(cause)].meaning;
+}
+
+std::string_view usual_fix(const Comparison& comparison) {
+    const Cause cause = comparison.verdict.cause;
+    const bool floats =
+        std::ranges::any_of(comparison.fields, [](const FieldFinding& field) { return field.diff.ulps.has_value(); });
+    if (cause == Cause::build_differs && floats) return fix_for_floats_of_builds;
+    return cause_texts[static_cast<std::size_t>(cause)].fix;
+}
+
+}  // namespace forkpoint::analysis

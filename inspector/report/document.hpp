@@ -1,0 +1,86 @@
+#pragma once
+
+// What the reports say, apart from how each format writes it. Nothing here is escaped yet.
+
+#include "inspector/report/sharing.hpp"
+
+namespace forkpoint::analysis::report {
+
+enum class Tone : std::uint8_t { plain, code, faint };
+
+struct Cell {
+    std::string text;
+    Tone tone = Tone::plain;
+    /// Said in small print after the text.
+    std::string aside;
+    bool operator==(const Cell&) const = default;
+};
+
+struct Row {
+    std::vector<Cell> cells;
+    bool differs = false;
+    /// The row that the verdict points at.
+    bool pivotal = false;
+};
+
+struct Table {
+    std::string title;
+    std::vector<std::string> header;
+    std::vector<Row> rows;
+    /// Said below the rows, or in their place.
+    std::string note;
+
+    bool empty() const { return rows.empty() && note.empty(); }
+    /// Whether any row is marked as differing or pivotal.
+    bool has_signs() const;
+};
+
+struct Fact {
+    std::string label;
+    std::string text;
+    Tone tone = Tone::plain;
+};
+
+/// What is said beside a field's path: "reordered", "0.0004 apart". Often empty.
+std::string change_remark(const FieldDiff& diff);
+
+/// "Identical" would claim too much where there is one track only, or where frames could not be checked.
+enum class Finding : std::uint8_t { diverged, inconclusive, identical };
+Finding finding_of(const Comparison& comparison);
+
+/// Frames, symptom, cause, suspects and location, as far as there are any.
+std::vector<Fact> facts_of(const Tracks& tracks, const Comparison& comparison);
+/// The rules that the comparison was made under, one fact for each kind.
+std::vector<Fact> rule_facts(const detail::DiffOptions& rules);
+/// A sentence on when the game's own checksum noticed the divergence. Empty if there is nothing to say.
+std::string checksum_remark(const Tracks& tracks, const Comparison& comparison);
+/// The tick around which there is something to show.
+std::optional<Frame> tick_of_interest(const Comparison& comparison);
+
+Table fields_table(const Comparison& comparison, std::size_t most_rows);
+Table schema_table(const Comparison& comparison, std::size_t most_rows);
+/// A row's list of paths is cut at about `most_characters`.
+Table fallout_table(const Comparison& comparison, std::size_t most_rows, std::size_t most_characters);
+Table experiments_table(const Comparison& comparison);
+/// Those that diverge come first if there are too many. Empty if no other match than the one shown was compared.
+Table matches_table(const ReportContext& context, std::size_t most_rows);
+/// Whose file is whose: name, seat, date and system.
+Table owners_table(const Tracks& tracks, bool with_folders);
+/// An entry of the track's environment, or empty.
+std::string environment_entry(const Track& track, const std::string& name);
+/// Whether the row says only when a recording began, which is no part of the setup to compare.
+bool is_start_time(const SetupRow& row);
+
+inline constexpr std::size_t most_report_rows = 100;
+/// The tables that follow the fields and the verdict in a full report, without the empty ones.
+std::vector<Table> detail_tables(const Tracks& tracks, const Comparison& comparison, const Sharing& sharing);
+
+std::string render_text(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
+                        bool coloured);
+std::string render_markdown(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
+                            const Sharing& sharing);
+std::string render_json(const Tracks& tracks, const Comparison& comparison, const ReportContext& context);
+std::string render_html(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
+                        const Sharing& sharing);
+
+}  // namespace forkpoint::analysis::report

@@ -1,0 +1,179 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <kainjow/mustache.hpp>
+#include <set>
+
+#include "inspector/model/wording.hpp"
+#include "inspector/report/document.hpp"
+#include "inspector/report/html_template.hpp"
+#include "inspector/report/report.hpp"
+#include "inspector/report/timeline.hpp"
+
+namespace forkpoint::analysis::report {
+namespace {
+
+using Data = kainjow::mustache::data;
+
+constexpr std::size_t most_leading_fields = 10;
+
+Data texts(std::initializer_list<std::pair<const char*, std::string>> members) {
+    Data data;
+    for (const auto& [name, text] : members) data.set(name, text);
+    return data;
+}
+
+/// Sets the list, and beside it `has_NAME`.
+template <class Items, class Convert>
+void set_list(Data& data, const std::string& name, const Items& items, Convert convert) {
+    Data list(Data::type::list);
+    for (const auto& item : items) list.push_back(convert(item));
+    data.set(name, list);
+    data.set("has_" + name, !items.empty());
+}
+
+void set_optional(Data& data, const std::string& name, const std::string& text) {
+    data.set(name, text);
+    data.set("has_" + name, !text.empty());
+}
+
+Data plain_data(const std::string& text) {
+    return text;
+}
+
+std::string tone_class(Tone tone) {
+    return tone == Tone::code ? "code" : tone == Tone::faint ? "faint" : "";
+}
+
+std::string percent(double share) {
+    return fmt::format("{:.3f}", share);
+}
+
+Data fact_data(const Fact& fact) {
+    return texts({{"label", fact.label}, {"text", fact.text}, {"tone", tone_class(fact.tone)}});
+}
+
+Data row_data(const Row& row) {
+    Data data = texts({{"kind", fmt::format("{} {}", row.differs ? "differs" : "", row.pivotal ? "pivotal" : "")},
+                       {"sign", fmt::format("{}{}", row.pivotal ? "▶ " : "", row.differs ? "≠" : "")}});
+    set_list(data, "cells", row.cells, [](const Cell& cell) {
+        Data each = texts({{"text", cell.text}, {"tone", tone_class(cell.tone)}});
+        set_optional(each, "aside", cell.aside);
+        return each;
+    });
+    return data;
+}
+
+Data table_data(const Table& table) {
+    Data data = texts({{"caption", table.title}});
+    set_list(data, "header", table.header, plain_data);
+    set_list(data, "rows", table.rows, row_data);
+    set_optional(data, "note", table.note);
+    data.set("has_signs", table.has_signs());
+    return data;
+}
+
+Data mark_data(const Mark& mark) {
+    const bool leftwards = mark.left > 70;
+    return texts({{"left", percent(mark.left)},
+                  {"label", mark.label},
+                  {"kind", mark.diverges ? "flag first" : "flag"},
+                  {"anchor", leftwards ? "end" : "start"},
+                  {"dx", leftwards ? "2" : "-2"}});
+}
+
+Data picture_data(const Picture& picture) {
+    Data data = texts({{"caption", picture.title}});
+    set_list(data, "axis", picture.axis, mark_data);
+    set_list(data, "flags", picture.flags, mark_data);
+    set_list(data, "lanes", picture.lanes, [](const Lane& lane) {
+        Data each = texts({{"name", lane.name}});
+        set_list(each, "bars", lane.bars, [](const Bar& bar) {
+            return texts({{"kind", std::string(bar.kind)},
+                          {"left", percent(bar.left)},
+                          {"width", percent(bar.width)},
+                          {"top", percent(100 - bar.height)},
+                          {"height", percent(bar.height)},
+                          {"tip", bar.tip}});
+        });
+        return each;
+    });
+    return data;
+}
+
+void set_timeline(Data& page, const std::vector<Picture>& pictures) {
+    set_list(page, "pictures", pictures, picture_data);
+    page.set("several_pictures", pictures.size() > 1);
+    std::vector<std::pair<std::string, std::string>> legend{{"equal", "= states agree"},
+                                                            {"diverged", "≠ states differ"},
+                                                            {"held", "recorded"},
+                                                            {"gap", "gap"},
+                                                            {"rollback", "rollback, taller if deeper"},
+                                                            {"note", "alarm, join, leave or resync"}};
+    std::set<std::string_view> drawn;
+    for (const Picture& picture : pictures) {
+        for (const Lane& lane : picture.lanes) {
+            for (const Bar& bar : lane.bars) drawn.insert(bar.kind);
+        }
+    }
+    std::erase_if(legend, [&](const auto& entry) { return !drawn.contains(entry.first); });
+    set_list(page, "legend", legend, [](const auto& entry) {
+        return texts({{"kind", entry.first}, {"label", entry.second}});
+    });
+}
+
+std::string page_title(const Tracks& tracks) {
+    std::vector<std::string> names;
+    for (const Track& track : tracks) names.push_back(track.name());
+    const std::string& game = tracks.front().info().setup.game;
+    return fmt::format("Forkpoint report: {}{}", game.empty() ? "" : game + ", ", listed(names));
+}
+
+}  // namespace
+
+std::string render_html(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
+                        const Sharing& sharing) {
+    const Verdict& verdict = comparison.verdict;
+    constexpr const char* moods[] = {"diverged", "open", "identical"};
+    constexpr const char* statuses[] = {"≠ Diverged", "? No difference found", "= Identical"};
+    const auto finding = static_cast<std::size_t>(finding_of(comparison));
+    Data page = texts({{"title", page_title(tracks)},
+                       {"headline", comparison.headline},
+                       {"mood", moods[finding]},
+                       {"status", statuses[finding]},
+                       {"version", std::string(version())}});
+    std::vector<std::string> remarks{checksum_remark(tracks, comparison), match_remark(context)};
+    std::erase(remarks, "");
+    set_list(page, "remarks", remarks, plain_data);
+    set_list(page, "facts", facts_of(tracks, comparison), fact_data);
+    std::vector<Fact> advice{{"Usual fix", std::string(usual_fix(comparison))}, {"Next step", verdict.next_step}};
+    std::erase_if(advice, [](const Fact& fact) { return fact.text.empty(); });
+    set_list(page, "advice", advice, fact_data);
+    set_list(page, "evidence", verdict.evidence, plain_data);
+    page.set("has_verdict", !advice.empty() || !verdict.evidence.empty());
+    set_list(page, "warnings", comparison.warnings, plain_data);
+    std::vector<Picture> pictures = timeline_pictures(tracks, comparison);
+    for (Picture& picture : pictures) {
+        for (Lane& lane : picture.lanes) {
+            for (Bar& bar : lane.bars) bar.tip = sharing.cut(bar.tip);
+        }
+    }
+    set_timeline(page, pictures);
+    // A long list of fields would push the verdict off the first screen.
+    const Table fields = fields_table(comparison, most_report_rows);
+    std::vector<Table> leading;
+    std::vector<Table> details = detail_tables(tracks, comparison, sharing);
+    std::vector<Table>& home = fields.rows.size() <= most_leading_fields ? leading : details;
+    if (!fields.empty()) home.insert(home.begin(), fields);
+    if (Table matches = matches_table(context, most_report_rows); !matches.empty())
+        details.insert(details.begin(), std::move(matches));
+    set_list(page, "leading_tables", leading, table_data);
+    set_list(page, "tables", details, table_data);
+    page.set("table", kainjow::mustache::partial([] { return std::string(html_table_template); }));
+
+    kainjow::mustache::mustache layout(html_template);
+    layout.set_custom_escape([](const std::string& text) { return kainjow::mustache::html_escape(printable(text)); });
+    return layout.render(page);
+}
+
+}  // namespace forkpoint::analysis::report

@@ -1,0 +1,165 @@
+#include <nlohmann/json.hpp>
+
+#include "formats/base/path_text.hpp"
+#include "inspector/model/wording.hpp"
+#include "inspector/report/document.hpp"
+
+namespace forkpoint::analysis::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+    return value ? Json(*value) : Json();
+}
+
+template <class Items, class Convert>
+Json array_of(const Items& items, Convert convert) {
+    Json array = Json::array();
+    for (const auto& item : items) array.push_back(convert(item));
+    return array;
+}
+
+Json text_or_null(std::string_view text) {
+    return text.empty() ? Json() : Json(text);
+}
+
+Json range_json(FrameRange range) {
+    return Json::array({range.first, range.last});
+}
+
+Json site_json(const detail::Site* site) {
+    return site ? Json{{"file", site->file}, {"line", site->line}} : Json();
+}
+
+Json track_json(const Track& track) {
+    const auto& frames = track.summary().frames;
+    return {{"name", track.name()},
+            {"file", formats::path_text(track.source().filename())},
+            {"origin", name_of(track.info().origin)},
+            {"first_frame", frames ? Json(frames->first) : Json()},
+            {"last_frame", frames ? Json(frames->last) : Json()},
+            {"local_players", track.info().local_players},
+            {"started", text_or_null(environment_entry(track, "started"))},
+            {"os", text_or_null(environment_entry(track, "os"))}};
+}
+
+Json diff_json(const FieldDiff& diff) {
+    Json field{
+        {"path", diff.path}, {"change", name_of(diff.change)}, {"values", array_of(diff.values, or_null<std::string>)}};
+    if (diff.ulps) {
+        field["ulps"] = *diff.ulps;
+        field["rounding"] = diff.rounding;
+    }
+    if (diff.difference) field["difference"] = *diff.difference;
+    return field;
+}
+
+Json finding_json(const FieldFinding& finding) {
+    Json field = diff_json(finding.diff);
+    field["last_agreed"] = or_null(finding.last_agreed);
+    return field;
+}
+
+Json verdict_json(const Comparison& comparison) {
+    const Verdict& verdict = comparison.verdict;
+    const auto experiment = [](const Experiment& run) {
+        return Json{{"track", run.track}, {"name", run.name}, {"outcome", run.outcome}, {"command", run.command}};
+    };
+    return {{"symptom", name_of(verdict.symptom)},
+            {"cause", name_of(verdict.cause)},
+            {"outliers", verdict.outliers},
+            {"suspects", verdict.suspects},
+            {"location", site_json(verdict.location ? &*verdict.location : nullptr)},
+            {"evidence", verdict.evidence},
+            {"experiments", array_of(verdict.experiments, experiment)},
+            {"usual_fix", text_or_null(usual_fix(comparison))},
+            {"next_step", text_or_null(verdict.next_step)}};
+}
+
+Json tick_json(const TickAlignment& tick) {
+    const auto row = [](const AlignedRecord& aligned) {
+        const std::vector<std::string> texts = describe_sides(aligned);
+        Json records = Json::array();
+        for (std::size_t i = 0; i < texts.size(); ++i) {
+            const auto& side = aligned.sides[i];
+            records.push_back(
+                side
+                    ? Json{{"kind", name_of(side->kind)}, {"text", texts[i]}, {"location", site_json(side->site.get())}}
+                    : Json());
+        }
+        return Json{{"agrees", aligned.agrees}, {"records", records}};
+    };
+    return {{"tick", tick.tick},
+            {"known", tick.known},
+            {"first_mismatch", or_null(tick.first_mismatch)},
+            {"parting", or_null(tick.parting)},
+            {"rows", array_of(tick.rows, row)}};
+}
+
+Json checkpoint_json(const std::optional<TickAlignment>& tick) {
+    if (!tick || !tick->first_mismatch) return {};
+    const detail::TickRecord& record = first_record(tick->rows[*tick->first_mismatch]);
+    return {{"tick", tick->tick}, {"name", record.name}, {"location", site_json(record.site.get())}};
+}
+
+Json setup_json(const SetupRow& row) {
+    constexpr const char* parts[] = {"must-match", "option", "environment"};
+    return {{"name", row.name},
+            {"part", parts[static_cast<std::size_t>(row.part)]},
+            {"values", array_of(row.values, or_null<std::string>)},
+            {"differs", row.differs && !is_start_time(row)}};
+}
+
+}  // namespace
+
+std::string render_json(const Tracks& tracks, const Comparison& comparison, const ReportContext& context) {
+    Json report;
+    report["format"] = "forkpoint-report";
+    report["version"] = 1;
+    report["status"] = comparison.diverged               ? "diverged"
+                       : comparison.unchecked_frames > 0 ? "inconclusive"
+                                                         : "identical";
+    report["headline"] = comparison.headline;
+    report["tracks"] = array_of(tracks, track_json);
+    report["sides"] = comparison.sides;
+    report["rules"] = {{"ignore", comparison.rules.ignore},
+                       {"unordered", comparison.rules.unordered},
+                       {"keys", comparison.rules.keys}};
+    report["match"] = context.shown_match + 1;
+    report["matches"] = array_of(
+        context.matches.empty() ? std::vector{result_of(comparison)} : context.matches, [](const MatchResult& match) {
+            return Json{{"status", name_of(match.status)}, {"headline", text_or_null(match.headline)}};
+        });
+    report["last_equal_frame"] = or_null(comparison.last_equal_frame);
+    report["first_diverging_frame"] = or_null(comparison.first_diverging_frame);
+    report["exact"] = comparison.exact;
+    report["first_checksum_mismatch"] = or_null(comparison.first_checksum_mismatch);
+    report["first_event_mismatch"] = or_null(comparison.first_event_mismatch);
+    report["diverged_ranges"] = array_of(comparison.diverged_ranges, range_json);
+    report["compared_ranges"] = array_of(comparison.compared, range_json);
+    report["unchecked_frames"] = comparison.unchecked_frames;
+    report["fields_frame"] = or_null(comparison.fields_frame);
+    report["last_agreed_frame"] = or_null(comparison.fields_agreed_frame);
+    report["fields_known"] = comparison.fields_known;
+    report["fields"] = array_of(comparison.fields, finding_json);
+    report["fields_truncated"] = comparison.fields_truncated;
+    report["schema_only"] = array_of(comparison.schema_only, diff_json);
+    report["verdict"] = verdict_json(comparison);
+    report["fallout"] = array_of(comparison.fallout, [](const Fallout& each) {
+        return Json{{"frame", each.frame}, {"path", each.path}, {"widespread", each.widespread}};
+    });
+    report["fallout_until"] = or_null(comparison.fallout_until);
+    report["guilty_tick"] = comparison.guilty_tick ? tick_json(*comparison.guilty_tick) : Json();
+    report["stray_tick"] = comparison.stray_tick ? tick_json(*comparison.stray_tick) : Json();
+    report["first_checkpoint_mismatch"] = checkpoint_json(comparison.checkpoint_mismatch);
+    const auto& bytes = comparison.other_bytes;
+    report["other_bytes"] = bytes ? Json{{"frame", bytes->frame}, {"offset", or_null(bytes->offset)}} : Json();
+    report["setup"] = array_of(comparison.setup, setup_json);
+    report["warnings"] = comparison.warnings;
+    // As ASCII, the document is safe on a terminal too.
+    return report.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace forkpoint::analysis::report
