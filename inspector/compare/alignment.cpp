@@ -278,17 +278,6 @@ void mark_mismatches(TickAlignment& alignment, Kinship kinship) {
 
 }  // namespace
 
-const TickRecord& first_record(const AlignedRecord& row) {
-    return **std::find_if(row.sides.begin(), row.sides.end(), [](const auto& side) { return side.has_value(); });
-}
-
-bool is_one_sided(const TickAlignment& alignment, const AlignedRecord& row) {
-    for (std::size_t side = 0; side < row.sides.size(); ++side) {
-        if (alignment.known[side] && !row.sides[side]) return true;
-    }
-    return false;
-}
-
 Kinship kinship_of(const Tracks& tracks) {
     Kinship kinship;
     for (const Track& track : tracks) {

@@ -124,7 +124,7 @@ void tell_of_inputs(Comparison& comparison, const Judge& judge, TrackPair pair, 
     const std::string text =
         fmt::format("The confirmed inputs of tick {} differ for {}. The states still agreed after it.", tick,
                     input_mismatches(judge, pair, tick).front().text);
-    (comparison.diverged ? comparison.verdict.evidence : comparison.warnings).push_back(text);
+    comparison.diverged ? comparison.verdict.note("inputs-earlier", text) : comparison.warnings.push_back(text);
 }
 
 }  // namespace
@@ -168,13 +168,13 @@ void look_beside_states(Comparison& comparison, Judge& judge, const Progress& pr
     }
     if (input) tell_of_inputs(comparison, judge, input->pair, input->frame);
     if (!comparison.diverged) return;
-    std::vector<std::string>& evidence = comparison.verdict.evidence;
     if (const auto& tick = comparison.checkpoint_mismatch) {
-        evidence.push_back(
-            fmt::format("While the states still agree, {}.", describe_checkpoint(*tick, comparison.sides)));
+        comparison.verdict.note("checkpoint-earlier", fmt::format("While the states still agree, {}.",
+                                                                  describe_checkpoint(*tick, comparison.sides)));
     }
     if (comparison.other_bytes) {
-        evidence.push_back(
+        comparison.verdict.note(
+            "other-bytes",
             fmt::format("While the layout's fields still agree, {}. If the tick reads them, the desync began there.",
                         describe(*comparison.other_bytes)));
     }

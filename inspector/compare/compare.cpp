@@ -1,4 +1,4 @@
-#include "inspector/model/comparison.hpp"
+#include "inspector/compare/compare.hpp"
 
 #include <fmt/format.h>
 

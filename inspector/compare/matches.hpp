@@ -2,7 +2,7 @@
 
 // Files may hold several matches, one after the other. Each is compared, and one is shown.
 
-#include "inspector/model/comparison.hpp"
+#include "inspector/compare/compare.hpp"
 
 namespace forkpoint::analysis {
 

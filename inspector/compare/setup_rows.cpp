@@ -79,7 +79,9 @@ std::vector<SetupRow> setup_rows(const Tracks& tracks) {
     table.add_each(part, "content ", [](const TrackInfo& info) -> const TextMap& { return info.setup.content; });
 
     part = SetupPart::option;
+    const std::size_t seat_row = table.rows.size();
     table.add(part, "local players", seat_of);
+    if (table.rows.size() > seat_row) table.rows[seat_row].per_peer = true;
     table.add(part, "session seed", [](const TrackInfo& info) { return unless_zero(info.seed); });
     table.add(part, "prediction window", [](const TrackInfo& info) { return unless_zero(info.prediction_window); });
     table.add(part, "rollback", [](const TrackInfo& info) { return switch_of(info, info.rollback); });

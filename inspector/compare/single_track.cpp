@@ -40,15 +40,16 @@ void list_conflict_fields(Comparison& comparison, const Track& track, const deta
 void explain_conflict(Comparison& comparison, const Track& track, const detail::Conflict& conflict) {
     Verdict& verdict = comparison.verdict;
     verdict.suspects = {track.name()};
-    verdict.evidence.push_back(
-        fmt::format("{} ran tick {} twice from the same state and inputs, with different results.", track.name(),
-                    conflict.frame - 1));
+    verdict.note("passes-disagree",
+                 fmt::format("{} ran tick {} twice from the same state and inputs, with different results.",
+                             track.name(), conflict.frame - 1));
     state_symptom(comparison);
     for (const detail::Step* pass : {&conflict.first_pass, &conflict.second_pass}) {
         if (pass->outside_write.empty()) continue;
         verdict.cause = Cause::write_outside_tick;
-        verdict.evidence.push_back(fmt::format("The guard found {} changed just before the {} pass.",
-                                               pass->outside_write, pass == &conflict.first_pass ? "first" : "second"));
+        verdict.note("guard-write",
+                     fmt::format("The guard found {} changed just before the {} pass.", pass->outside_write,
+                                 pass == &conflict.first_pass ? "first" : "second"));
     }
     const auto stray = std::ranges::find_if(conflict.first_pass.records, detail::is_outside_draw);
     const auto& parting = comparison.guilty_tick->parting;
@@ -56,13 +57,15 @@ void explain_conflict(Comparison& comparison, const Track& track, const detail::
                             first_record(comparison.guilty_tick->rows[*parting]).kind == detail::RecordKind::draw &&
                             !comparison.guilty_tick->draws_differ;
     if (stray != conflict.first_pass.records.end()) {
-        verdict.evidence.push_back(fmt::format("Before the first pass, a random draw was made between ticks{}{}.",
-                                               stray->site ? " at " : "", describe(stray->site)));
+        verdict.note("draw-between-ticks",
+                     fmt::format("Before the first pass, a random draw was made between ticks{}{}.",
+                                 stray->site ? " at " : "", describe(stray->site)));
         if (draw_moved) verdict.cause = Cause::write_outside_tick;
-        if (draw_moved && stray->site) verdict.location = *stray->site;
+        if (draw_moved && stray->site) verdict.location = location_of(*stray->site);
     }
     if (verdict.cause != Cause::undetermined) return;
-    verdict.next_step = track.info().origin == detail::Origin::imported
+    verdict.wants_game = can_replay({track});
+    verdict.next_step = !verdict.wants_game
                             ? "The tick reads something outside the logged state and inputs. Look for a variable that "
                               "is not saved, a clock or an address."
                             : "The tick reads something outside its state and inputs. Add --game COMMAND to learn "
@@ -78,7 +81,8 @@ void explain_change(Comparison& comparison, const Track& track, const detail::Co
     std::vector<std::string> paths;
     for (FieldDiff& field : detail::diff_states(states_of(track, change), {.limit = 4}).fields)
         paths.push_back(std::move(field.path));
-    verdict.evidence.push_back(
+    verdict.note(
+        "state-changed",
         loaded
             ? fmt::format("{} loaded state {} at frame {}, and it then differed from the state that was saved, in {}.",
                           track.name(), change.frame, change.second_pass.from, listed(paths))
@@ -86,6 +90,7 @@ void explain_change(Comparison& comparison, const Track& track, const detail::Co
                           change.frame, listed(paths)));
     if (comparison.fields_are_raw) {
         verdict.next_step = raw_bytes_advice;
+        verdict.wants_game = false;
         return;
     }
     if (verdict.cause == Cause::undetermined)
@@ -136,7 +141,9 @@ void compare_passes(Comparison& comparison, const Track& track, const CompareOpt
         }
         comparison.last_equal_frame = track.summary().frames->last;
         comparison.verdict.next_step = "To compare it with another peer, add that peer's file.";
-        if (can_replay({track})) comparison.verdict.next_step += " To check it against a replay, add --game COMMAND.";
+        comparison.verdict.wants_game = can_replay({track});
+        if (comparison.verdict.wants_game)
+            comparison.verdict.next_step += " To check it against a replay, add --game COMMAND.";
         comparison.warnings.emplace_back(
             "There is one track only. Any ticks that it ran twice from the same state and inputs, as a sync test "
             "does, were compared; nothing was compared with another peer.");

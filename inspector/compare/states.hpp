@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspector/model/comparison.hpp"
+#include "inspector/compare/compare.hpp"
 
 namespace forkpoint::analysis {
 

@@ -21,12 +21,6 @@ void follow_fallout(Comparison& comparison, const Tracks& tracks, std::span<cons
 /// Aligns the guilty tick, and looks for a stray draw that moved a generator before it.
 void examine_tick(Comparison& comparison, const Tracks& tracks, std::span<const TrackPair> pairs, Frame tick,
                   const Progress& progress);
-/// The alignment that holds the verdict's line: the stray tick, or else the guilty one. Null if there is neither.
-inline const TickAlignment* telling_tick(const Comparison& comparison) {
-    const auto& tick = comparison.stray_tick ? comparison.stray_tick : comparison.guilty_tick;
-    return tick ? &*tick : nullptr;
-}
-
 /// Whether the sides part at a draw that not all of them made before the tick.
 inline bool parts_between_ticks(const TickAlignment* tick) {
     if (!tick || !tick->parting) return false;
@@ -52,11 +46,6 @@ void warn_about_rules(Comparison& comparison, const Tracks& tracks);
 
 /// Compares the passes of a single track.
 void compare_passes(Comparison& comparison, const Track& track, const CompareOptions& options);
-
-/// Whether the cause lies outside the tick, so that what the tick then did is only a consequence.
-inline bool comes_from_outside(Cause cause) {
-    return cause == Cause::setup_differs || cause == Cause::input_differs || cause == Cause::write_outside_tick;
-}
 
 /// Symptom, location and the evidence from inside the tick; from the fields and the guilty tick.
 void state_symptom(Comparison& comparison);

@@ -133,35 +133,37 @@ void state_symptom(Comparison& comparison) {
             return any_record(row).kind == detail::RecordKind::event;
         };
         if (std::all_of(tick.rows.begin(), tick.rows.end(), is_event) || verdict.cause != Cause::undetermined) return;
-        verdict.evidence.push_back(
+        verdict.note(
+            "records-agree",
             fmt::format("Every query, draw, checkpoint and event of tick {} agrees. More trace() checkpoints would "
                         "narrow down the line.",
                         tick.tick));
         return;
     }
-    if (const detail::SitePtr site = parting_site(tick)) verdict.location = *site;
+    if (const detail::SitePtr site = parting_site(tick)) verdict.location = location_of(*site);
     const auto tell = [&](std::string_view what, std::size_t row) {
-        verdict.evidence.push_back(fmt::format("{}{}: {}.", what, at_site(any_record(tick.rows[row]).site),
-                                               row_by_side(tick, tick.rows[row], comparison.sides)));
+        verdict.note("records-part", fmt::format("{}{}: {}.", what, at_site(any_record(tick.rows[row]).site),
+                                                 row_by_side(tick, tick.rows[row], comparison.sides)));
     };
     tell(fmt::format("In tick {} the {} part", tick.tick, comparison.conflict ? "passes" : "tracks"), *tick.parting);
     if (comparison.stray_tick) {
         const TickAlignment& later = *comparison.guilty_tick;
-        verdict.evidence.push_back(
-            fmt::format("That moved the generator, so the draw{} gave different results in tick {}.",
-                        at_site(parting_site(later)), later.tick));
+        verdict.note("generator-moved",
+                     fmt::format("That moved the generator, so the draw{} gave different results in tick {}.",
+                                 at_site(parting_site(later)), later.tick));
         return;
     }
     if (tick.first_mismatch != tick.parting) tell("Just before, they differ", *tick.first_mismatch);
     if (*tick.first_mismatch > 0) {
         const detail::TickRecord& agreed = any_record(tick.rows[*tick.first_mismatch - 1]);
         const bool checkpoint = agreed.kind == detail::RecordKind::checkpoint;
-        verdict.evidence.push_back(
-            fmt::format("They last agree{}: {}.", at_site(agreed.site),
-                        checkpoint ? "checkpoint " + detail::quoted_text(agreed.name) : describe(agreed)));
+        verdict.note("records-last-agree",
+                     fmt::format("They last agree{}: {}.", at_site(agreed.site),
+                                 checkpoint ? "checkpoint " + detail::quoted_text(agreed.name) : describe(agreed)));
     }
     if (has_lookalike(tick)) {
-        verdict.evidence.emplace_back(
+        verdict.note(
+            "draw-ambiguous",
             "The draw next to that one has the same bound, and the tracks' lines differ, so either may be the extra "
             "one.");
     }

@@ -40,7 +40,7 @@ public:
         }
         if (!comparison_.first_diverging_frame) state_symptom(comparison_);
         const bool fields_wanted = comparison_.first_diverging_frame && comparison_.fields.empty();
-        if (verdict_.cause != Cause::undetermined && !fields_wanted) verdict_.next_step.clear();
+        if (verdict_.cause != Cause::undetermined && !fields_wanted) advise({});
     }
 
 private:
@@ -51,17 +51,16 @@ private:
         if (verdict_.cause == Cause::undetermined) verdict_.cause = cause;
     }
 
+    void advise(std::string next_step, bool wants_game = false) {
+        verdict_.next_step = std::move(next_step);
+        verdict_.wants_game = wants_game;
+    }
+
     void suspect(std::size_t track) {
         auto& suspects = verdict_.suspects;
         if (info(track).origin == Origin::replay || std::count(suspects.begin(), suspects.end(), name(track)) > 0)
             return;
         suspects.push_back(name(track));
-    }
-
-    void say(std::string sentence) {
-        if (std::count(verdict_.evidence.begin(), verdict_.evidence.end(), sentence) == 0) {
-            verdict_.evidence.push_back(std::move(sentence));
-        }
     }
 
     void say_row(const SetupRow& row) {
@@ -70,7 +69,7 @@ private:
             values.push_back(
                 fmt::format("{} on {}", row.values[i] ? detail::quoted_text(*row.values[i]) : "missing", name(i)));
         }
-        say(fmt::format("The setup differs in {}: {}.", row.name, listed(values)));
+        verdict_.note("setup-row-differs", fmt::format("The setup differs in {}: {}.", row.name, listed(values)));
     }
 
     void check_setup() {
@@ -82,13 +81,14 @@ private:
     }
 
     void explain_divergence(Frame frame) {
-        verdict_.next_step = replay_advice();
+        advise(replay_advice(), can_replay(tracks_));
         if (comparison_.adopter) {
-            say(fmt::format("{} adopted state {} from another peer, so no tick of its own made it.",
-                            name(*comparison_.adopter), frame));
-            verdict_.next_step =
+            verdict_.note("state-adopted",
+                          fmt::format("{} adopted state {} from another peer, so no tick of its own made it.",
+                                      name(*comparison_.adopter), frame));
+            advise(
                 "Add the recording of the peer that sent the state. If that agrees with the others, the "
-                "state was changed by sending or loading it.";
+                "state was changed by sending or loading it.");
         } else if (check_changes(frame)) {
             comparison_.guilty_tick.reset();
             comparison_.stray_tick.reset();
@@ -99,7 +99,9 @@ private:
             check_guard(frame - 1);
             check_stray_draw();
         } else {
-            say(comparison_.last_equal_frame
+            verdict_.note(
+                "frames-missing",
+                comparison_.last_equal_frame
                     ? fmt::format("No state between frames {} and {} could be compared, so any tick in between may "
                                   "have done it.",
                                   *comparison_.last_equal_frame, frame)
@@ -111,26 +113,32 @@ private:
         if (verdict_.cause == Cause::undetermined && frame > 0) look_for_unseen_input_mismatch(frame - 1);
         if (verdict_.cause == Cause::undetermined) check_float_modes(frame);
         if (const auto guesses = judge_.shared_guesses(pairs_.front()); guesses && frame > guesses->first) {
-            say(
+            verdict_.note(
+                "frame-guessed",
                 fmt::format("State {} was not final yet when the recordings ended. The tracks ran ticks {} on the same "
                             "inputs, so it should agree all the same.",
                             frame, describe(FrameRange{guesses->first, frame - 1})));
         }
         find_outliers(frame);
         if (comparison_.by_checksum) {
-            say(fmt::format(
-                "Frame {} has no state on some track. The game's checksums show the difference; what they do not "
-                "cover may have differed earlier.",
-                frame));
+            verdict_.note(
+                "checksum-only",
+                fmt::format(
+                    "Frame {} has no state on some track. The game's checksums show the difference; what they do not "
+                    "cover may have differed earlier.",
+                    frame));
         } else if (scan_.checksum && scan_.checksum->frame < frame) {
-            say(fmt::format(
-                "The game's checksums already differ at frame {}, while the recorded states agree. They may cover "
-                "something that the state lacks.",
-                scan_.checksum->frame));
+            verdict_.note(
+                "checksum-earlier",
+                fmt::format(
+                    "The game's checksums already differ at frame {}, while the recorded states agree. They may cover "
+                    "something that the state lacks.",
+                    scan_.checksum->frame));
         }
-        if (comparison_.fields.empty()) verdict_.next_step = advice_for_fields(frame);
+        if (comparison_.fields.empty())
+            advise(advice_for_fields(frame), can_replay(tracks_) && !comparison_.by_checksum);
         if (verdict_.cause == Cause::undetermined && !kinship_of(tracks_).same_build) {
-            say("The tracks come from different builds.");
+            verdict_.note("builds-differ", "The tracks come from different builds.");
         }
     }
 
@@ -159,18 +167,18 @@ private:
             return source != track.info().environment.end() && source->second == "state dump";
         };
         if (std::any_of(tracks_.begin(), tracks_.end(), is_dump)) {
-            verdict_.next_step = "Two dumps show what differs, not since when. Log every frame to find the first.";
+            advise("Two dumps show what differs, not since when. Log every frame to find the first.");
             return;
         }
         if (comparison_.by_checksum) return;
-        say("State 0 differs, before any tick has run.");
+        verdict_.note("start-differs", "State 0 differs, before any tick has run.");
         if (comparison_.fields_are_raw) {
-            verdict_.next_step = raw_bytes_advice;
+            advise(std::string(raw_bytes_advice));
         } else {
             conclude(Cause::setup_differs);
         }
         for (const SetupRow& row : comparison_.setup) {
-            if (row.part == SetupPart::option && row.differs && row.name != "local players") say_row(row);
+            if (row.part == SetupPart::option && row.differs && !row.per_peer) say_row(row);
         }
     }
 
@@ -183,18 +191,23 @@ private:
         for (const TrackPair pair : pairs_) {
             for (const InputMismatch& mismatch : input_mismatches(judge_, pair, tick)) {
                 if (const std::string doubt = doubt_about(judge_, pair, mismatch, tick); !doubt.empty()) {
-                    say(fmt::format("The confirmed inputs of tick {} differ for {}. {}", tick, mismatch.text, doubt));
+                    verdict_.note(
+                        "inputs-inconclusive",
+                        fmt::format("The confirmed inputs of tick {} differ for {}. {}", tick, mismatch.text, doubt));
                     continue;
                 }
                 conclude(Cause::input_differs);
                 if (told.insert(mismatch.player).second)
-                    say(fmt::format("The confirmed inputs of tick {} differ for {}.", tick, mismatch.text));
+                    verdict_.note("inputs-differ",
+                                  fmt::format("The confirmed inputs of tick {} differ for {}.", tick, mismatch.text));
                 // Only the peer at which a player sits knows what that player pressed.
                 const bool a_owns = owns(pair.a, mismatch.player);
                 if (verdict_.cause != Cause::input_differs || !mismatch.on_both ||
                     a_owns == owns(pair.b, mismatch.player))
                     continue;
-                say(fmt::format("{} is where {} sits, so {} has the wrong input.", name(a_owns ? pair.a : pair.b),
+                verdict_.note(
+                    "input-owner",
+                    fmt::format("{} is where {} sits, so {} has the wrong input.", name(a_owns ? pair.a : pair.b),
                                 describe_player(mismatch.player), name(a_owns ? pair.b : pair.a)));
                 suspect(a_owns ? pair.b : pair.a);
             }
@@ -210,19 +223,22 @@ private:
             const detail::Step* pass = record ? record->last_pass() : nullptr;
             if (!pass) continue;
             if (contexts.insert(pass->context).second && contexts.size() == 2) {
-                say(
+                verdict_.note(
+                    "contexts-differ",
                     fmt::format("The final passes of tick {} were given different contexts. Nothing that changes the "
                                 "state may read the context.",
                                 tick));
             }
             if (!info(track).rollback && record->inputs && pass->inputs != *record->inputs) {
-                say(fmt::format("Rollback is switched off on {}, and its tick {} ran on a wrong guess.", name(track),
-                                tick));
+                verdict_.note("rollback-off",
+                              fmt::format("Rollback is switched off on {}, and its tick {} ran on a wrong guess.",
+                                          name(track), tick));
             }
             if (pass->outside_write.empty()) continue;
             conclude(Cause::write_outside_tick);
-            say(fmt::format("On {} the guard found {} changed just before the final pass of tick {}.", name(track),
-                            pass->outside_write, tick));
+            verdict_.note("guard-write",
+                          fmt::format("On {} the guard found {} changed just before the final pass of tick {}.",
+                                      name(track), pass->outside_write, tick));
             if (verdict_.cause == Cause::write_outside_tick) suspect(track);
         }
     }
@@ -272,8 +288,9 @@ private:
         for (const detail::Step& step : record->steps) {
             const auto draw = std::ranges::find_if(step.records, detail::is_outside_draw);
             if (draw == step.records.end() || !draw->site) continue;
-            return say(fmt::format("{} also made a random draw between those ticks, at {}.", name(track),
-                                   describe(draw->site)));
+            return verdict_.note("draw-between-ticks",
+                                 fmt::format("{} also made a random draw between those ticks, at {}.", name(track),
+                                             describe(draw->site)));
         }
     }
 
@@ -301,8 +318,10 @@ private:
             const std::string a = float_mode(pair.a, frame);
             const std::string b = float_mode(pair.b, frame);
             if (a.empty() || b.empty() || a == b) continue;
-            return say(fmt::format("The floating-point modes differ: {} on {}, {} on {}.", detail::quoted_text(a),
-                                   name(pair.a), detail::quoted_text(b), name(pair.b)));
+            return verdict_.note(
+                "float-modes-differ",
+                fmt::format("The floating-point modes differ: {} on {}, {} on {}.", detail::quoted_text(a),
+                            name(pair.a), detail::quoted_text(b), name(pair.b)));
         }
     }
 
@@ -312,8 +331,9 @@ private:
         const TrackPair pair = pairs_.front();
         const Frame first = std::max(comparison_.last_equal_frame.value_or(0), last_tick - unseen_ticks);
         if (const auto tick = first_input_mismatch(judge_, pair, {first, last_tick}, {})) {
-            say(fmt::format("The confirmed inputs of tick {} differ for {}. That may be the cause.", *tick,
-                            input_mismatches(judge_, pair, *tick).front().text));
+            verdict_.note("inputs-unseen",
+                          fmt::format("The confirmed inputs of tick {} differ for {}. That may be the cause.", *tick,
+                                      input_mismatches(judge_, pair, *tick).front().text));
         }
     }
 
@@ -336,14 +356,18 @@ private:
             }
         }
         if (verdict_.outliers.empty()) return;
-        say(fmt::format(
-            "{} agree on state {}, against {}. A majority proves nothing: peers that roll back together can be "
-            "wrong together.",
-            listed(majority), frame, listed(verdict_.outliers)));
+        verdict_.note(
+            "majority",
+            fmt::format(
+                "{} agree on state {}, against {}. A majority proves nothing: peers that roll back together can be "
+                "wrong together.",
+                listed(majority), frame, listed(verdict_.outliers)));
         for (const TrackPair pair : judge_.pairs()) {
             if (!votes(pair.a) || !votes(pair.b) || !are_equal_logs(tracks_[pair.a], tracks_[pair.b])) continue;
-            return say(fmt::format("{} and {} are the same byte for byte and name no peer, so one may be a copy.",
-                                   name(pair.a), name(pair.b)));
+            return verdict_.note(
+                "logs-equal",
+                fmt::format("{} and {} are the same byte for byte and name no peer, so one may be a copy.",
+                            name(pair.a), name(pair.b)));
         }
     }
 
@@ -353,32 +377,37 @@ private:
             return heads.empty() ? std::string("unreadable") : hex_digits(heads[0].checksum.value_or(0));
         };
         const auto [a, b] = mismatch.pair;
-        say(fmt::format("The game's checksum of frame {} is {} on {} and {} on {}, while every compared state agrees.",
+        verdict_.note(
+            "checksums-differ",
+            fmt::format("The game's checksum of frame {} is {} on {} and {} on {}, while every compared state agrees.",
                         mismatch.frame, checksum(a), name(a), checksum(b), name(b)));
         if (info(a).state_complete && info(b).state_complete && scan_.checksum_over_equal_state &&
             scan_.unchecked_frames == 0 && !scan_.excused_checksum) {
             conclude(Cause::checksum_fault);
-            say("The state is declared complete, so the checksum covers padding, pointers or something that is not "
+            verdict_.note(
+                "state-complete",
+                "The state is declared complete, so the checksum covers padding, pointers or something that is not "
                 "saved.");
         } else {
-            verdict_.next_step =
+            advise(
                 "Either the checksum is at fault, or it sees something that the recorded state leaves out. "
-                "Record all that the checksum covers, and declare the state complete.";
+                "Record all that the checksum covers, and declare the state complete.");
         }
     }
 
     void explain_events(const Mismatch& mismatch) {
         const auto events = unmatched_events(judge_, mismatch.pair, mismatch.frame);
         if (!comparison_.first_diverging_frame && !events.empty() && events[0].second.site)
-            verdict_.location = *events[0].second.site;
+            verdict_.location = location_of(*events[0].second.site);
         for (const auto& [track, event] : std::span(events).first(std::min<std::size_t>(events.size(), 2))) {
-            say(fmt::format("In tick {}, while the states agree, {} has {} and {} does not.", mismatch.frame,
-                            name(track), describe(event),
-                            name(track == mismatch.pair.a ? mismatch.pair.b : mismatch.pair.a)));
+            verdict_.note("event-unmatched",
+                          fmt::format("In tick {}, while the states agree, {} has {} and {} does not.", mismatch.frame,
+                                      name(track), describe(event),
+                                      name(track == mismatch.pair.a ? mismatch.pair.b : mismatch.pair.a)));
         }
         if (!verdict_.next_step.empty()) return;
         verdict_.next_step = "Look at what decides that event: it is neither in the state nor in the inputs.";
-        if (can_replay(tracks_)) verdict_.next_step += ' ' + replay_advice();
+        if (can_replay(tracks_)) advise(verdict_.next_step + ' ' + replay_advice(), true);
     }
 
     Comparison& comparison_;

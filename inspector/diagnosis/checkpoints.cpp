@@ -81,12 +81,12 @@ bool take_one_course(Frame tick, SidePasses passes) {
 void replace_guilty_tick(Comparison& comparison, TickAlignment alignment) {
     Verdict& verdict = comparison.verdict;
     const Symptom symptom = verdict.symptom;
-    std::vector<std::string> others = std::exchange(verdict.evidence, {});
+    std::vector<Finding> others = std::exchange(verdict.findings, {});
     state_symptom(comparison);
-    for (const std::string& outdated : std::exchange(verdict.evidence, {})) std::erase(others, outdated);
+    for (const Finding& outdated : std::exchange(verdict.findings, {})) std::erase(others, outdated);
     if (comparison.guilty_tick->parting) verdict.location.reset();
     comparison.guilty_tick = std::move(alignment);
-    verdict.evidence = std::move(others);
+    verdict.findings = std::move(others);
     state_symptom(comparison);
     verdict.symptom = symptom;  // Checkpoints do not change it, and the fields may be another frame's by now.
     comparison.headline = headline_of(comparison);
@@ -181,7 +181,8 @@ void align_replays(const Tracks& tracks, Comparison& comparison, Lab& lab) {
         replace_guilty_tick(comparison, align_sides(tick, replayed, kinship_of(tracks)));
     }
     if (!adds) return;
-    comparison.verdict.evidence.push_back(
+    comparison.verdict.note(
+        "experiment",
         unfaithful ? fmt::format("The game has checkpoints that the recordings lack, but no replay reproduces tick {} "
                                  "of {}. They will count in a new recording.",
                                  tick, comparison.sides[*unfaithful])

@@ -80,7 +80,7 @@ void adopt_conclusion(Comparison& comparison, Conclusion conclusion) {
     // A track whose passes disagree is shown wrong already.
     if (!comparison.conflict) verdict.suspects = std::move(conclusion.suspects);
     verdict.next_step = std::move(conclusion.next_step);
-    append_to(verdict.evidence, conclusion.evidence);
+    for (const std::string& text : conclusion.evidence) verdict.note("experiment", text);
     comparison.headline = headline_of(comparison);
 }
 
@@ -107,9 +107,9 @@ Comparison diagnose(Tracks& tracks, const Games& games, const CompareOptions& op
 
     Verdict& verdict = comparison.verdict;
     if (!lab.has_run()) {
-        verdict.evidence.emplace_back(verdict.cause == Cause::undetermined
-                                          ? "The game was not run, as no replay could add to this."
-                                          : "The game was not run, as the recordings alone show the cause.");
+        verdict.note("experiment", verdict.cause == Cause::undetermined
+                                       ? "The game was not run, as no replay could add to this."
+                                       : "The game was not run, as the recordings alone show the cause.");
     }
     const bool lacks_fields = comparison.first_diverging_frame && comparison.fields.empty() && !comparison.by_checksum;
     if (lacks_fields && verdict.cause != Cause::undetermined) {
@@ -119,7 +119,7 @@ Comparison diagnose(Tracks& tracks, const Games& games, const CompareOptions& op
             *comparison.first_diverging_frame, api_names(tracks.front().info()).alarm);
     }
     verdict.experiments = std::move(lab.experiments);
-    append_to(verdict.evidence, filled);
+    for (const std::string& text : filled) verdict.note("experiment", text);
     append_to(comparison.warnings, lab.warnings);
     return comparison;
 }

@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "formats/job/replay_job.hpp"
-#include "inspector/model/comparison.hpp"
+#include "inspector/compare/compare.hpp"
 
 namespace forkpoint::analysis {
 

@@ -2,6 +2,7 @@
 
 #include "core/state/diff.hpp"
 #include "formats/recording/track.hpp"
+#include "inspector/model/verdict.hpp"
 
 namespace forkpoint::analysis {
 
@@ -9,48 +10,6 @@ using formats::FrameRange;
 using formats::Progress;
 using formats::Track;
 using formats::Tracks;
-
-enum class Symptom : std::uint8_t { none, random_draw, order, presence, float_rounding, value };
-
-enum class Cause : std::uint8_t {
-    undetermined,
-    setup_differs,
-    input_differs,
-    write_outside_tick,
-    checksum_fault,
-    snapshot_incomplete,
-    unsafe_query,
-    seat_dependent,
-    build_differs,
-    nondeterministic,
-    unrecorded_influence,
-};
-
-/// As in reports: "random-draw", "seat-dependent".
-std::string_view name_of(Symptom symptom);
-std::string_view name_of(Cause cause);
-/// What the cause means, as a clause: "the tick depends on which player is local". Empty if undetermined.
-std::string_view meaning_of(Cause cause);
-
-/// One run of the game that a diagnosis made.
-struct Experiment {
-    std::string track;
-    std::string name;     ///< "straight", "as-played", "seat of B".
-    std::string outcome;  ///< A sentence.
-    std::string command;  ///< Repeats it, quoted for a shell.
-};
-
-struct Verdict {
-    Symptom symptom = Symptom::none;
-    Cause cause = Cause::undetermined;
-    std::vector<std::string> outliers;  ///< Tracks in the minority. This proves nothing.
-    std::vector<std::string> suspects;  ///< Tracks shown wrong by evidence.
-    std::optional<detail::Site> location;
-    std::vector<std::string> evidence;
-    std::vector<Experiment> experiments;
-    /// What to record or run next, where the cause is undetermined.
-    std::string next_step;
-};
 
 /// The same query, draw, checkpoint or event on every side; absent where a side has none.
 struct AlignedRecord {
@@ -76,30 +35,6 @@ struct TickAlignment {
 const detail::TickRecord& first_record(const AlignedRecord& row);
 /// Whether a side whose records are known lacks this one.
 bool is_one_sided(const TickAlignment& alignment, const AlignedRecord& row);
-
-/// Aligns the final passes of a tick. With Comparison::guessed_until, also the last ones of ticks that never settled.
-TickAlignment align_tick(const Tracks& tracks, Frame tick, std::span<const Frame> guessed_until = {});
-
-/// What the passes to be aligned have in common.
-struct Kinship {
-    /// Source lines then weigh more in choosing between alignments.
-    bool same_build = true;
-    /// If not, checkpoints that are known by their hash alone cannot be compared.
-    bool same_schema = true;
-    /// Whether draws between ticks are aligned too, ahead of the pass's own records.
-    bool outside_draws = true;
-};
-Kinship kinship_of(const Tracks& tracks);
-
-/// Aligns the last passes of the wanted tracks, settled or not.
-TickAlignment align_last_passes(const Tracks& tracks, Frame tick, const std::vector<bool>& wanted, Kinship kinship);
-
-/// Aligns any passes of one tick. A null pass is a side whose records are not known.
-TickAlignment align_passes(Frame tick, std::span<const detail::Step* const> passes, Kinship kinship = {});
-/// One line for people, without the site: "draw below(9) = 4".
-std::string describe(const detail::TickRecord& record);
-/// The same for each side of a row, empty where it has no record. Records that differ are worded so that it shows.
-std::vector<std::string> describe_sides(const AlignedRecord& row);
 
 struct FieldFinding {
     FieldDiff diff;
@@ -129,15 +64,8 @@ struct SetupRow {
     std::string name;
     std::vector<std::optional<std::string>> values;
     bool differs = false;
-};
-
-struct CompareOptions {
-    detail::DiffOptions diff;
-    /// List the fields of this frame, not of the first diverging one.
-    std::optional<Frame> frame;
-    /// How many frames past the divergence to follow its fallout.
-    Frame fallout_frames = 300;
-    Progress progress;
+    /// Each peer has a value of its own, as of its seat.
+    bool per_peer = false;
 };
 
 struct Comparison {
@@ -205,13 +133,13 @@ struct Comparison {
     std::vector<std::string> warnings;
 };
 
-/// Everything that the recordings alone can tell. Throws formats::Error if the tracks cannot be compared.
-Comparison compare(const Tracks& tracks, const CompareOptions& options = {});
+/// The alignment that holds the verdict's line: the stray tick, or else the guilty one. Null if there is neither.
+inline const TickAlignment* telling_tick(const Comparison& comparison) {
+    const auto& tick = comparison.stray_tick ? comparison.stray_tick : comparison.guilty_tick;
+    return tick ? &*tick : nullptr;
+}
 
 /// A sentence or two on how the verdict's fault is usually fixed. Empty if the cause is undetermined.
 std::string_view usual_fix(const Comparison& comparison);
-
-/// The sentence for Comparison::headline. Call it again after changing the verdict.
-std::string headline_of(const Comparison& comparison);
 
 }  // namespace forkpoint::analysis

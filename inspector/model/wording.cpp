@@ -8,7 +8,11 @@
 namespace forkpoint::analysis {
 
 std::string describe(const detail::Site& site) {
-    return fmt::format("{}:{}", site.file, site.line);
+    return describe(location_of(site));
+}
+
+std::string describe(const Location& location) {
+    return fmt::format("{}:{}", location.file, location.line);
 }
 
 std::string describe(const detail::SitePtr& site) {

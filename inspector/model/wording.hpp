@@ -6,12 +6,14 @@
 #include <forkpoint/field_diff.hpp>
 
 #include "formats/recording/track.hpp"
+#include "inspector/model/verdict.hpp"
 
 namespace forkpoint::analysis {
 
 /// "samples/coin_chase/game.cpp:57"; empty for a null site.
 std::string describe(const detail::Site& site);
 std::string describe(const detail::SitePtr& site);
+std::string describe(const Location& location);
 /// "41" or "41-128".
 std::string describe(formats::FrameRange range);
 /// "41-128, 300 and 2 more".

@@ -251,9 +251,10 @@ std::string change_remark(const FieldDiff& diff) {
     return whole ? "" : detail::distance_text(diff);
 }
 
-Finding finding_of(const Comparison& comparison) {
-    if (comparison.diverged) return Finding::diverged;
-    return comparison.sides.size() == 1 || comparison.unchecked_frames > 0 ? Finding::inconclusive : Finding::identical;
+Standing standing_of(const Comparison& comparison) {
+    if (comparison.diverged) return Standing::diverged;
+    return comparison.sides.size() == 1 || comparison.unchecked_frames > 0 ? Standing::inconclusive
+                                                                           : Standing::identical;
 }
 
 std::vector<Fact> facts_of(const Tracks& tracks, const Comparison& comparison) {

@@ -45,8 +45,8 @@ struct Fact {
 std::string change_remark(const FieldDiff& diff);
 
 /// "Identical" would claim too much where there is one track only, or where frames could not be checked.
-enum class Finding : std::uint8_t { diverged, inconclusive, identical };
-Finding finding_of(const Comparison& comparison);
+enum class Standing : std::uint8_t { diverged, inconclusive, identical };
+Standing standing_of(const Comparison& comparison);
 
 /// Frames, symptom, cause, suspects and location, as far as there are any.
 std::vector<Fact> facts_of(const Tracks& tracks, const Comparison& comparison);

@@ -136,7 +136,7 @@ std::string render_html(const Tracks& tracks, const Comparison& comparison, cons
     const Verdict& verdict = comparison.verdict;
     constexpr const char* moods[] = {"diverged", "open", "identical"};
     constexpr const char* statuses[] = {"≠ Diverged", "? No difference found", "= Identical"};
-    const auto finding = static_cast<std::size_t>(finding_of(comparison));
+    const auto finding = static_cast<std::size_t>(standing_of(comparison));
     Data page = texts({{"title", page_title(tracks)},
                        {"headline", comparison.headline},
                        {"mood", moods[finding]},
@@ -149,8 +149,8 @@ std::string render_html(const Tracks& tracks, const Comparison& comparison, cons
     std::vector<Fact> advice{{"Usual fix", std::string(usual_fix(comparison))}, {"Next step", verdict.next_step}};
     std::erase_if(advice, [](const Fact& fact) { return fact.text.empty(); });
     set_list(page, "advice", advice, fact_data);
-    set_list(page, "evidence", verdict.evidence, plain_data);
-    page.set("has_verdict", !advice.empty() || !verdict.evidence.empty());
+    set_list(page, "evidence", evidence_of(verdict), plain_data);
+    page.set("has_verdict", !advice.empty() || !verdict.findings.empty());
     set_list(page, "warnings", comparison.warnings, plain_data);
     std::vector<Picture> pictures = timeline_pictures(tracks, comparison);
     for (Picture& picture : pictures) {

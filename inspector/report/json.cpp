@@ -71,8 +71,13 @@ Json verdict_json(const Comparison& comparison) {
             {"cause", name_of(verdict.cause)},
             {"outliers", verdict.outliers},
             {"suspects", verdict.suspects},
-            {"location", site_json(verdict.location ? &*verdict.location : nullptr)},
-            {"evidence", verdict.evidence},
+            {"location",
+             verdict.location ? Json{{"file", verdict.location->file}, {"line", verdict.location->line}} : Json()},
+            {"evidence", evidence_of(verdict)},
+            {"findings", array_of(verdict.findings,
+                                  [](const Finding& finding) {
+                                      return Json{{"code", finding.code}, {"text", finding.text}};
+                                  })},
             {"experiments", array_of(verdict.experiments, experiment)},
             {"usual_fix", text_or_null(usual_fix(comparison))},
             {"next_step", text_or_null(verdict.next_step)}};

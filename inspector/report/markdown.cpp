@@ -74,7 +74,7 @@ std::string render_markdown(const Tracks& tracks, const Comparison& comparison, 
     const Verdict& verdict = comparison.verdict;
     constexpr std::string_view findings[] = {"diverged", "no difference found", "identical"};
     std::string out =
-        fmt::format("# Forkpoint report: {}\n\n**{}**\n", findings[static_cast<std::size_t>(finding_of(comparison))],
+        fmt::format("# Forkpoint report: {}\n\n**{}**\n", findings[static_cast<std::size_t>(standing_of(comparison))],
                     markdown_text(comparison.headline));
     for (const std::string& remark : {checksum_remark(tracks, comparison), match_remark(context)}) {
         if (!remark.empty()) out += '\n' + remark + '\n';
@@ -83,7 +83,7 @@ std::string render_markdown(const Tracks& tracks, const Comparison& comparison, 
     for (const Fact& fact : facts_of(tracks, comparison))
         out += fmt::format("- **{}:** {}\n", fact.label, markdown_toned(fact.text, fact.tone));
     append_table(out, fields_table(comparison, most_report_rows));
-    append_list(out, "Evidence", verdict.evidence);
+    append_list(out, "Evidence", evidence_of(verdict));
     if (const std::string_view fix = usual_fix(comparison); !fix.empty())
         out += fmt::format("\n## Usual fix\n\n{}\n", markdown_text(fix));
     if (!verdict.next_step.empty()) out += fmt::format("\n## Next step\n\n{}\n", markdown_text(verdict.next_step));

@@ -45,7 +45,7 @@ Comparison Sharing::cut(Comparison comparison) const {
     Verdict& verdict = comparison.verdict;
     shorten(comparison.headline);
     shorten(verdict.next_step);
-    for (std::string& sentence : verdict.evidence) shorten(sentence);
+    for (Finding& finding : verdict.findings) shorten(finding.text);
     for (std::string& sentence : comparison.warnings) shorten(sentence);
     for (Experiment& experiment : verdict.experiments) {
         for (std::string* text : {&experiment.name, &experiment.outcome, &experiment.command}) shorten(*text);

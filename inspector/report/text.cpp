@@ -131,7 +131,7 @@ std::string render_text(const Tracks& tracks, const Comparison& comparison, cons
     const Verdict& verdict = comparison.verdict;
     TextPage page(coloured);
     constexpr std::string_view styles[] = {bad_style, bold_style, good_style};
-    const std::string_view headline_style = styles[static_cast<std::size_t>(finding_of(comparison))];
+    const std::string_view headline_style = styles[static_cast<std::size_t>(standing_of(comparison))];
     page.line(comparison.headline, headline_style);
     if (const std::string remark = checksum_remark(tracks, comparison); !remark.empty()) page.line(remark);
     if (const std::string remark = match_remark(context); !remark.empty()) page.line(remark);
@@ -139,8 +139,8 @@ std::string render_text(const Tracks& tracks, const Comparison& comparison, cons
     page.facts(comparison.diverged ? facts_of(tracks, comparison) : rule_facts(comparison.rules));
     if (comparison.diverged && has_namesakes(tracks)) page.table(owners_table(tracks, true));
     page.table(matches_table(context, terminal_fields));
-    if (!verdict.evidence.empty()) page.heading("Evidence");
-    for (const std::string& evidence : verdict.evidence) page.line("  - " + evidence);
+    if (!verdict.findings.empty()) page.heading("Evidence");
+    for (const std::string& evidence : evidence_of(verdict)) page.line("  - " + evidence);
     if (!verdict.experiments.empty()) page.heading("Experiments");
     for (const Experiment& run : verdict.experiments) {
         page.line(fmt::format("  - {}, {}: {}", run.track, run.name, run.outcome));

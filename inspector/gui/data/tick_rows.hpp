@@ -1,7 +1,7 @@
 #pragma once
 
+#include "inspector/compare/compare.hpp"
 #include "inspector/gui/data/rows.hpp"
-#include "inspector/model/comparison.hpp"
 
 namespace forkpoint::gui {
 

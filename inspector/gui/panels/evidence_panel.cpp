@@ -83,9 +83,9 @@ void write_verdict(Page& page, const analysis::Comparison& comparison, bool can_
     if (!verdict.outliers.empty()) {
         page.line().label("Outliers").text(joined(verdict.outliers) + " (being outvoted proves nothing)");
     }
-    if (verdict.location) page.line().label("Line").link(site_text(*verdict.location, true), "line:");
+    if (verdict.location) page.line().label("Line").link(site_text(site_of(*verdict.location), true), "line:");
     page.heading("Evidence");
-    for (const std::string& sentence : verdict.evidence) page.line().text(shown(sentence));
+    for (const std::string& sentence : evidence_of(verdict)) page.line().text(shown(sentence));
     page.heading("Next step");
     if (!verdict.next_step.empty()) page.line().text(shown_lines(verdict.next_step));
     if (can_replay && verdict.next_step.find("--game") != std::string::npos && verdict.experiments.empty()) {
@@ -212,7 +212,8 @@ void EvidencePanel::follow(const QUrl& link) {
         workspace_.set_frame(comparison.fields_frame.value_or(workspace_.frame()));
         workspace_.reveal(comparison.fields.at(link.path().toULongLong()).diff.path);
     }
-    if (link.scheme() == "line") Q_EMIT workspace_.site_chosen(*workspace_.document()->comparison.verdict.location);
+    if (link.scheme() == "line")
+        Q_EMIT workspace_.site_chosen(site_of(*workspace_.document()->comparison.verdict.location));
 }
 
 }  // namespace forkpoint::gui

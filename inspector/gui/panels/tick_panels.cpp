@@ -70,7 +70,8 @@ SourcePanel::SourcePanel(Workspace& workspace)
     connect(&reader_, &Worker::failed, this, &SourcePanel::show_message);
     connect(&workspace, &Workspace::site_chosen, this, [this](const detail::Site& site) { show_site(site); });
     connect(&workspace, &Workspace::document_changed, this, [this, &workspace] {
-        site_ = workspace.document()->comparison.verdict.location;
+        const auto& location = workspace.document()->comparison.verdict.location;
+        site_ = location ? std::optional(site_of(*location)) : std::nullopt;
         read();
     });
     connect(&workspace, &Workspace::view_changed, this, [this, &workspace] {

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/open/open.hpp"
-#include "inspector/model/comparison.hpp"
+#include "inspector/compare/compare.hpp"
 #include "tests/core/session/toy.hpp"
 #include "tests/support/scratch.hpp"
 

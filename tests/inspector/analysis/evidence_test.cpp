@@ -42,7 +42,7 @@ TEST_F(Evidence, TheFirstCheckpointThatDiffersOverEqualStatesIsNamed) {
     EXPECT_FALSE(result.diverged);
     EXPECT_EQ(result.headline,
               R"(A and B agree in frames 0-900; but checkpoint "path" at game.cpp:9 differs in tick 700.)");
-    EXPECT_THAT(diff({a, b.score({850, 850})}).verdict.evidence, Contains(HasSubstr("differs in tick 700")));
+    EXPECT_THAT(evidence_of(diff({a, b.score({850, 850})}).verdict), Contains(HasSubstr("differs in tick 700")));
 }
 
 TEST_F(Evidence, ACheckpointThatOnlyAnotherBuildHasIsNoDifference) {
@@ -59,10 +59,11 @@ TEST_F(Evidence, ADrawThatOnlyGaveAnotherResultIsTracedToTheStrayOne) {
     const Comparison result = diff({a, b});
     EXPECT_EQ(result.headline,
               "State 41 is the first that differs, in score: B made an extra random draw at game.cpp:5, in tick 10.");
-    EXPECT_EQ(result.verdict.location, *line(5));
+    EXPECT_EQ(result.verdict.location, location_of(*line(5)));
 
     // It is innocent if the generator agreed again afterwards.
-    EXPECT_EQ(diff({a.records(30, {draw(8, 6, 777)}), b.records(30, {draw(8, 6, 777)})}).verdict.location, *line(8));
+    EXPECT_EQ(diff({a.records(30, {draw(8, 6, 777)}), b.records(30, {draw(8, 6, 777)})}).verdict.location,
+              location_of(*line(8)));
 }
 
 TEST_F(Evidence, ADrawBetweenTicksIsAWriteOutsideTheTick) {
@@ -72,7 +73,7 @@ TEST_F(Evidence, ADrawBetweenTicksIsAWriteOutsideTheTick) {
         b.pass(tick).records.insert(b.pass(tick).records.begin(), draw_between_ticks(77));
         const Comparison result = diff({a, b});
         EXPECT_EQ(result.verdict.cause, Cause::write_outside_tick);
-        EXPECT_EQ(result.verdict.location, *line(77));
+        EXPECT_EQ(result.verdict.location, location_of(*line(77)));
         EXPECT_THAT(result.verdict.suspects, ElementsAre("B"));
         EXPECT_THAT(result.headline, HasSubstr("B made a random draw between ticks at game.cpp:77"));
     }
@@ -87,7 +88,7 @@ TEST_F(Evidence, DrawsBetweenTicksThatNeverDidHarmAreNotBlamed) {
     }
     const Verdict verdict = diff({a, b}).verdict;
     EXPECT_EQ(verdict.cause, Cause::undetermined);
-    EXPECT_EQ(verdict.location, *line(8));
+    EXPECT_EQ(verdict.location, location_of(*line(8)));
 }
 
 TEST_F(Evidence, InputsThatDifferOverEqualStatesAreAWarning) {
@@ -102,7 +103,7 @@ TEST_F(Evidence, InputsOfLogsThatDifferedWithNoEffectProveNothing) {
     };
     EXPECT_EQ(verdict_from(40).cause, Cause::input_differs);
     EXPECT_EQ(verdict_from(35).cause, Cause::undetermined);
-    EXPECT_THAT(verdict_from(35).evidence, Contains(HasSubstr("its own player's input only")));
+    EXPECT_THAT(evidence_of(verdict_from(35)), Contains(HasSubstr("its own player's input only")));
 }
 
 TEST_F(Evidence, PaddingInRawInputsIsNoCauseAndHidesNone) {
@@ -139,9 +140,9 @@ TEST_F(Evidence, AnotherFloatingPointModeIsNamed) {
     std::vector<Tape> tapes{Tape("A"), astray()};
     for (Tape& tape : tapes) tape.info.environment["floating_point"] = "round to nearest";
     tapes[1].notes = {{60, "float-mode", {}, "round up"}};
-    EXPECT_THAT(diff(tapes).verdict.evidence, Not(Contains(HasSubstr("floating-point"))));
+    EXPECT_THAT(evidence_of(diff(tapes).verdict), Not(Contains(HasSubstr("floating-point"))));
     tapes[1].notes[0].frame = 40;
-    EXPECT_THAT(diff(tapes).verdict.evidence, Contains(HasSubstr(R"("round to nearest" on A, "round up" on B)")));
+    EXPECT_THAT(evidence_of(diff(tapes).verdict), Contains(HasSubstr(R"("round to nearest" on A, "round up" on B)")));
 }
 
 TEST_F(Evidence, BuildsGetAdviceOnFloatsOnlyWhereFloatsDiffer) {
@@ -185,7 +186,7 @@ TEST_F(Evidence, ACopyOfALogThatNamesItsPeerHasNoVote) {
                              "\n")
                     .outliers,
                 IsEmpty());
-    EXPECT_THAT(verdict_with("").evidence, Contains(HasSubstr("one may be a copy")));
+    EXPECT_THAT(evidence_of(verdict_with("")), Contains(HasSubstr("one may be a copy")));
 }
 
 TEST_F(Evidence, ThousandsOfEventsInAnotherOrderCancelOut) {

@@ -95,7 +95,7 @@ TEST_F(Reports, TheTerminalLeadsWithFrameFieldPeerLineAndTheLateChecksum) {
 TEST_F(Reports, ALongTerminalReportEndsWithItsHeadlineToo) {
     Comparison result = diff({Tape("A"), Tape("B").score({41, forever})});
     EXPECT_THAT(render_report(tracks, result, ReportFormat::text), Not(testing::EndsWith(result.headline + '\n')));
-    result.verdict.evidence.resize(40, "More.");
+    evidence_of(result.verdict).resize(40, "More.");
     EXPECT_THAT(render_report(tracks, result, ReportFormat::text), testing::EndsWith(result.headline + '\n'));
 }
 
@@ -205,7 +205,7 @@ TEST_F(Reports, TheTickOfAnEarlierStrayDrawIsShownAndPacked) {
     EXPECT_EQ(json_of(result)["stray_tick"]["tick"], 20);
     EXPECT_THAT(render_report(tracks, result, ReportFormat::markdown), HasSubstr("Inside tick 20, which moved"));
     pack_around_divergence(tracks, result, folder / "cut.fprec", false);
-    EXPECT_EQ(compare(formats::open_recording(folder / "cut.fprec")).verdict.location, *line(5));
+    EXPECT_EQ(compare(formats::open_recording(folder / "cut.fprec")).verdict.location, location_of(*line(5)));
 }
 
 TEST_F(Reports, JsonNamesACheckpointThatDiffersOverEqualStates) {

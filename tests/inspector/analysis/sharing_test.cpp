@@ -66,7 +66,7 @@ TEST_F(SharedReports, PacksAndExportsHoldNoFolderOfAnOldSite) {
     record.site = std::make_shared<const detail::Site>(detail::Site{"home/alice/game/b.c", 7});
     const Comparison result = diff({Tape("A"), Tape("B").score({41, forever}).records(40, {record})});
     pack_around_divergence(tracks, result, folder / "cut.fprec", false);
-    EXPECT_EQ(compare(formats::open_recording(folder / "cut.fprec")).verdict.location, (detail::Site{"b.c", 7}));
+    EXPECT_EQ(compare(formats::open_recording(folder / "cut.fprec")).verdict.location, (Location{"b.c", 7}));
     formats::export_json_lines(tracks[1], folder / "e.jsonl", formats::all_frames, {});
     formats::export_sqlite(tracks, folder / "e.sqlite", formats::all_frames, {});
     for (const char* name : {"e.jsonl", "e.sqlite"}) {

@@ -6,7 +6,7 @@
 
 #include <forkpoint/fields.hpp>
 
-#include "inspector/model/comparison.hpp"
+#include "inspector/compare/compare.hpp"
 #include "tests/formats/recording/fixtures/match.hpp"
 #include "tests/support/scratch.hpp"
 

@@ -78,9 +78,9 @@ TEST_F(InsideTheTick, TheFirstCheckpointThatDiffersIsNamedWithItsFieldAndTheLast
     EXPECT_EQ(
         result.headline,
         R"(State 41 is the first that differs, in score: it happened before checkpoint "fought" at game.cpp:20.)");
-    EXPECT_EQ(result.verdict.location, *line(20));
+    EXPECT_EQ(result.verdict.location, location_of(*line(20)));
     EXPECT_THAT(
-        result.verdict.evidence,
+        evidence_of(result.verdict),
         ElementsAre(R"(In tick 40 the tracks part at game.cpp:20: checkpoint "fought", [id=2].hp = 100 on A; 99 on B.)",
                     R"(They last agree at game.cpp:10: checkpoint "moved".)"));
 }

@@ -101,13 +101,13 @@ TEST_F(Verdicts, OtherInputsInTheGuiltyTickBlameThePeerThatDoesNotOwnThem) {
     const Verdict verdict = diff({owner, with_input(wrong("B"), 40), Tape("C")}).verdict;
     EXPECT_EQ(verdict.cause, Cause::input_differs);
     EXPECT_THAT(verdict.suspects, ElementsAre("B"));
-    EXPECT_EQ(verdict.evidence.at(0), "The confirmed inputs of tick 40 differ for player 0: 0 on A, 9 on B.");
+    EXPECT_EQ(evidence_of(verdict).at(0), "The confirmed inputs of tick 40 differ for player 0: 0 on A, 9 on B.");
 }
 
 TEST_F(Verdicts, AnEarlierDifferenceOfInputsIsOnlyEvidence) {
     const Verdict verdict = diff({Tape("A"), with_input(wrong("B"), 20)}).verdict;
     EXPECT_EQ(verdict.cause, Cause::undetermined);
-    EXPECT_THAT(verdict.evidence, Contains(testing::AllOf(HasSubstr("tick 20"), HasSubstr("still agreed"))));
+    EXPECT_THAT(evidence_of(verdict), Contains(testing::AllOf(HasSubstr("tick 20"), HasSubstr("still agreed"))));
     EXPECT_FALSE(diff({Tape("A"), with_input(Tape("B"), 20)}).diverged);
 }
 
@@ -118,15 +118,15 @@ TEST_F(Verdicts, InputsThatAlwaysDifferedAreOnlyEvidence) {
         return diff({Tape("A"), tape}).verdict;
     };
     EXPECT_EQ(padded_from(2).cause, Cause::undetermined);
-    EXPECT_THAT(padded_from(2).evidence, Contains(HasSubstr("suggests padding")));
+    EXPECT_THAT(evidence_of(padded_from(2)), Contains(HasSubstr("suggests padding")));
     EXPECT_EQ(padded_from(30).cause, Cause::input_differs);
 }
 
 TEST_F(Verdicts, ContextsThatDifferInTheGuiltyTickAreEvidence) {
     Tape resimulating = wrong("B");
     resimulating.pass(40).context = {std::byte{1}};
-    EXPECT_THAT(diff({Tape("A"), resimulating}).verdict.evidence, Contains(HasSubstr("different contexts")));
-    EXPECT_THAT(diff({Tape("A"), wrong("B")}).verdict.evidence, Not(Contains(HasSubstr("context"))));
+    EXPECT_THAT(evidence_of(diff({Tape("A"), resimulating}).verdict), Contains(HasSubstr("different contexts")));
+    EXPECT_THAT(evidence_of(diff({Tape("A"), wrong("B")}).verdict), Not(Contains(HasSubstr("context"))));
 }
 
 TEST_F(Verdicts, AFinalPassOnAHarmlessGuessIsNoDifferenceOfInputs) {
@@ -189,7 +189,7 @@ TEST_F(Verdicts, EventsThatDifferWhileTheStatesAgreeAreADivergence) {
     static_cast<test::Match&>(light) = test::light_copy(b);
     const Comparison thin = diff({a, light});
     EXPECT_EQ(thin.first_event_mismatch, 700);
-    EXPECT_EQ(thin.verdict.location, *line(7));
+    EXPECT_EQ(thin.verdict.location, location_of(*line(7)));
 }
 
 TEST_F(Verdicts, CancelledUnsettledAndReorderedEventsAreNoDivergence) {

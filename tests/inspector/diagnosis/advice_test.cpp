@@ -12,7 +12,7 @@ namespace {
 
 std::string all_said(const Comparison& comparison) {
     const Verdict& verdict = comparison.verdict;
-    return lines_of(verdict.evidence) + verdict.next_step + "\n" + lines_of(comparison.warnings);
+    return lines_of(evidence_of(verdict)) + verdict.next_step + "\n" + lines_of(comparison.warnings);
 }
 
 TEST(Advice, ALoadThatAltersAStateWhichIsSavedAgainIsAnIncompleteSnapshot) {
@@ -100,7 +100,7 @@ TEST(Advice, CheckpointsThatARebuiltGameAddsNarrowDownTheLine) {
         const auto& parting = result.guilty_tick->rows[*result.guilty_tick->parting].sides;
         ASSERT_TRUE(parting[0] && parting[1]);
         EXPECT_EQ(parting[0]->name, "scored");
-        EXPECT_EQ(*result.verdict.location, *parting[0]->site);
+        EXPECT_EQ(*result.verdict.location, analysis::location_of(*parting[0]->site));
         EXPECT_FALSE(mentions(all_said(result), "More trace() checkpoints"));
     }
 }
@@ -189,7 +189,7 @@ TEST(Advice, AnExperimentClaimsOnlyTheFramesThatWereCompared) {
     const auto first_of_a = std::ranges::find(verdict.experiments, "A", &Experiment::track);
     ASSERT_NE(first_of_a, verdict.experiments.end());
     EXPECT_EQ(first_of_a->outcome, "Reproduces the track in frames 5-9 and 18-30.");
-    EXPECT_TRUE(mentions(lines_of(verdict.evidence), "reproduces A in frames 5-9 and 18-21."));
+    EXPECT_TRUE(mentions(lines_of(evidence_of(verdict)), "reproduces A in frames 5-9 and 18-21."));
 }
 
 TEST(Advice, ALogIsNotSentToACallThatItsGameCannotMake) {

@@ -55,7 +55,7 @@ TEST_P(FaultOnTheMesh, GetsItsCauseFromAllFilesAndNoWrongOneFromAnyOne) {
     for (const Words& files : {Words{"A", "B", "C"}, Words{"A"}, Words{"B"}, Words{"C"}}) {
         Tracks tracks = tracks_in(match, files);
         const Comparison result = diagnose(tracks, toy_game());
-        SCOPED_TRACE(lines_of(files) + lines_of(result.verdict.evidence));
+        SCOPED_TRACE(lines_of(files) + lines_of(evidence_of(result.verdict)));
         EXPECT_GT(result.first_diverging_frame, 110);
         if (files.size() > 1 || result.verdict.cause != Cause::undetermined) {
             EXPECT_EQ(name_of(result.verdict.cause), name_of(GetParam().cause));

@@ -84,7 +84,7 @@ TEST(Replay, NarrowsDownADivergenceBetweenSparseStates) {
                   })};
     const Comparison result = diagnose(tracks, toy_game());
     EXPECT_FALSE(result.exact);
-    EXPECT_EQ(result.verdict.cause, Cause::seat_dependent) << lines_of(result.verdict.evidence);
+    EXPECT_EQ(result.verdict.cause, Cause::seat_dependent) << lines_of(evidence_of(result.verdict));
     EXPECT_TRUE(mentions(result.verdict.next_step, "--break-at 20"));
 }
 

@@ -47,7 +47,7 @@ TEST(Samples, APlantedStrayDrawIsSeatDependent) {
     for (const Words& command : {Words{"coin-chase", "--mode", "by-hand", "--stray-draw", "40", "--out"},
                                  Words{"coin-chase", "--stray-draw", "40", "--light", "--out"}}) {
         const Comparison result = SampleMatch(command).diagnosed();
-        SCOPED_TRACE(lines_of(command) + lines_of(result.verdict.evidence));
+        SCOPED_TRACE(lines_of(command) + lines_of(evidence_of(result.verdict)));
         EXPECT_EQ(result.first_diverging_frame, 41);
         EXPECT_EQ(result.verdict.cause, Cause::seat_dependent);
         EXPECT_FALSE(result.fields.empty());

@@ -34,7 +34,7 @@ TEST(Verdict, AJoinerThatNeverLearntTheSeedIsNoSignOfAnIncompleteSnapshot) {
     ASSERT_EQ(replay(match.tracks, 2, toy_game()).comparison.first_diverging_frame, 10);
     EXPECT_FALSE(replay(match.tracks, 2, toy_game(), {.mode = ReplayMode::guessed}).comparison.diverged);
     const Verdict verdict = diagnose(match.tracks, toy_game()).verdict;
-    EXPECT_EQ(verdict.cause, Cause::unrecorded_influence) << lines_of(verdict.evidence);
+    EXPECT_EQ(verdict.cause, Cause::unrecorded_influence) << lines_of(evidence_of(verdict));
     EXPECT_EQ(verdict.suspects, Words{"B"});
 }
 
@@ -43,14 +43,14 @@ TEST(Verdict, WhatHappenedBeforeTheRecordingBeganIsNoUnrecordedInfluence) {
     Tracks alone{match.tracks[0]};
     const Comparison result = diagnose(alone, toy_game());
     EXPECT_EQ(result.first_diverging_frame, 21);
-    EXPECT_EQ(result.verdict.cause, Cause::undetermined) << lines_of(result.verdict.evidence);
+    EXPECT_EQ(result.verdict.cause, Cause::undetermined) << lines_of(evidence_of(result.verdict));
     EXPECT_EQ(result.verdict.suspects, Words{});
 }
 
 TEST(Verdict, AnEarlierFaultThatThePeersShareIsNotTakenForTheCause) {
     const Comparison result = diagnosed({"unsaved-alike", "cheat"});
     EXPECT_EQ(result.first_diverging_frame, 21);
-    EXPECT_EQ(result.verdict.cause, Cause::undetermined) << lines_of(result.verdict.evidence);
+    EXPECT_EQ(result.verdict.cause, Cause::undetermined) << lines_of(evidence_of(result.verdict));
     EXPECT_EQ(result.verdict.suspects, Words{});
     EXPECT_TRUE(mentions(result.verdict.next_step, "snapshot-incomplete"));
 }
@@ -59,21 +59,21 @@ TEST(Verdict, AClockThatIsReadOnlyInARollbackIsNondeterministic) {
     const ToyMatch match({"redo-clock"});
     Tracks alone{match.tracks[0]};
     const Verdict verdict = diagnose(alone, toy_game()).verdict;
-    EXPECT_EQ(verdict.cause, Cause::nondeterministic) << lines_of(verdict.evidence);
+    EXPECT_EQ(verdict.cause, Cause::nondeterministic) << lines_of(evidence_of(verdict));
 }
 
 TEST(Verdict, RollbackSwitchedOffIsNoUnsafeQuery) {
     const Comparison result = diagnosed({"no-rollback"});
     EXPECT_TRUE(result.diverged);
     EXPECT_NE(result.verdict.cause, Cause::unsafe_query);
-    EXPECT_TRUE(mentions(lines_of(result.verdict.evidence), "rollback off"));
+    EXPECT_TRUE(mentions(lines_of(evidence_of(result.verdict)), "rollback off"));
 }
 
 TEST(Verdict, OptionsThatMatterAreEvidenceAndNoCause) {
     const Verdict verdict = diagnosed({"bonus"}).verdict;
     EXPECT_EQ(verdict.cause, Cause::undetermined);
     EXPECT_EQ(verdict.suspects, Words{});
-    EXPECT_TRUE(mentions(lines_of(verdict.evidence), "only the options changed"));
+    EXPECT_TRUE(mentions(lines_of(evidence_of(verdict)), "only the options changed"));
     EXPECT_TRUE(mentions(verdict.next_step, "differ: \"bonus\"."));
 }
 
@@ -82,7 +82,7 @@ TEST(Verdict, OneBuildStartedInTwoWaysIsNotTwoBuilds) {
     games.by_track["B"] = toy_game({"always-cheat"}).command;
     const Verdict verdict = diagnosed({"cheat"}, games).verdict;
     EXPECT_EQ(verdict.cause, Cause::undetermined);
-    EXPECT_TRUE(mentions(lines_of(verdict.evidence), "the same build"));
+    EXPECT_TRUE(mentions(lines_of(evidence_of(verdict)), "the same build"));
 }
 
 TEST(Verdict, AReplayThatStartsWronglyBlamesNobody) {
@@ -113,7 +113,7 @@ TEST(Verdict, AnExportLacksTheScheduleAndSoNamesNoCauseByElimination) {
     for (const std::size_t i : {0, 1}) formats::export_json_lines(match.tracks[i], files[i]);
     Tracks logs = formats::open_tracks(files, {});
     const Verdict verdict = diagnose(logs, toy_game()).verdict;
-    EXPECT_EQ(verdict.cause, Cause::undetermined) << lines_of(verdict.evidence);
+    EXPECT_EQ(verdict.cause, Cause::undetermined) << lines_of(evidence_of(verdict));
     EXPECT_TRUE(mentions(verdict.next_step, "own recording"));
 }
 
@@ -122,7 +122,7 @@ TEST(Verdict, TellsTimeFromMemoryOnlyIfOneAloneMatters) {
     const auto evidence = [&](const Words& senses) {
         const Verdict verdict = diagnose(match.tracks, toy_game(senses)).verdict;
         EXPECT_EQ(verdict.cause, Cause::nondeterministic);
-        return lines_of(verdict.evidence);
+        return lines_of(evidence_of(verdict));
     };
     EXPECT_TRUE(mentions(evidence({"feel-pauses"}), "suggests a clock"));
     EXPECT_TRUE(mentions(evidence({"feel-heap"}), "suggests an order of addresses"));
@@ -149,7 +149,7 @@ TEST(Verdict, IgnoredFieldsAreIgnoredInTheExperimentsToo) {
 TEST(Verdict, ASyncTestsFailureGetsItsCause) {
     const Comparison failed = diagnosed({"sync-test", "unsaved"});
     ASSERT_TRUE(failed.conflict);
-    EXPECT_EQ(failed.verdict.cause, Cause::snapshot_incomplete) << lines_of(failed.verdict.evidence);
+    EXPECT_EQ(failed.verdict.cause, Cause::snapshot_incomplete) << lines_of(evidence_of(failed.verdict));
     const Comparison passed = diagnosed({"sync-test"});
     EXPECT_FALSE(passed.diverged);
     EXPECT_EQ(passed.warnings, Words{});

@@ -189,7 +189,7 @@ TEST_F(RawStates, TheyAreEvidenceWhereNamedFieldsPartLater) {
         camp.slots[0].aim = frame > 100 ? 3 : 2;
         camp.last = frame > 120 ? 1 : 0;
     });
-    EXPECT_THAT(compare().verdict.evidence, testing::Contains(HasSubstr("from state 101, at offset 24")));
+    EXPECT_THAT(evidence_of(compare().verdict), testing::Contains(HasSubstr("from state 101, at offset 24")));
 }
 
 TEST_F(RawStates, BytesThatDifferFromTheStartDoNotProveAnotherSetup) {

@@ -89,7 +89,7 @@ Games games_of(const std::string& fault) {
 
 std::string story_of(const Comparison& comparison) {
     std::string text = comparison.headline + "\n";
-    for (const std::string& line : comparison.verdict.evidence) text += line + "\n";
+    for (const std::string& line : evidence_of(comparison.verdict)) text += line + "\n";
     for (const Experiment& each : comparison.verdict.experiments) {
         text += fmt::format("{} {}: {}\n", each.track, each.name, each.outcome);
     }

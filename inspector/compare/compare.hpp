@@ -1,0 +1,46 @@
+#pragma once
+
+#include "inspector/model/comparison.hpp"
+
+namespace forkpoint::analysis {
+
+struct CompareOptions {
+    detail::DiffOptions diff;
+    /// List the fields of this frame, not of the first diverging one.
+    std::optional<Frame> frame;
+    /// How many frames past the divergence to follow its fallout.
+    Frame fallout_frames = 300;
+    Progress progress;
+};
+
+/// Everything that the recordings alone can tell. Throws formats::Error if the tracks cannot be compared.
+Comparison compare(const Tracks& tracks, const CompareOptions& options = {});
+
+/// The sentence for Comparison::headline. Call it again after changing the verdict.
+std::string headline_of(const Comparison& comparison);
+
+/// Aligns the final passes of a tick. With Comparison::guessed_until, also the last ones of ticks that never settled.
+TickAlignment align_tick(const Tracks& tracks, Frame tick, std::span<const Frame> guessed_until = {});
+
+/// What the passes to be aligned have in common.
+struct Kinship {
+    /// Source lines then weigh more in choosing between alignments.
+    bool same_build = true;
+    /// If not, checkpoints that are known by their hash alone cannot be compared.
+    bool same_schema = true;
+    /// Whether draws between ticks are aligned too, ahead of the pass's own records.
+    bool outside_draws = true;
+};
+Kinship kinship_of(const Tracks& tracks);
+
+/// Aligns the last passes of the wanted tracks, settled or not.
+TickAlignment align_last_passes(const Tracks& tracks, Frame tick, const std::vector<bool>& wanted, Kinship kinship);
+
+/// Aligns any passes of one tick. A null pass is a side whose records are not known.
+TickAlignment align_passes(Frame tick, std::span<const detail::Step* const> passes, Kinship kinship = {});
+/// One line for people, without the site: "draw below(9) = 4".
+std::string describe(const detail::TickRecord& record);
+/// The same for each side of a row, empty where it has no record. Records that differ are worded so that it shows.
+std::vector<std::string> describe_sides(const AlignedRecord& row);
+
+}  // namespace forkpoint::analysis
