@@ -3,6 +3,9 @@
 #include <forkpoint/detail/field_macros.hpp>
 #include <forkpoint/detail/record_codec.hpp>
 
+#pragma push_macro("Status")  // Xlib defines it as `int`.
+#undef Status
+
 /// Describes a type once, for saving, loading, hashing, transfer and diffing. Put it after the type, in the type's
 /// namespace or the global one, and list every member: one that is left out is a compile error.
 ///
@@ -58,3 +61,5 @@ std::uint64_t hash(const T& value) {
 }
 
 }  // namespace forkpoint
+
+#pragma pop_macro("Status")

@@ -5,6 +5,9 @@
 #include <forkpoint/session.hpp>
 #include <utility>
 
+#pragma push_macro("Status")  // Xlib defines it as `int`.
+#undef Status
+
 namespace forkpoint {
 
 /// Runs a session at its tick rate from a render loop of any rate:
@@ -23,7 +26,7 @@ public:
 
     /// Runs the ticks that have come due. Stops at the first that fails or stalls, and returns why.
     Status update(std::chrono::duration<double> elapsed) {
-        const double ticks = elapsed.count() * speed_ * session_.tick_rate();
+        const double ticks = elapsed.count() * session_.tick_rate();
         if (ticks > 0) due_ = std::min(due_ + ticks, double{max_ticks_per_update});
         while (due_ >= 1) {
             if (Status status = step(); !status) {
@@ -47,8 +50,6 @@ public:
         draw(session_.world(), time());
     }
 
-    /// 1 is real time, and 0 pauses.
-    void set_speed(double speed) { speed_ = speed; }
     /// Asked at each step of the clock how many ticks to run in it, for time sync: see Mesh::ticks_due().
     void set_pace(std::function<int()> ticks_due) { pace_ = std::move(ticks_due); }
 
@@ -76,7 +77,8 @@ private:
     std::vector<Player> sampled_;
     Frame sampled_frame_ = 0;
     double due_ = 0;
-    double speed_ = 1;
 };
 
 }  // namespace forkpoint
+
+#pragma pop_macro("Status")

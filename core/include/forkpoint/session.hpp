@@ -4,6 +4,9 @@
 #include <forkpoint/events.hpp>
 #include <forkpoint/session_base.hpp>
 
+#pragma push_macro("Status")  // Xlib defines it as `int`.
+#undef Status
+
 namespace forkpoint {
 
 /// Runs a game with rollback, for any number of players. Each frame: queue the local inputs, confirm whatever remote
@@ -55,3 +58,5 @@ private:
 };
 
 }  // namespace forkpoint
+
+#pragma pop_macro("Status")

@@ -7,6 +7,9 @@
 #include <functional>
 #include <memory>
 
+#pragma push_macro("Status")  // Xlib defines it as `int`.
+#undef Status
+
 namespace forkpoint {
 
 class Events;
@@ -127,3 +130,5 @@ private:
 };
 
 }  // namespace forkpoint
+
+#pragma pop_macro("Status")

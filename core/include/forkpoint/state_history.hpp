@@ -3,6 +3,9 @@
 #include <forkpoint/detail/snapshot.hpp>
 #include <forkpoint/fields.hpp>
 
+#pragma push_macro("Status")  // Xlib defines it as `int`.
+#undef Status
+
 namespace forkpoint {
 
 /// The most recent states of a world, for a rollback loop written by hand.
@@ -44,3 +47,5 @@ private:
 };
 
 }  // namespace forkpoint
+
+#pragma pop_macro("Status")

@@ -4,6 +4,9 @@
 #include <string>
 #include <utility>
 
+#pragma push_macro("Status")  // Xlib defines it as `int`.
+#undef Status
+
 namespace forkpoint {
 
 /// Why a call failed. Later versions may add codes; numbers never change.
@@ -62,3 +65,5 @@ private:
 };
 
 }  // namespace forkpoint
+
+#pragma pop_macro("Status")

@@ -5,6 +5,9 @@
 #include <forkpoint/detail/hooks_base.hpp>
 #include <forkpoint/fields.hpp>
 
+#pragma push_macro("Status")  // Xlib defines it as `int`.
+#undef Status
+
 namespace forkpoint {
 
 /// What a game tells Forkpoint from its save, load and advance callbacks. Hand the game a HookRecorder in play and a
@@ -168,3 +171,5 @@ private:
 };
 
 }  // namespace forkpoint
+
+#pragma pop_macro("Status")

@@ -8,6 +8,9 @@
 #include <forkpoint/types.hpp>
 #include <memory>
 
+#pragma push_macro("Status")  // Xlib defines it as `int`.
+#undef Status
+
 namespace forkpoint {
 
 class SessionBase;
@@ -60,3 +63,5 @@ private:
 };
 
 }  // namespace forkpoint
+
+#pragma pop_macro("Status")

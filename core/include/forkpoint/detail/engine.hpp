@@ -2,6 +2,9 @@
 
 #include <forkpoint/detail/observer.hpp>
 
+#pragma push_macro("Status")  // Xlib defines it as `int`.
+#undef Status
+
 namespace forkpoint {
 class SessionBase;
 }
@@ -66,3 +69,5 @@ public:
 Engine& engine_of(SessionBase& session);
 
 }  // namespace forkpoint::detail
+
+#pragma pop_macro("Status")

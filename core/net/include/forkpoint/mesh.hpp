@@ -5,6 +5,9 @@
 #include <functional>
 #include <memory>
 
+#pragma push_macro("Status")  // Xlib defines it as `int`.
+#undef Status
+
 namespace forkpoint {
 
 class SessionBase;
@@ -173,3 +176,5 @@ private:
 };
 
 }  // namespace forkpoint
+
+#pragma pop_macro("Status")

@@ -4,6 +4,9 @@
 #include <forkpoint/status.hpp>
 #include <forkpoint/types.hpp>
 
+#pragma push_macro("Status")  // Xlib defines it as `int`.
+#undef Status
+
 namespace forkpoint {
 
 /// One connection of a transport. An id is never used twice.
@@ -71,3 +74,5 @@ public:
 };
 
 }  // namespace forkpoint
+
+#pragma pop_macro("Status")

@@ -3,6 +3,9 @@
 #include <forkpoint/hook_options.hpp>
 #include <source_location>
 
+#pragma push_macro("Status")  // Xlib defines it as `int`.
+#undef Status
+
 namespace forkpoint::detail {
 
 class HookTarget;
@@ -59,3 +62,5 @@ private:
 };
 
 }  // namespace forkpoint::detail
+
+#pragma pop_macro("Status")
