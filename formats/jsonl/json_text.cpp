@@ -1,7 +1,5 @@
 #include "formats/jsonl/json_text.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <forkpoint/detail/hash.hpp>
 #include <nlohmann/json.hpp>
@@ -34,10 +32,6 @@ std::string json_exact_text(std::string_view text) {
 
 std::string json_hex(ByteView bytes) {
     return '"' + detail::hex_text(bytes) + '"';
-}
-
-std::string hex_word(std::uint64_t value) {
-    return fmt::format("{:016x}", value);
 }
 
 JsonObject& JsonObject::raw(std::string_view name, std::string_view json) {

@@ -7,6 +7,8 @@
 #include <optional>
 #include <string>
 
+#include "formats/base/hex_word.hpp"
+
 namespace forkpoint::formats {
 
 /// A JSON string in ASCII. Bad UTF-8 becomes U+FFFD.
@@ -15,8 +17,6 @@ std::string json_string(std::string_view text);
 std::string json_exact_text(std::string_view text);
 /// A JSON string of two hex digits a byte.
 std::string json_hex(ByteView bytes);
-/// Sixteen hex digits.
-std::string hex_word(std::uint64_t value);
 
 class JsonObject {
 public:
