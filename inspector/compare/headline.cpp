@@ -125,7 +125,7 @@ std::string headline_of(const Comparison& comparison) {
     }
     const bool already_said = verdict.cause == Cause::setup_differs && !comparison.first_diverging_frame;
     if (verdict.cause != Cause::undetermined && !already_said) {
-        clauses.emplace_back(meaning_of(verdict.cause));
+        clauses.emplace_back(meaning_of(verdict));
         if (const auto names = setup_mismatches(comparison); !names.empty())
             clauses.back() += " (" + listed(names) + ")";
         if (!verdict.suspects.empty()) {

@@ -75,29 +75,6 @@ void explain_conflict(Comparison& comparison, const Track& track, const detail::
 
 }  // namespace
 
-void explain_change(Comparison& comparison, const Track& track, const detail::Conflict& change) {
-    Verdict& verdict = comparison.verdict;
-    const bool loaded = change.second_pass.kind == detail::StepKind::load;
-    std::vector<std::string> paths;
-    for (FieldDiff& field : detail::diff_states(states_of(track, change), {.limit = 4}).fields)
-        paths.push_back(std::move(field.path));
-    verdict.note(
-        "state-changed",
-        loaded
-            ? fmt::format("{} loaded state {} at frame {}, and it then differed from the state that was saved, in {}.",
-                          track.name(), change.frame, change.second_pass.from, listed(paths))
-            : fmt::format("{} showed state {} twice with no tick in between, and it had changed, in {}.", track.name(),
-                          change.frame, listed(paths)));
-    if (comparison.fields_are_raw) {
-        verdict.next_step = raw_bytes_advice;
-        verdict.wants_game = false;
-        return;
-    }
-    if (verdict.cause == Cause::undetermined)
-        verdict.cause = loaded ? Cause::snapshot_incomplete : Cause::write_outside_tick;
-    if (std::ranges::count(verdict.suspects, track.name()) == 0) verdict.suspects.push_back(track.name());
-}
-
 void compare_passes(Comparison& comparison, const Track& track, const CompareOptions& options) {
     std::vector<detail::Conflict> conflicts = track.conflicts();
     std::stable_sort(conflicts.begin(), conflicts.end(),

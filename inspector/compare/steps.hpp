@@ -40,6 +40,8 @@ inline constexpr std::string_view raw_bytes_advice =
 
 /// Says what a state that the track showed twice, with other content, proves. The fields must have been listed.
 void explain_change(Comparison& comparison, const Track& track, const detail::Conflict& change);
+/// Whether the first diverging state differs only because tracks showed it twice. If so, it says that.
+bool explain_by_changed_states(Comparison& comparison, const Tracks& tracks, std::span<const TrackPair> pairs);
 
 /// Warns of the user's rules that match nothing in the states.
 void warn_about_rules(Comparison& comparison, const Tracks& tracks);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <forkpoint/detail/hash.hpp>
 #include <set>
 
 #include "inspector/compare/inputs.hpp"
@@ -89,7 +88,7 @@ private:
             advise(
                 "Add the recording of the peer that sent the state. If that agrees with the others, the "
                 "state was changed by sending or loading it.");
-        } else if (check_changes(frame)) {
+        } else if (explain_by_changed_states(comparison_, tracks_, pairs_)) {
             comparison_.guilty_tick.reset();
             comparison_.stray_tick.reset();
         } else if (frame == 0) {
@@ -240,57 +239,6 @@ private:
                           fmt::format("On {} the guard found {} changed just before the final pass of tick {}.",
                                       name(track), pass->outside_write, tick));
             if (verdict_.cause == Cause::write_outside_tick) suspect(track);
-        }
-    }
-
-    /// Whether a track showed the state twice, and so made it differ after the tick had ended.
-    bool check_changes(Frame frame) {
-        std::set<std::size_t> sides;
-        for (const TrackPair pair : pairs_) sides.insert({pair.a, pair.b});
-        std::vector<std::pair<std::size_t, detail::Conflict>> changes;
-        const auto hash_on = [&](std::size_t track) {
-            const std::vector<detail::FrameHead> heads = tracks_[track].heads({frame, frame});
-            return heads.empty() ? std::nullopt : heads.front().hash;
-        };
-        for (const std::size_t track : sides) {
-            for (detail::Conflict& conflict : tracks_[track].conflicts()) {
-                // A rollback may have undone the change since.
-                if (conflict.frame != frame || conflict.of_passes() ||
-                    hash_on(track) != detail::hash_bytes(conflict.second_state))
-                    continue;
-                changes.emplace_back(track, std::move(conflict));
-            }
-        }
-        // The change is at fault only if the tracks agreed without it.
-        std::set<std::optional<std::uint64_t>> as_first_shown;
-        for (const std::size_t track : sides) {
-            const auto change = std::ranges::find(changes, track, &decltype(changes)::value_type::first);
-            as_first_shown.insert(change == changes.end() ? hash_on(track)
-                                                          : detail::hash_bytes(change->second.first_state));
-        }
-        const bool touches_fields =
-            comparison_.has_rules && std::ranges::any_of(changes, [&](const auto& change) {
-                return !detail::diff_states(states_of(tracks_[change.first], change.second), comparison_.rules)
-                            .fields.empty();
-            });
-        if (changes.empty() || (as_first_shown.size() > 1 && !touches_fields)) return false;
-        for (const auto& [track, change] : changes) {
-            explain_change(comparison_, tracks_[track], change);
-            name_outside_draw(track, frame);
-        }
-        return true;
-    }
-
-    /// A draw between two showings of a state is recorded with the pass that follows.
-    void name_outside_draw(std::size_t track, Frame tick) {
-        const auto record = tracks_[track].read(tick, all_but_state);
-        if (!record || verdict_.cause != Cause::write_outside_tick) return;
-        for (const detail::Step& step : record->steps) {
-            const auto draw = std::ranges::find_if(step.records, detail::is_outside_draw);
-            if (draw == step.records.end() || !draw->site) continue;
-            return verdict_.note("draw-between-ticks",
-                                 fmt::format("{} also made a random draw between those ticks, at {}.", name(track),
-                                             describe(draw->site)));
         }
     }
 

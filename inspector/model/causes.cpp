@@ -51,20 +51,31 @@ constexpr std::string_view fix_for_floats_of_builds =
     "Build all peers with the same floating-point settings: no fast math and no fused multiply-add "
     "(-ffp-contract=off, /fp:precise). Avoid the platform's sin, pow, sort and hash tables, or use fixed point.";
 
+constexpr std::string_view fix_for_lossy_load =
+    "Look at how the fields that differ are saved and loaded: one that is left out, rounded, or rebuilt in another "
+    "order.";
+
+bool is_lossy_load(const Verdict& verdict) {
+    return verdict.cause == Cause::snapshot_incomplete &&
+           std::ranges::count(verdict.findings, "state-changed-by-load", &Finding::code) > 0;
+}
+
 }  // namespace
 
 std::string_view name_of(Cause cause) {
     return cause_texts[static_cast<std::size_t>(cause)].name;
 }
 
-std::string_view meaning_of(Cause cause) {
-    return cause_texts[static_cast<std::size_t>(cause)].meaning;
+std::string_view meaning_of(const Verdict& verdict) {
+    if (is_lossy_load(verdict)) return "a load does not give back what was saved";
+    return cause_texts[static_cast<std::size_t>(verdict.cause)].meaning;
 }
 
 std::string_view usual_fix(const Comparison& comparison) {
     const Cause cause = comparison.verdict.cause;
     const bool floats =
         std::ranges::any_of(comparison.fields, [](const FieldFinding& field) { return field.diff.ulps.has_value(); });
+    if (is_lossy_load(comparison.verdict)) return fix_for_lossy_load;
     if (cause == Cause::build_differs && floats) return fix_for_floats_of_builds;
     return cause_texts[static_cast<std::size_t>(cause)].fix;
 }

@@ -23,8 +23,6 @@ enum class Cause : std::uint8_t {
 /// As in reports: "random-draw", "seat-dependent".
 std::string_view name_of(Symptom symptom);
 std::string_view name_of(Cause cause);
-/// What the cause means, as a clause: "the tick depends on which player is local". Empty if undetermined.
-std::string_view meaning_of(Cause cause);
 
 /// Whether the cause lies outside the tick, so that what the tick then did is only a consequence.
 inline bool comes_from_outside(Cause cause) {
@@ -79,6 +77,8 @@ struct Verdict {
     void note(std::string_view code, std::string text);
 };
 
+/// What the cause means, as a clause: "the tick depends on which player is local". Empty if undetermined.
+std::string_view meaning_of(const Verdict& verdict);
 /// The texts of the findings.
 std::vector<std::string> evidence_of(const Verdict& verdict);
 

@@ -114,7 +114,9 @@ TEST_F(BetweenTicks, AStateThatALoadAltersIsFoundInOneFileAndInTwo) {
     });
     const analysis::Comparison alone = analysis::compare({track(1)});
     EXPECT_TRUE(alone.diverged);
-    EXPECT_THAT(alone.headline, testing::StartsWith("State 30 as loaded differs from state 30 as saved, in lamp"));
+    EXPECT_EQ(alone.headline,
+              "State 30 as loaded differs from state 30 as saved, in lamp: a load does not give back what was saved "
+              "(suspect: B).");
     EXPECT_EQ(alone.verdict.cause, Cause::snapshot_incomplete);
     EXPECT_EQ(compare().verdict.cause, Cause::snapshot_incomplete);
     EXPECT_FALSE(analysis::compare({track(0)}).diverged);
