@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "core/state/children.hpp"
+#include "formats/base/hex_word.hpp"
 #include "inspector/compare/states.hpp"
 #include "inspector/model/wording.hpp"
 
@@ -49,7 +50,7 @@ std::string describe(const TickRecord& record) {
     if (record.kind == RecordKind::draw)
         return fmt::format("{} = {}", subject, record.bound == 0 ? record.value : record.value % record.bound);
     if (record.kind == RecordKind::checkpoint && record.data.empty())
-        return fmt::format("{} = hash {}", subject, hex_digits(record.value));
+        return fmt::format("{} = hash {}", subject, formats::hex_word(record.value));
     const std::string data = detail::describe(record.schema, record.data);
     if (record.kind == RecordKind::event) return record.data.empty() ? subject : subject + ' ' + data;
     if (record.kind != RecordKind::hint) return fmt::format("{} = {}", subject, data);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "formats/base/hex_word.hpp"
 #include "formats/import/imported.hpp"
 #include "inspector/compare/steps.hpp"
 #include "inspector/model/wording.hpp"
@@ -92,8 +93,9 @@ std::vector<SetupRow> setup_rows(const Tracks& tracks) {
     table.add(part, "match id", [](const TrackInfo& info) { return unless_empty(info.setup.match_id); });
     table.add(part, "game version", [](const TrackInfo& info) { return unless_empty(info.setup.game_version); });
     table.add(part, "build id", [](const TrackInfo& info) { return unless_empty(info.setup.build_id); });
-    table.add(part, "schema",
-              [](const TrackInfo& info) { return info.state_schema ? hex_digits(info.state_schema->id()) : Cell(); });
+    table.add(part, "schema", [](const TrackInfo& info) {
+        return info.state_schema ? formats::hex_word(info.state_schema->id()) : Cell();
+    });
     table.add_each(part, "", [](const TrackInfo& info) -> const TextMap& { return info.environment; });
     std::erase_if(table.rows, [](const SetupRow& row) {
         return row.part == SetupPart::environment &&

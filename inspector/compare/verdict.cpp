@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "formats/base/hex_word.hpp"
 #include "inspector/compare/inputs.hpp"
 #include "inspector/compare/steps.hpp"
 #include "inspector/model/wording.hpp"
@@ -322,7 +323,7 @@ private:
     void explain_checksums(const Mismatch& mismatch) {
         const auto checksum = [&](std::size_t track) {
             const auto heads = tracks_[track].heads({mismatch.frame, mismatch.frame});
-            return heads.empty() ? std::string("unreadable") : hex_digits(heads[0].checksum.value_or(0));
+            return heads.empty() ? std::string("unreadable") : formats::hex_word(heads[0].checksum.value_or(0));
         };
         const auto [a, b] = mismatch.pair;
         verdict_.note(
