@@ -33,23 +33,19 @@ int run(int argc, char** argv) {
     std::uint64_t link_seed = samples::duel_link().seed;
     Rules rules;
     samples::Output output;
-    CLI::App app("Two scripted players chase a coin, with rollback.", "coin-chase");
-    app.footer("Example:\n  coin-chase --stray-draw 40 --out match\n  forkpoint diff match/A.fprec match/B.fprec");
-    app.add_option("--mode", mode, "No latency, a rollback loop without a session, or two sessions over a bad link")
-        ->check(CLI::IsMember({"straight", "by-hand", "peers"}))
-        ->capture_default_str();
-    app.add_option("--frames", frames, "Steps to run")->transform(samples::decimal_or_hex())->capture_default_str();
-    app.add_option("--seed", rules.seed, "The world's seed, decimal or hex")
-        ->transform(samples::decimal_or_hex())
-        ->default_str("0x5EED");
-    app.add_option("--link-seed", link_seed, "The link's seed, decimal or hex")
-        ->transform(samples::decimal_or_hex())
-        ->capture_default_str();
-    app.add_option("--stray-draw", rules.stray_draw, "Plant a desync: B takes an extra random draw in this tick")
-        ->transform(samples::decimal_or_hex())
-        ->type_name("TICK");
-    samples::add_output_options(app, output);
-    if (const auto code = samples::parse_arguments(app, argc, argv)) return *code;
+    samples::CommandLine app(
+        "coin-chase", "Two scripted players chase a coin, with rollback.",
+        "Example:\n  coin-chase --stray-draw 40 --out match\n  forkpoint diff match/A.fprec match/B.fprec");
+    app.text("--mode", mode, "No latency, a rollback loop without a session, or two sessions over a bad link")
+        .one_of({"straight", "by-hand", "peers"})
+        .show_default();
+    app.number("--frames", frames, "Steps to run").show_default();
+    app.number("--seed", rules.seed, "The world's seed, decimal or hex").show_default("0x5EED");
+    app.number("--link-seed", link_seed, "The link's seed, decimal or hex").show_default();
+    app.number("--stray-draw", rules.stray_draw, "Plant a desync: B takes an extra random draw in this tick")
+        .type_name("TICK");
+    app.output(output);
+    if (const auto code = app.parse(argc, argv)) return *code;
 
     const auto link = mode == "peers" ? samples::duel_link(link_seed) : forkpoint::LinkOptions{};
     const std::array<Outcome, 2> outcomes =

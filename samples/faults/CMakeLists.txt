@@ -1,5 +1,5 @@
 add_library(fault_gallery OBJECT game.cpp main.cpp match.cpp other_build.cpp settings.cpp)
-target_link_libraries(fault_gallery PUBLIC sample_common PRIVATE CLI11::CLI11)
+target_link_libraries(fault_gallery PUBLIC sample_common)
 
 add_executable(fault-gallery furnace.cpp)
 target_link_libraries(fault-gallery PRIVATE fault_gallery)

@@ -70,26 +70,18 @@ int run(int argc, char** argv) {
     Settings& settings = match.settings;
     std::string fault = "none";
     std::optional<forkpoint::Player> only;
-    CLI::App app("Records a small match with a real desync bug in it.", program_name(fused_build));
-    app.footer(help_footer());
-    const auto add_number = [&](const char* name, auto& value, const char* help, std::uint64_t least,
-                                std::uint64_t most) {
-        return app.add_option(name, value, help)->transform(samples::decimal_or_hex())->check(CLI::Range(least, most));
-    };
-    app.add_option("--fault", fault, "One of those below")->type_name("NAME")->capture_default_str();
-    add_number("--tick", settings.tick, "The fault acts from this tick on", 0, 1'000'000)->capture_default_str();
-    app.add_option("--seed", settings.seed, "For the world, the bots and the link")
-        ->transform(samples::decimal_or_hex())
-        ->capture_default_str();
-    add_number("--peers", settings.players, "One player each", 2, max_players)->capture_default_str();
-    add_number("--frames", match.frames, "The match's length; 240 past --tick unless given", 1, 2'000'000);
-    add_number("--latency", match.latency_ms, "Milliseconds one way, and as much jitter", 0, 1000)
-        ->capture_default_str();
-    samples::add_output_options(app, match.output);
-    app.get_option("--out")->required()->description("Record into DIR/A.fprec, DIR/B.fprec and so on");
-    app.add_flag("--worlds", match.worlds, "Also write the live worlds as text, to DIR/A.worlds and so on");
-    add_number("--only", only, "", 0, max_players - 1)->group("");
-    if (const auto code = samples::parse_arguments(app, argc, argv)) return *code;
+    samples::CommandLine app(program_name(fused_build), "Records a small match with a real desync bug in it.",
+                             help_footer());
+    app.text("--fault", fault, "One of those below").type_name("NAME").show_default();
+    app.number("--tick", settings.tick, "The fault acts from this tick on").range(0, 1'000'000).show_default();
+    app.number("--seed", settings.seed, "For the world, the bots and the link").show_default();
+    app.number("--peers", settings.players, "One player each").range(2, max_players).show_default();
+    app.number("--frames", match.frames, "The match's length; 240 past --tick unless given").range(1, 2'000'000);
+    app.number("--latency", match.latency_ms, "Milliseconds one way, and as much jitter").range(0, 1000).show_default();
+    app.output(match.output).required().description("Record into DIR/A.fprec, DIR/B.fprec and so on");
+    app.flag("--worlds", match.worlds, "Also write the live worlds as text, to DIR/A.worlds and so on");
+    app.number("--only", only, "").range(0, max_players - 1).hidden();
+    if (const auto code = app.parse(argc, argv)) return *code;
 
     settings.fault = fault_named(fault);
     if (match.frames == 0) match.frames = settings.tick + frames_after_fault;

@@ -14,4 +14,4 @@ endif()
 
 add_executable(maze)
 forkpoint_sources(maze .)
-target_link_libraries(maze PRIVATE maze_window sample_common CLI11::CLI11)
+target_link_libraries(maze PRIVATE maze_window sample_common)

@@ -24,18 +24,15 @@ int run(int argc, char** argv) {
     forkpoint::Frame frames = 3600;
     Rules rules;
     samples::Output output;
-    CLI::App app("Two peers simulate a large swarm of units, with rollback.", "swarm");
-    app.footer(
+    samples::CommandLine app(
+        "swarm", "Two peers simulate a large swarm of units, with rollback.",
         "Example:\n  swarm --frames 3600 --stray-draw 3000 --out match\n  forkpoint diff match/A.fprec match/B.fprec");
-    app.add_option("--units", rules.units, "Units, of 32 bytes each")
-        ->transform(samples::decimal_or_hex())
-        ->capture_default_str();
-    app.add_option("--frames", frames, "Frames to run")->transform(samples::decimal_or_hex())->capture_default_str();
-    app.add_option("--stray-draw", rules.stray_draw, "Plant a desync: B takes an extra random draw in this tick")
-        ->transform(samples::decimal_or_hex())
-        ->type_name("TICK");
-    samples::add_output_options(app, output);
-    if (const auto code = samples::parse_arguments(app, argc, argv)) return *code;
+    app.number("--units", rules.units, "Units, of 32 bytes each").show_default();
+    app.number("--frames", frames, "Frames to run").show_default();
+    app.number("--stray-draw", rules.stray_draw, "Plant a desync: B takes an extra random draw in this tick")
+        .type_name("TICK");
+    app.output(output);
+    if (const auto code = app.parse(argc, argv)) return *code;
 
     Peer a(rules, 0);
     Peer b(rules, 1);
