@@ -69,7 +69,11 @@ add_subdirectory(recorder)
 if(FORKPOINT_TOOLS)
     find_package(CLI11 REQUIRED)
     if(FORKPOINT_GUI)
-        find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
+        find_package(Qt6 6.4 QUIET COMPONENTS Widgets)
+        if(NOT Qt6_FOUND)
+            message(FATAL_ERROR "Qt Widgets 6.4 or later was not found. Only the inspector and the maze's window need it: "
+                "install it (on Debian, qt6-base-dev and libgl-dev), or build the rest with -DFORKPOINT_GUI=OFF.")
+        endif()
     endif()
     if(NOT DEFINED CMAKE_UNITY_BUILD)
         # Headers take longer to compile than most of these files. The libraries above are built file by file, as

@@ -213,6 +213,30 @@ TEST_F(Package, TheDebHasItsDependenciesAndItsProgramsFindADesync) {
     EXPECT_TRUE(fs::exists(prefix / "share/icons/hicolor/scalable/apps/forkpoint-inspector.svg"));
 }
 
+TEST(Programs, TheCommandLineToolLinksNoQt) {
+    const std::string libraries = must({"ldd", program("forkpoint")});
+    EXPECT_TRUE(has(libraries, "libsqlite3")) << libraries;
+    EXPECT_FALSE(has(libraries, "libQt")) << libraries;
+}
+
+TEST_F(Package, WithoutQtTheBuildSaysHowToGoOn) {
+    std::vector<std::string> configure{FORKPOINT_CMAKE,
+                                       "-G",
+                                       "Ninja",
+                                       "-S",
+                                       source_dir(),
+                                       "-B",
+                                       build,
+                                       std::string("-DCMAKE_C_COMPILER=") + FORKPOINT_CC,
+                                       std::string("-DCMAKE_CXX_COMPILER=") + FORKPOINT_CXX,
+                                       "-DCMAKE_DISABLE_FIND_PACKAGE_Qt6=ON"};
+    const Output refused = run(configure);
+    EXPECT_EQ(refused.exit_code, 1);
+    EXPECT_TRUE(has(refused.err, "-DFORKPOINT_GUI=OFF")) << refused.err;
+    configure.emplace_back("-DFORKPOINT_GUI=OFF");
+    must(configure);
+}
+
 TEST(Programs, EachHasAVersionAndAHelpWithAnExampleEvenWithoutADisplay) {
     ASSERT_TRUE(fs::exists(program("forkpoint")));
     for (const fs::directory_entry& entry : fs::directory_iterator(binary_dir() / "bin")) {

@@ -120,6 +120,8 @@ TEST_F(MazeNetwork, TwoProcessesEndInTheSameState) {
     expect_same_end(2);
 }
 
+// Under the sanitizers the maze has two peers only; the mesh's own tests play larger matches there.
+#ifndef FORKPOINT_SANITIZED
 TEST_F(MazeNetwork, FourProcessesEndInTheSameState) {
     expect_same_end(4);
 }
@@ -161,6 +163,7 @@ TEST_F(MazeNetwork, WhenTheFirstProcessIsKilledTheRestGoOnInAgreement) {
     EXPECT_EQ(tool({"show", file("B"), "--frame", std::to_string(gone + 1)}, 0).at("state").at("fireflies").size(), 2);
     expect_replays("B");
 }
+#endif
 
 TEST_F(MazeNetwork, ADesyncIsDiagnosedFromOneFullRecording) {
     expect_diagnosis_from_one_file({});
@@ -197,6 +200,7 @@ TEST_F(MazeNetwork, WhoeverJoinsAfterItsLastFrameStopsAtOnceAndTheHostPlaysOn) {
     host.stop();
 }
 
+#ifndef FORKPOINT_SANITIZED
 TEST_F(MazeNetwork, ThreeProcessesMeetInARoom) {
     const std::string hash = RoomTracker::room_hash("maze", "our room");
     write_file(scratch_ / "whitelist", hash + "\n");
@@ -218,6 +222,7 @@ TEST_F(MazeNetwork, ThreeProcessesMeetInARoom) {
     for (Running& peer : peers_) EXPECT_EQ(peer.result(), peers_.front().result());
     expect_identical({"A", "B", "C"}, 90);
 }
+#endif
 
 TEST_F(MazeNetwork, AJoinerIsToldWhyItCannotPlay) {
     const std::string host = add_peer({"--key", "ours"}).address();
