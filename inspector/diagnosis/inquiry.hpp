@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspector/diagnosis/api_names.hpp"
+#include "inspector/run/api_names.hpp"
 #include "inspector/diagnosis/lab.hpp"
 
 namespace forkpoint::analysis {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <forkpoint/detail/hash.hpp>
 
-#include "inspector/diagnosis/commands.hpp"
+#include "inspector/run/commands.hpp"
 #include "inspector/model/wording.hpp"
 
 namespace forkpoint::analysis {

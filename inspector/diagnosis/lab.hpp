@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "inspector/diagnosis/game_run.hpp"
+#include "inspector/run/game_run.hpp"
 
 namespace forkpoint::analysis {
 

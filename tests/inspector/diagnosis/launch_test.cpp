@@ -4,7 +4,7 @@
 #include <fstream>
 #include <thread>
 
-#include "inspector/diagnosis/process.hpp"
+#include "inspector/run/launcher.hpp"
 #include "inspector/process/child.hpp"
 #include "tests/inspector/diagnosis/toy_match.hpp"
 

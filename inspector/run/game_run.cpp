@@ -1,4 +1,4 @@
-#include "inspector/diagnosis/game_run.hpp"
+#include "inspector/run/game_run.hpp"
 
 #include <fmt/format.h>
 
@@ -8,10 +8,10 @@
 #include "formats/base/output_file.hpp"
 #include "formats/base/path_text.hpp"
 #include "inspector/compare/states.hpp"
-#include "inspector/diagnosis/api_names.hpp"
+#include "inspector/run/api_names.hpp"
 #include "inspector/diagnosis/checkpoints.hpp"
-#include "inspector/diagnosis/commands.hpp"
-#include "inspector/diagnosis/process.hpp"
+#include "inspector/run/commands.hpp"
+#include "inspector/run/launcher.hpp"
 #include "inspector/model/wording.hpp"
 
 namespace forkpoint::analysis {

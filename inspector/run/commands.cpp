@@ -1,4 +1,4 @@
-#include "inspector/diagnosis/commands.hpp"
+#include "inspector/run/commands.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <charconv>
 
 #include "formats/base/path_text.hpp"
-#include "inspector/diagnosis/process.hpp"
+#include "inspector/run/launcher.hpp"
 #include "inspector/model/wording.hpp"
 
 namespace forkpoint::analysis {

@@ -1,4 +1,4 @@
-#include "inspector/diagnosis/process.hpp"
+#include "inspector/run/launcher.hpp"
 
 #include <csignal>
 #include <string_view>

@@ -1,4 +1,4 @@
-#include "inspector/diagnosis/api_names.hpp"
+#include "inspector/run/api_names.hpp"
 
 namespace forkpoint::analysis {
 namespace {
