@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <utility>
@@ -14,7 +13,6 @@ namespace {
 
 constexpr const char* job_format = "forkpoint-replay-job";
 constexpr std::uint32_t job_version = 1;
-constexpr std::array<std::string_view, 4> mode_names{"straight", "guessed", "as-played", "cold"};
 
 std::filesystem::path status_file_of(std::filesystem::path job_file) {
     return job_file += ".status";
@@ -48,6 +46,16 @@ public:
         return value;
     }
 
+    /// Leaves the value as it is if the job lacks the member.
+    template <class T>
+    void take_into(const char* name, T& value) {
+        if (std::optional<T> given = take<T>(name)) value = std::move(*given);
+    }
+    template <class T>
+    void take_into(const char* name, std::optional<T>& value) {
+        value = take<T>(name);
+    }
+
     std::filesystem::path take_path(const char* name) {
         const auto path = take<std::filesystem::path>(name);
         if (!path) refuse(Code::invalid_argument, fmt::format("the job needs \"{}\"", name));
@@ -78,6 +86,16 @@ private:
         expect(json.is_string(), name, "paths, as text");
         value = file_.parent_path() / path_from_text(json.get<std::string>());
     }
+    void convert(const char* name, const nlohmann::json& json, ReplayMode& value) const {
+        std::string text;
+        convert(name, json, text);
+        const std::optional<ReplayMode> mode = mode_named(text);
+        if (!mode) {
+            refuse(Code::unsupported,
+                   fmt::format("there is no mode \"{}\"; use straight, guessed, as-played or cold", text));
+        }
+        value = *mode;
+    }
     template <std::integral T>
     void convert(const char* name, const nlohmann::json& json, T& value) const {
         expect(json.is_number_unsigned() && std::in_range<T>(json.get<std::uint64_t>()), name, "whole numbers from 0");
@@ -93,21 +111,21 @@ private:
     nlohmann::json members_;
 };
 
-ReplayMode take_mode(JobMembers& members) {
-    const std::string name = members.take<std::string>("mode").value_or("straight");
-    const auto* found = std::find(mode_names.begin(), mode_names.end(), name);
-    if (found == mode_names.end()) {
-        members.refuse(Code::unsupported,
-                       fmt::format("there is no mode \"{}\"; use straight, guessed, as-played or cold", name));
-    }
-    return static_cast<ReplayMode>(found - mode_names.begin());
+nlohmann::json job_value(ReplayMode mode) {
+    return mode_name(mode);
+}
+
+template <class T>
+nlohmann::json job_value(const T& value) {
+    return value;
+}
+
+template <class T>
+nlohmann::json job_value(const std::optional<T>& value) {
+    return value.value();
 }
 
 }  // namespace
-
-std::string_view mode_name(ReplayMode mode) {
-    return mode_names.at(static_cast<std::size_t>(mode));
-}
 
 std::string track_key(const detail::TrackInfo& info) {
     return fmt::format("{:016x}", info.id);
@@ -129,36 +147,28 @@ ReplayJob read_replay_job(const std::filesystem::path& file) {
     job.lenders = members.take<decltype(job.lenders)>("lenders").value_or(job.lenders);
     job.output = members.take_path("output");
     job.overwrite = members.take<bool>("overwrite").value_or(false);
-    job.mode = take_mode(members);
-    job.until = members.take<Frame>("until");
+    for (const VariationMember& member : variation_members()) {
+        std::visit([&](auto field) { members.take_into(member.name, job.variation.*field); }, member.field);
+    }
     if (const auto range = members.take<std::vector<Frame>>("detail")) {
         if (range->size() != 2) members.refuse(Code::invalid_argument, "\"detail\" takes [first, last]");
         job.detail = FrameRange{range->front(), range->back()};
     }
-    job.seat = members.take<std::vector<Player>>("seat");
-    job.options_of = members.take<std::string>("options_of").value_or("");
-    job.shuffle = members.take<std::uint32_t>("shuffle").value_or(0);
-    job.pause_at = members.take<Frame>("pause_at");
-    job.pause_ms = members.take<std::uint32_t>("pause_ms").value_or(job.pause_ms);
-    job.break_at = members.take<Frame>("break_at");
-    job.schedule_until = members.take<Frame>("schedule_until");
     members.refuse_the_rest();
     return job;
 }
 
 void write_replay_job(const std::filesystem::path& file, const ReplayJob& job) {
     nlohmann::json json{
-        {"format", job_format},        {"version", job_version},          {"recording", path_text(job.recording)},
-        {"track", job.track},          {"output", path_text(job.output)}, {"overwrite", job.overwrite},
-        {"mode", mode_name(job.mode)}, {"shuffle", job.shuffle},          {"pause_ms", job.pause_ms}};
+        {"format", job_format}, {"version", job_version},          {"recording", path_text(job.recording)},
+        {"track", job.track},   {"output", path_text(job.output)}, {"overwrite", job.overwrite}};
     for (const std::filesystem::path& lender : job.lenders) json["lenders"].push_back(path_text(lender));
-    if (job.until) json["until"] = *job.until;
     if (job.detail) json["detail"] = {job.detail->first, job.detail->last};
-    if (job.seat) json["seat"] = *job.seat;
-    if (!job.options_of.empty()) json["options_of"] = job.options_of;
-    if (job.pause_at) json["pause_at"] = *job.pause_at;
-    if (job.break_at) json["break_at"] = *job.break_at;
-    if (job.schedule_until) json["schedule_until"] = *job.schedule_until;
+    // Only those that are set, since a game refuses a member that came after its time.
+    for (const VariationMember& member : variation_members()) {
+        if (!member.is_set(job.variation)) continue;
+        json[member.name] = std::visit([&](auto field) { return job_value(job.variation.*field); }, member.field);
+    }
     std::ofstream out(file, std::ios::binary);
     try {
         out << json.dump(2) << std::endl;

@@ -2,19 +2,12 @@
 
 // The two small files through which a tool and a game agree on a replay. See docs/replay.md.
 
+#include "formats/job/variation.hpp"
 #include "formats/recording/track.hpp"
 
 namespace forkpoint::formats {
 
 inline constexpr std::string_view replay_flag = "--forkpoint-replay";
-
-enum class ReplayMode : std::uint8_t { straight, guessed, as_played, cold };
-
-/// "straight", "guessed", "as-played" or "cold".
-std::string_view mode_name(ReplayMode mode);
-
-/// How many ticks a job's pause covers.
-inline constexpr Frame paused_ticks = 4;
 
 struct ReplayJob {
     std::filesystem::path recording;
@@ -25,20 +18,10 @@ struct ReplayJob {
     std::filesystem::path output;
     bool overwrite = false;
 
-    ReplayMode mode = ReplayMode::straight;
-    /// The last state to compute.
-    std::optional<Frame> until;
+    /// Its `options_of` is named as `track` is.
+    Variation variation;
     /// Outside this range only hashes, inputs, the schedule and events are written.
     std::optional<FrameRange> detail;
-    std::optional<std::vector<Player>> seat;
-    /// Another track, named as `track` is, whose options are used.
-    std::string options_of;
-    std::uint32_t shuffle = 0;
-    std::optional<Frame> pause_at;
-    std::uint32_t pause_ms = 20;
-    std::optional<Frame> break_at;
-    /// As played: once this state is reached for good, each further tick runs once, on confirmed inputs.
-    std::optional<Frame> schedule_until;
 };
 
 /// A track's id, as a job names it.

@@ -21,8 +21,8 @@ struct Arguments {
     analysis::CompareOptions compare;
     std::vector<std::string> games;
     std::int64_t time_limit = analysis::Games{}.time_limit.count();
-    analysis::ReplayOptions replay;
-    std::string seat;
+    /// The arguments of the flags that vary a replay.
+    std::map<std::string, std::optional<std::string>> variation;
     bool keep_folders = false;
 
     /// Show: the part of the state to list, and whether to list it however long it is.

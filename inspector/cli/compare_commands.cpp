@@ -87,13 +87,16 @@ Outcome report_command(const Arguments& arguments, Console& console) {
 }
 
 Outcome replay_command(const Arguments& arguments, Console& console) {
-    analysis::ReplayOptions options = arguments.replay;
+    analysis::ReplayOptions options;
     options.out = formats::path_from_text(arguments.out);
     options.overwrite = arguments.force;
     options.diff = arguments.compare.diff;
-    if (!arguments.seat.empty()) options.seat = analysis::parse_seat(arguments.seat);
+    analysis::Variation variation;
+    for (const formats::VariationMember& member : formats::variation_members()) {
+        if (const auto& argument = arguments.variation.at(member.name)) member.set(variation, *argument);
+    }
     // A bar would run through the debugger's prompt, and Ctrl+C there is meant for the debugger.
-    if (!options.break_at) options.progress = console.progress();
+    if (!variation.break_at) options.progress = console.progress();
     if (!arguments.out.empty()) refuse_bad_output(arguments, arguments.force);
 
     const std::vector<formats::Tracks> matches = open_each_match(arguments, console);
@@ -107,10 +110,10 @@ Outcome replay_command(const Arguments& arguments, Console& console) {
         console.warn({"only " + tracks[index].name() + " is replayed, and the other files lend inputs"});
     }
     const analysis::Games games = games_of(arguments, tracks);
-    const analysis::ReplayResult result = analysis::replay(tracks, index, games, options);
+    const analysis::ReplayResult result = analysis::replay(tracks, index, games, variation, options);
     analysis::ReportContext context{.files = input_paths(arguments), .keep_folders = arguments.keep_folders};
     note_games(context, games);
-    if (options.break_at) Console::forget_interrupt();
+    if (variation.break_at) Console::forget_interrupt();
     Outcome outcome = comparison_outcome({tracks[index], result.track}, result.comparison, context, arguments, console);
     if (!arguments.out.empty() && !arguments.json) outcome.out += line("Wrote " + arguments.out);
     return outcome;

@@ -111,21 +111,12 @@ private:
         add_files(true);
         add_tracks("The track to replay, if not the first file's; the others lend inputs");
         add_game()->required();
-        using Mode = analysis::ReplayMode;
-        add_choice("--mode", arguments_.replay.mode, "Confirmed inputs, guessed ones, the schedule, or a loaded state",
-                   {{"straight", Mode::straight},
-                    {"guessed", Mode::guessed},
-                    {"as-played", Mode::as_played},
-                    {"cold", Mode::cold}});
-        add_number("--break-at", arguments_.replay.break_at, "Stop in the debugger just before tick N");
         add_output("Keep the replay as a recording");
         add_diff_rules();
-        add_number("--until", arguments_.replay.until, "The last frame to compute");
-        add_text("--seat", arguments_.seat, "PLAYERS", "Other local players than the track's: 1, 0,2 or none");
-        add_text("--options-of", arguments_.replay.options_of, "TRACK", "Start the game with that track's options");
-        add_number("--shuffle", arguments_.replay.shuffle, "Shuffle the game's heap with this seed", 0, UINT32_MAX);
-        add_number("--pause-at", arguments_.replay.pause_at, "Sleep before tick N and the three ticks before it");
-        add_number("--pause-ms", arguments_.replay.pause_ms, "For so many milliseconds each", 0, UINT32_MAX);
+        for (const formats::VariationMember& member : formats::variation_members()) {
+            current_->add_option(member.flag(), arguments_.variation[member.name], std::string(member.help))
+                ->type_name(std::string(member.value_name));
+        }
     }
 
     void add_converting_commands() {

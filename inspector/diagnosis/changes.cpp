@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "inspector/diagnosis/inquiry.hpp"
+#include "inspector/diagnosis/steps.hpp"
 #include "inspector/model/wording.hpp"
 
 namespace forkpoint::analysis {
@@ -30,66 +30,18 @@ std::vector<std::string> differing_options(const detail::TrackInfo& a, const det
     return names;
 }
 
-}  // namespace
-
-void Inquiry::explain_by_changes() {
-    const bool whole =
-        std::ranges::all_of(subjects_, [this](const Subject& each) { return each.baseline.covers(frame_); });
-    std::vector<std::string> names(subjects_.size());
-    std::ranges::transform(subjects_, names.begin(), [&](const Subject& subject) {
-        return whole ? name(subject.track) : name(subject.track) + " " + subject.baseline.extent(frame_);
-    });
-    note(fmt::format("Replays on confirmed inputs, in {} own seat, reproduce {}{}, disturbed or not.",
-                     names.size() == 1 ? "its" : "each one's", listed(names),
-                     whole ? fmt::format(" through frame {}", frame_) : ""));
-    if (recorded_.conflict) return advise("Record again with checkpoints in the tick, to see where the passes part.");
-    if (!recorded_.diverged) return try_other_seats(subjects_.front());
-
-    const auto pairs = opposed_pairs();
-    for (const auto experiment : {&Inquiry::seat_explains, &Inquiry::build_explains, &Inquiry::options_matter}) {
-        for (const auto& [subject, other] : pairs) {
-            if ((this->*experiment)(*subject, other)) return;
-        }
-    }
-    advise(fmt::format(
-        "Neither the seat nor the build alone changes the result. Check that the game takes its seat from {}, and see "
-        "what else differs in the setup table of `forkpoint report`.",
-        api(subjects_.front().track).seat));
-}
-
-void Inquiry::try_other_seats(const Subject& subject) {
-    advise("Nothing shows this peer to be wrong. Add another peer's recording of the match.");
-    std::vector<Player> others = remote_players(tracks_[subject.track]);
-    others.resize(std::min(others.size(), most_other_seats));
-    for (const Player player : others) {
-        GameRun run = subject.baseline.run;
-        run.options.seat = {player};
-        const Trial trial = lab_.run(fmt::format("seat of player {}", player), std::move(run));
-        // A start that differs may only mean that the options were made for the recorded seat.
-        if (!trial.miss || *trial.miss == trial.replay->summary().frames->first) continue;
-        frame_ = *trial.miss;
-        conclusion_.witness = trial.replay;
-        conclusion_.witness->rename(fmt::format("{} (in seat {})", name(subject.track), player));
-        if (!stands_apart(subject, trial)) return;
-        conclusion_.cause = Cause::seat_dependent;
-        note(fmt::format("With only the seat changed, to player {}'s, the same inputs give another state {}.", player,
-                         frame_));
-        return offer_debugger(subject.baseline.run, tick_that_parts(subject.baseline, trial, frame_));
-    }
-}
-
 /// Each track that can be replayed, with one track from each group that it disagrees with.
-std::vector<std::pair<const Inquiry::Subject*, std::size_t>> Inquiry::opposed_pairs() const {
-    const auto group_of = [this](std::size_t track) {
-        for (const std::vector<std::size_t>& group : recorded_.groups) {
-            if (!lab_.judge_events && std::ranges::count(group, track) != 0) return group.front();
+std::vector<std::pair<const Subject*, std::size_t>> opposed_pairs(const Inquiry& inquiry) {
+    const auto group_of = [&](std::size_t track) {
+        for (const std::vector<std::size_t>& group : inquiry.recorded.groups) {
+            if (!inquiry.lab.judge_events && std::ranges::count(group, track) != 0) return group.front();
         }
         return track;
     };
     std::vector<std::pair<const Subject*, std::size_t>> pairs;
     std::set<std::pair<std::size_t, std::size_t>> met;
-    for (const Subject& subject : subjects_) {
-        for (const std::size_t other : involved_) {
+    for (const Subject& subject : inquiry.subjects) {
+        for (const std::size_t other : inquiry.involved) {
             const std::pair groups(group_of(subject.track), group_of(other));
             if (groups.first != groups.second && met.insert(groups).second) pairs.emplace_back(&subject, other);
         }
@@ -97,61 +49,138 @@ std::vector<std::pair<const Inquiry::Subject*, std::size_t>> Inquiry::opposed_pa
     return pairs;
 }
 
-/// The run, if borrowing one thing from `other` makes it leave its track just where the peers part.
-std::optional<Trial> Inquiry::altered(const Subject& subject, std::size_t other, const std::string& what, GameRun run) {
-    Trial trial = lab_.run(fmt::format("{} of {}", what, name(other)), std::move(run));
-    if (!is_the_divergence(trial.miss)) return {};
-    const std::optional<Frame> parting = lab_.parting(tracks_[other], *trial.replay);
-    const bool becomes_other = !parting || *parting > frame_;
-    if (becomes_other) lab_.remark(fmt::format("It reproduces {} instead.", name(other)));
+/// A run with one thing borrowed from another track, and the proof that this makes it leave its own just where the
+/// peers part. If repeats show that to be chance, it is their proof.
+struct Borrowing {
+    Trial trial;
+    std::optional<Proof> proof;
+};
+
+Borrowing borrow(Inquiry& inquiry, const Subject& subject, std::size_t other, const std::string& what, GameRun run,
+                 Cause cause) {
+    Borrowing result{inquiry.lab.run(fmt::format("{} of {}", what, inquiry.name(other)), std::move(run))};
+    const Trial& trial = result.trial;
+    if (!inquiry.is_the_divergence(trial.outcome.miss)) return result;
+    const std::optional<Frame> parting = inquiry.lab.parting(inquiry.tracks[other], *trial.replay);
+    const bool becomes_other = !parting || *parting > inquiry.frame;
+    if (becomes_other) inquiry.lab.logged(trial).follows = inquiry.name(other);
     // A track that was never replayed might have a fault of its own, unless this very run accounts for it.
-    const bool other_is_checked = std::ranges::count(subjects_, other, &Subject::track) != 0;
-    if ((!becomes_other && !other_is_checked) || !stands_apart(subject, trial)) return {};
-    note(fmt::format("With only the {} changed to {}'s, the replay of {} {} at frame {}.", what, name(other),
-                     name(subject.track), becomes_other ? "follows " + name(other) + " instead" : "leaves its track",
-                     *trial.miss));
-    offer_debugger(subject.baseline.run, tick_that_parts(subject.baseline, trial, *trial.miss));
-    return trial;
+    const bool other_is_checked = std::ranges::count(inquiry.subjects, other, &Subject::track) != 0;
+    if (!becomes_other && !other_is_checked) return result;
+    result.proof = rule_out_chance(inquiry, subject, trial);
+    if (result.proof) return result;
+    inquiry.note("one-change-matters",
+                 fmt::format("With only the {} changed to {}'s, the replay of {} {} at frame {}.", what,
+                             inquiry.name(other), inquiry.name(subject.track),
+                             becomes_other ? "follows " + inquiry.name(other) + " instead" : "leaves its track",
+                             *trial.outcome.miss));
+    result.proof = proof_of(inquiry, cause, subject, trial, *trial.outcome.miss);
+    return result;
 }
 
-bool Inquiry::seat_explains(const Subject& subject, std::size_t other) {
-    if (info(other).local_players == info(subject.track).local_players) return false;
-    GameRun run = subject.baseline.run;
-    run.options.seat = info(other).local_players;
-    if (altered(subject, other, "seat", std::move(run))) conclusion_.cause = Cause::seat_dependent;
-    return conclusion_.cause != Cause::undetermined;
+bool is_one_build(const Trial& a, const Trial& b) {
+    const detail::TrackInfo& before = a.replay->info();
+    const detail::TrackInfo& after = b.replay->info();
+    const bool same_program = before.setup.build_id.empty() && after.setup.build_id.empty()
+                                  ? a.run.command.front() == b.run.command.front()
+                                  : before.setup.build_id == after.setup.build_id;
+    return same_program && same_in(before, after, {"compiler", "standard_library", "cpu", "floating_point"});
 }
 
-bool Inquiry::build_explains(const Subject& subject, std::size_t other) {
-    GameRun run = subject.baseline.run;
-    run.command = lab_.plan(other).command;
-    if (run.command.empty() || run.command == subject.baseline.run.command) return false;
-    const std::optional<Trial> trial = altered(subject, other, "build", std::move(run));
-    if (!trial) return conclusion_.cause != Cause::undetermined;
+}  // namespace
 
-    const detail::TrackInfo& before = subject.baseline.replay->info();
-    const detail::TrackInfo& after = trial->replay->info();
-    const bool same_build = before.setup.build_id.empty() && after.setup.build_id.empty()
-                                ? trial->run.command.front() == subject.baseline.run.command.front()
-                                : before.setup.build_id == after.setup.build_id;
-    if (same_build && same_in(before, after, {"compiler", "standard_library", "cpu", "floating_point"})) {
-        note("The two commands start the same build, so what matters is how they start it.");
-        advise("Find what the two --game commands set differently, and make it part of the match's setup.");
-    } else {
-        conclusion_.cause = Cause::build_differs;
+std::optional<Proof> tell_of_reproduction(Inquiry& inquiry) {
+    const bool whole = std::ranges::all_of(
+        inquiry.subjects, [&](const Subject& each) { return each.baseline.outcome.covers(inquiry.frame); });
+    std::vector<std::string> names(inquiry.subjects.size());
+    std::ranges::transform(inquiry.subjects, names.begin(), [&](const Subject& subject) {
+        return whole ? inquiry.name(subject.track)
+                     : inquiry.name(subject.track) + " " + subject.baseline.outcome.extent(inquiry.frame);
+    });
+    inquiry.note("replays-reproduce",
+                 fmt::format("Replays on confirmed inputs, in {} own seat, reproduce {}{}, disturbed or not.",
+                             names.size() == 1 ? "its" : "each one's", listed(names),
+                             whole ? fmt::format(" through frame {}", inquiry.frame) : ""));
+    if (inquiry.recorded.conflict)
+        inquiry.advise("Record again with checkpoints in the tick, to see where the passes part.");
+    return {};
+}
+
+std::optional<Proof> try_other_seats(Inquiry& inquiry) {
+    const Subject& subject = inquiry.subjects.front();
+    inquiry.advise("Nothing shows this peer to be wrong. Add another peer's recording of the match.");
+    std::vector<Player> others = remote_players(inquiry.tracks[subject.track]);
+    others.resize(std::min(others.size(), most_other_seats));
+    for (const Player player : others) {
+        GameRun run = subject.baseline.run;
+        run.variation.seat = {player};
+        const Trial trial = inquiry.lab.run(fmt::format("seat of player {}", player), std::move(run));
+        // A start that differs may only mean that the options were made for the recorded seat.
+        if (!trial.outcome.miss || *trial.outcome.miss == trial.replay->summary().frames->first) continue;
+        inquiry.frame = *trial.outcome.miss;
+        inquiry.witness = trial.replay;
+        inquiry.witness->rename(fmt::format("{} (in seat {})", inquiry.name(subject.track), player));
+        if (std::optional<Proof> chance = rule_out_chance(inquiry, subject, trial)) return chance;
+        inquiry.note("one-change-matters",
+                     fmt::format("With only the seat changed, to player {}'s, the same inputs give another state {}.",
+                                 player, inquiry.frame));
+        return proof_of(inquiry, Cause::seat_dependent, subject, trial, inquiry.frame);
     }
-    return true;
+    return {};
 }
 
-/// Options are the game's own business: one may be a rule that should have matched, or a seat by another name.
-bool Inquiry::options_matter(const Subject& subject, std::size_t other) {
-    if (info(other).setup.options == info(subject.track).setup.options) return false;
-    GameRun run = subject.baseline.run;
-    run.options.options_of = name(other);
-    if (!altered(subject, other, "options", std::move(run))) return conclusion_.cause != Cause::undetermined;
-    advise(fmt::format("The tick depends on an option in which {} and {} differ: {}. Give all peers the same.",
-                       name(subject.track), name(other), listed(differing_options(info(subject.track), info(other)))));
-    return true;
+std::optional<Proof> borrow_the_seat(Inquiry& inquiry) {
+    for (const auto& [subject, other] : opposed_pairs(inquiry)) {
+        if (inquiry.info(other).local_players == inquiry.info(subject->track).local_players) continue;
+        GameRun run = subject->baseline.run;
+        run.variation.seat = inquiry.info(other).local_players;
+        Borrowing result = borrow(inquiry, *subject, other, "seat", std::move(run), Cause::seat_dependent);
+        if (result.proof) return std::move(result.proof);
+    }
+    return {};
+}
+
+std::optional<Proof> borrow_the_build(Inquiry& inquiry) {
+    for (const auto& [subject, other] : opposed_pairs(inquiry)) {
+        GameRun run = subject->baseline.run;
+        run.command = inquiry.lab.plan(other).command;
+        if (run.command.empty() || run.command == subject->baseline.run.command) continue;
+        Borrowing result = borrow(inquiry, *subject, other, "build", std::move(run), Cause::build_differs);
+        if (!result.proof) continue;
+        if (result.proof->cause == Cause::build_differs && is_one_build(subject->baseline, result.trial)) {
+            inquiry.note("one-build-two-commands",
+                         "The two commands start the same build, so what matters is how they start it.");
+            inquiry.advise("Find what the two --game commands set differently, and make it part of the match's setup.");
+            result.proof->cause = Cause::undetermined;
+        }
+        return std::move(result.proof);
+    }
+    return {};
+}
+
+// Options are the game's own business: one may be a rule that should have matched, or a seat by another name.
+std::optional<Proof> borrow_the_options(Inquiry& inquiry) {
+    for (const auto& [subject, other] : opposed_pairs(inquiry)) {
+        const std::vector<std::string> differing = differing_options(inquiry.info(subject->track), inquiry.info(other));
+        if (differing.empty()) continue;
+        GameRun run = subject->baseline.run;
+        run.variation.options_of = inquiry.name(other);
+        Borrowing result = borrow(inquiry, *subject, other, "options", std::move(run), Cause::undetermined);
+        if (!result.proof) continue;
+        inquiry.advise(
+            fmt::format("The tick depends on an option in which {} and {} differ: {}. Give all peers the same.",
+                        inquiry.name(subject->track), inquiry.name(other), listed(differing)));
+        return std::move(result.proof);
+    }
+    return {};
+}
+
+std::optional<Proof> advise_on_other_differences(Inquiry& inquiry) {
+    inquiry.advise(fmt::format(
+        "Neither the seat nor the build alone changes the result. Check that the game takes its seat from {}, and see "
+        "what else differs in the setup table of `forkpoint report`.",
+        inquiry.api(inquiry.subjects.front().track).seat));
+    return {};
 }
 
 }  // namespace forkpoint::analysis

@@ -96,13 +96,13 @@ void replace_guilty_tick(Comparison& comparison, TickAlignment alignment) {
 std::optional<Track> faithful_replay(std::size_t track, Frame tick, Lab& lab) {
     GameRun run = lab.plan(track);
     if (run.command.empty()) return {};
-    run.options.until = tick + 1;
-    if (run.options.diff.ignore.empty() && run.options.diff.unordered.empty()) run.detail = FrameRange{tick, tick + 1};
+    run.variation.until = tick + 1;
+    if (lab.judges_by_hash()) run.detail = FrameRange{tick, tick + 1};
     for (const ReplayMode mode : {ReplayMode::as_played, ReplayMode::guessed}) {
-        run.options.mode = mode;
+        run.variation.mode = mode;
         Trial trial = lab.attempt(run);
         if (trial.reproduces(tick + 1)) return std::move(trial.replay);
-        if (trial.failure.code() != Code::not_found) break;
+        if (trial.outcome.failure.code() != Code::not_found) break;
     }
     return {};
 }
@@ -182,7 +182,7 @@ void align_replays(const Tracks& tracks, Comparison& comparison, Lab& lab) {
     }
     if (!adds) return;
     comparison.verdict.note(
-        "experiment",
+        unfaithful ? "checkpoints-not-replayed" : "checkpoints-replayed",
         unfaithful ? fmt::format("The game has checkpoints that the recordings lack, but no replay reproduces tick {} "
                                  "of {}. They will count in a new recording.",
                                  tick, comparison.sides[*unfaithful])

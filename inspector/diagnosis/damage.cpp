@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "inspector/diagnosis/inquiry.hpp"
+#include "inspector/diagnosis/steps.hpp"
 #include "inspector/model/wording.hpp"
 
 namespace forkpoint::analysis {
@@ -35,21 +35,21 @@ std::optional<Frame> first_harmful_load(const std::vector<Frame>& loaded, const 
 
 }  // namespace
 
-void Inquiry::name_the_rollback(const Subject& subject, const Trial& as_played) {
-    const Frame miss = *subject.baseline.miss;
-    const std::vector<formats::Rollback> rollbacks = tracks_[subject.track].rollbacks({0, miss});
+void name_the_rollback(Inquiry& inquiry, const Subject& subject, const Trial& as_played) {
+    const Frame miss = *subject.baseline.outcome.miss;
+    const std::vector<formats::Rollback> rollbacks = inquiry.tracks[subject.track].rollbacks({0, miss});
     if (rollbacks.empty()) return;
     std::set<Frame> loaded;
     for (const formats::Rollback& rollback : rollbacks) loaded.insert(rollback.to);
 
     GameRun run = as_played.run;
-    run.options.until = miss;
+    run.variation.until = miss;
     const std::optional<Frame> harmful =
         first_harmful_load({loaded.begin(), loaded.end()}, [&](Frame reached) -> std::optional<bool> {
-            run.schedule_until = reached;
-            const std::optional<Track> replay = lab_.probe(run);
+            run.variation.schedule_until = reached;
+            const std::optional<Track> replay = inquiry.lab.probe(run);
             if (!replay) return {};
-            return lab_.parting(*subject.baseline.replay, *replay).has_value();
+            return inquiry.lab.parting(*subject.baseline.replay, *replay).has_value();
         });
 
     std::vector<std::string> named;
@@ -57,10 +57,13 @@ void Inquiry::name_the_rollback(const Subject& subject, const Trial& as_played) 
         if (rollback.to != harmful.value_or(*loaded.rbegin()) || named.size() == most_rollbacks_named) continue;
         named.push_back(describe(rollback));
     }
-    const std::string& track = name(subject.track);
-    if (!harmful) return note(fmt::format("Last before state {}, {} {}.", miss, track, named.back()));
-    note(fmt::format("The damage was done when {} {}. With only the rollbacks before that, state {} comes out right.",
-                     track, fmt::join(named, "; or when it "), miss));
+    const std::string& track = inquiry.name(subject.track);
+    if (!harmful)
+        return inquiry.note("last-rollback", fmt::format("Last before state {}, {} {}.", miss, track, named.back()));
+    inquiry.note(
+        "harmful-rollback",
+        fmt::format("The damage was done when {} {}. With only the rollbacks before that, state {} comes out right.",
+                    track, fmt::join(named, "; or when it "), miss));
 }
 
 }  // namespace forkpoint::analysis

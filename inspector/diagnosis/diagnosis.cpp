@@ -6,7 +6,7 @@
 
 #include "inspector/diagnosis/checkpoints.hpp"
 #include "inspector/diagnosis/fill_in.hpp"
-#include "inspector/diagnosis/inquiry.hpp"
+#include "inspector/diagnosis/steps.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -57,59 +57,97 @@ void replay_agreeing_peers(const Tracks& tracks, Lab& lab) {
         const bool is_peer = origin == detail::Origin::own || origin == detail::Origin::imported;
         if (run.command.empty() || !is_peer || !track.summary().frames) continue;
         const Frame first = track.summary().frames->first;
-        if (first > 0) run.options.mode = ReplayMode::cold;
-        if (run.options.diff.ignore.empty() && run.options.diff.unordered.empty())
-            run.detail = FrameRange{first, first};
-        const Trial trial = lab.run(std::string(mode_name(run.options.mode)), run);
-        if (trial.failure.code() == Code::not_found) lab.warn(trial.failure.message());
-        if (!trial.miss) continue;
+        if (first > 0) run.variation.mode = ReplayMode::cold;
+        if (lab.judges_by_hash()) run.detail = FrameRange{first, first};
+        const Trial trial = lab.run(std::string(mode_name(run.variation.mode)), run);
+        if (trial.outcome.failure.code() == Code::not_found) lab.warn(trial.outcome.failure.message());
+        if (!trial.outcome.miss) continue;
         lab.warn(
             fmt::format("The peers agree, but a {} replay leaves {} at frame {}. Either the game has changed, or "
                         "all peers went wrong alike. To learn the cause, run this on that peer's file alone.",
-                        trial.name, track.name(), *trial.miss));
+                        trial.name, track.name(), *trial.outcome.miss));
     }
 }
 
-void append_to(std::vector<std::string>& list, const std::vector<std::string>& more) {
-    list.insert(list.end(), more.begin(), more.end());
+/// Where one run is the track's past, it is the one to watch. Two seats, builds or heaps are as good as each other.
+std::string advice_on(const Proof& proof, const Lab& lab) {
+    if (!proof.bad) return {};
+    const bool bad_is_the_past = proof.cause == Cause::snapshot_incomplete || proof.cause == Cause::unsafe_query;
+    return debugger_advice(lab, bad_is_the_past ? *proof.bad : proof.good, proof.tick);
 }
 
-void adopt_conclusion(Comparison& comparison, Conclusion conclusion) {
+/// What the experiments showed, to be added to a verdict.
+struct Conclusion {
+    std::optional<Proof> proof;
+    std::vector<Finding> findings;
+    std::string next_step;
+    bool wants_game = false;
+    /// For a track with nothing to differ from: the replay that shows it wrong, or else the one that reproduces it.
+    std::optional<Track> witness;
+    /// Whether the game may have checkpoints in the guilty tick that the recordings lack.
+    bool may_add_checkpoints = false;
+};
+
+Conclusion inquire(const Tracks& tracks, const Comparison& recorded, Lab& lab) {
+    Inquiry inquiry = open_inquiry(tracks, recorded, lab);
+    std::optional<Proof> proof = take_steps(inquiry);
+    const Cause cause = proof ? proof->cause : Cause::undetermined;
+    tell_of_later_variation(inquiry, cause);
+    if (cause != Cause::undetermined) {
+        inquiry.next_step = advice_on(*proof, lab);
+        inquiry.wants_game = false;
+    }
+    if (!recorded.diverged && !inquiry.witness && !inquiry.subjects.empty()) {
+        inquiry.witness = inquiry.subjects.front().baseline.replay;
+    }
+    const bool rebuilt =
+        inquiry.frame > 0 && std::ranges::any_of(inquiry.subjects, [&](const Subject& subject) {
+            return may_add_checkpoints(tracks[subject.track], *subject.baseline.replay, inquiry.frame - 1);
+        });
+    return {std::move(proof),   std::move(inquiry.findings), std::move(inquiry.next_step),
+            inquiry.wants_game, std::move(inquiry.witness),  rebuilt};
+}
+
+void adopt_conclusion(Comparison& comparison, const Conclusion& conclusion) {
     Verdict& verdict = comparison.verdict;
-    verdict.cause = conclusion.cause;
+    const Proof proof = conclusion.proof.value_or(Proof{});
+    verdict.cause = proof.cause;
     // A track whose passes disagree is shown wrong already.
-    if (!comparison.conflict) verdict.suspects = std::move(conclusion.suspects);
-    verdict.next_step = std::move(conclusion.next_step);
-    for (const std::string& text : conclusion.evidence) verdict.note("experiment", text);
+    if (!comparison.conflict) verdict.suspects = proof.suspects;
+    verdict.next_step = conclusion.next_step;
+    verdict.wants_game = conclusion.wants_game;
+    for (const Finding& finding : conclusion.findings) verdict.note(finding.code, finding.text);
     comparison.headline = headline_of(comparison);
 }
 
 }  // namespace
 
-Comparison diagnose(Tracks& tracks, const Games& games, const CompareOptions& options) {
+Diagnosis diagnose(Tracks& tracks, const Games& games, const CompareOptions& options) {
     Comparison comparison = compare(tracks, options);
-    if (games.command.empty() && games.by_track.empty()) return comparison;
+    if (games.command.empty() && games.by_track.empty()) return {std::move(comparison)};
     Lab lab(tracks, games, options);
     std::vector<std::string> filled = complete_tracks(tracks, comparison, options, lab);
 
+    std::optional<Proof> proof;
     if (calls_for_experiments(tracks, comparison)) {
-        Conclusion conclusion = Inquiry(tracks, comparison, lab).conclude();
+        Conclusion conclusion = inquire(tracks, comparison, lab);
         if (conclusion.witness) {
             tracks.push_back(*conclusion.witness);
             comparison = compare(tracks, options);
             if (filled.empty()) filled = complete_tracks(tracks, comparison, options, lab);
         }
         if (conclusion.may_add_checkpoints) align_replays(tracks, comparison, lab);
-        adopt_conclusion(comparison, std::move(conclusion));
+        adopt_conclusion(comparison, conclusion);
+        proof = std::move(conclusion.proof);
     } else if (!comparison.diverged) {
         replay_agreeing_peers(tracks, lab);
     }
 
     Verdict& verdict = comparison.verdict;
     if (!lab.has_run()) {
-        verdict.note("experiment", verdict.cause == Cause::undetermined
-                                       ? "The game was not run, as no replay could add to this."
-                                       : "The game was not run, as the recordings alone show the cause.");
+        verdict.note("game-not-run", verdict.cause == Cause::undetermined
+                                         ? "The game was not run, as no replay could add to this."
+                                         : "The game was not run, as the recordings alone show the cause.");
     }
     const bool lacks_fields = comparison.first_diverging_frame && comparison.fields.empty() && !comparison.by_checksum;
     if (lacks_fields && verdict.cause != Cause::undetermined) {
@@ -117,11 +155,15 @@ Comparison diagnose(Tracks& tracks, const Games& games, const CompareOptions& op
             "State {} is known by its hash only, and no replay gave it back. To see the fields, record in full mode, "
             "or call {} when the game notices a desync.",
             *comparison.first_diverging_frame, api_names(tracks.front().info()).alarm);
+        verdict.wants_game = false;
     }
-    verdict.experiments = std::move(lab.experiments);
-    for (const std::string& text : filled) verdict.note("experiment", text);
-    append_to(comparison.warnings, lab.warnings);
-    return comparison;
+    for (const LoggedRun& logged : lab.log) {
+        verdict.experiments.push_back(
+            {tracks[logged.run.track].name(), logged.name, describe(logged.outcome), lab.command_line(logged.run)});
+    }
+    for (const std::string& text : filled) verdict.note("filled-in", text);
+    comparison.warnings.insert(comparison.warnings.end(), lab.warnings.begin(), lab.warnings.end());
+    return {std::move(comparison), std::move(proof), std::move(lab.log)};
 }
 
 }  // namespace forkpoint::analysis

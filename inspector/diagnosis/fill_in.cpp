@@ -62,13 +62,13 @@ std::optional<FrameRange> fill_in(Tracks& tracks, std::size_t index, std::option
                             std::min(held.last, frames.value_or(held).last)};
     if (wanted.first > wanted.last || !lacks_detail(track, wanted)) return {};
     run.detail = wanted;
-    run.options.until = std::min(wanted.last + 1, held.last);
+    run.variation.until = std::min(wanted.last + 1, held.last);
     // As-played is true to more faults, but needs the whole schedule.
     for (const ReplayMode mode : {ReplayMode::as_played, ReplayMode::guessed}) {
-        run.options.mode = mode;
+        run.variation.mode = mode;
         const Trial trial = lab.attempt(run);
         if (trial.replay) return take_matching_frames(track, *trial.replay, wanted);
-        if (trial.failure.code() != Code::not_found) break;
+        if (trial.outcome.failure.code() != Code::not_found) break;
     }
     return {};
 }

@@ -5,9 +5,6 @@
 #include <algorithm>
 #include <forkpoint/detail/hash.hpp>
 
-#include "inspector/run/commands.hpp"
-#include "inspector/model/wording.hpp"
-
 namespace forkpoint::analysis {
 namespace {
 
@@ -20,23 +17,6 @@ std::optional<Frame> missed_last_conflict(const Track& track, const Track& repla
     const std::vector<detail::FrameHead> heads = replay.heads({conflict.frame, conflict.frame});
     if (heads.empty() || heads.front().hash == detail::hash_bytes(conflict.second_state)) return {};
     return conflict.frame;
-}
-
-std::string outcome_of(const Trial& trial) {
-    if (!trial.replay) return fmt::format("Not run: {}.", trial.failure.message());
-    if (!trial.miss)
-        return fmt::format("Reproduces the track {}.", trial.extent(trial.replay->summary().last_recorded));
-    if (trial.agreed.empty() || trial.agreed.back().last + 1 == *trial.miss) {
-        return fmt::format("Leaves the track at frame {}.", *trial.miss);
-    }
-    return fmt::format("Leaves the track by frame {}; frame {} is the last that was seen to agree.", *trial.miss,
-                       trial.agreed.back().last);
-}
-
-std::vector<FrameRange> cut_after(std::vector<FrameRange> ranges, Frame last) {
-    std::erase_if(ranges, [&](const FrameRange& range) { return range.first > last; });
-    if (!ranges.empty()) ranges.back().last = std::min(ranges.back().last, last);
-    return ranges;
 }
 
 /// A comparison's stretches run across frames that a track never had, as between the excerpts that a peer sent.
@@ -68,41 +48,25 @@ void require_same_state(const Track& track, const Track& replay, const GameRun& 
 
 }  // namespace
 
-bool Trial::covers(Frame through) const {
-    return !agreed.empty() && agreed.front().first == 0 && agreed.front().last >= through;
-}
-
-std::string Trial::extent(Frame through) const {
-    const std::vector<FrameRange> ranges = cut_after(agreed, through);
-    if (ranges.empty()) return "in no frame that could be compared";
-    const Frame last = ranges.back().last;
-    std::string frames = covers(last) ? fmt::format("through frame {}", last) : "in " + describe_frames(ranges);
-    if (unchecked_frames == 0) return frames;
-    return fmt::format("{}, though {} could not be checked", frames, counted(unchecked_frames, "frame"));
-}
-
 GameRun Lab::plan(std::size_t track) const {
-    return {.track = track,
-            .command = games_.command_for(tracks_[track]),
-            .time_limit = games_.time_limit,
-            .options = {.progress = options_.progress, .diff = options_.diff}};
+    return {.track = track, .command = games_.command_for(tracks_[track]), .time_limit = games_.time_limit};
 }
 
 Trial Lab::attempt(GameRun run) {
     Trial trial{.run = std::move(run)};
     if (hung_.contains(trial.run.command)) {
-        trial.failure = {Code::timed_out, "the game has hung before"};
+        trial.outcome.failure = {Code::timed_out, "the game has hung before"};
         return trial;
     }
     try {
         has_run_ = true;
-        trial.replay = run_game(tracks_, trial.run);
+        trial.replay = run_game(tracks_, trial.run, launch_plain, options_.progress);
         require_same_state(tracks_[trial.run.track], *trial.replay, trial.run);
         judge(trial);
     } catch (const formats::Error& error) {
         if (error.code() == Code::cancelled) throw;
         trial.replay.reset();
-        trial.failure = error.status();
+        trial.outcome.failure = error.status();
         if (error.code() == Code::timed_out) hung_.insert(trial.run.command);
         if (error.code() != Code::not_found) warn(error.what());
     }
@@ -111,7 +75,7 @@ Trial Lab::attempt(GameRun run) {
 
 std::optional<Track> Lab::probe(const GameRun& run) const {
     try {
-        if (!hung_.contains(run.command)) return run_game(tracks_, run);
+        if (!hung_.contains(run.command)) return run_game(tracks_, run, launch_plain, options_.progress);
     } catch (const formats::Error& error) {
         if (error.code() == Code::cancelled) throw;
     }
@@ -121,28 +85,32 @@ std::optional<Track> Lab::probe(const GameRun& run) const {
 Trial Lab::run(std::string name, GameRun run) {
     Trial trial = attempt(std::move(run));
     trial.name = std::move(name);
-    log(trial);
+    enter(trial);
     return trial;
 }
 
-void Lab::log(const Trial& trial) {
-    experiments.push_back({tracks_[trial.run.track].name(), trial.name, outcome_of(trial), command_line(trial.run)});
+void Lab::enter(Trial& trial) {
+    trial.entry = log.size();
+    log.push_back({trial.name, trial.run, trial.outcome});
 }
 
 std::string Lab::command_line(const GameRun& run) const {
-    return replay_command_line(tracks_, run.track, run.command, run.time_limit, run.options);
+    return replay_command_line(tracks_, run, options_.diff);
 }
 
 void Lab::judge(Trial& trial) const {
     const Track& track = tracks_[trial.run.track];
     const Comparison comparison = compare_pair(track, *trial.replay);
-    trial.miss = parting_in(comparison);
-    if (!trial.miss) trial.miss = missed_last_conflict(track, *trial.replay);
-    trial.agreed = held_by(track, cut_after(comparison.compared, comparison.last_equal_frame.value_or(-1)));
+    trial.outcome.miss = parting_in(comparison);
+    if (!trial.outcome.miss) trial.outcome.miss = missed_last_conflict(track, *trial.replay);
+    trial.outcome.agreed = held_by(track, cut_after(comparison.compared, comparison.last_equal_frame.value_or(-1)));
     trial.misses_in_raw_bytes = comparison.fields_are_raw;
-    trial.unchecked_frames = comparison.unchecked_frames;
-    if (trial.miss) trial.agreed = cut_after(std::move(trial.agreed), *trial.miss - 1);
-    if (comparison.diverged) trial.plain_cause = comparison.verdict.cause;
+    trial.outcome.unchecked_frames = comparison.unchecked_frames;
+    if (trial.outcome.miss) trial.outcome.agreed = cut_after(std::move(trial.outcome.agreed), *trial.outcome.miss - 1);
+    if (!comparison.diverged) return;
+    trial.plain_cause = comparison.verdict.cause;
+    trial.plain_tick =
+        std::max<Frame>(trial.outcome.miss.value_or(comparison.first_checksum_mismatch.value_or(0)) - 1, 0);
 }
 
 Comparison Lab::compare_pair(const Track& a, const Track& b) const {

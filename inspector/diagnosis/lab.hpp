@@ -2,7 +2,8 @@
 
 #include <set>
 
-#include "inspector/run/game_run.hpp"
+#include "inspector/compare/compare.hpp"
+#include "inspector/diagnosis/outcome.hpp"
 
 namespace forkpoint::analysis {
 
@@ -12,22 +13,16 @@ struct Trial {
     GameRun run;
     /// Absent if the run failed.
     std::optional<Track> replay;
-    Status failure;
-    /// The first frame at which the replay leaves the track.
-    std::optional<Frame> miss;
-    /// The stretches before that in which the two could be compared. A track may have holes, or end early.
-    std::vector<FrameRange> agreed;
-    std::int64_t unchecked_frames = 0;
+    Outcome outcome;
     /// Whether nothing but raw bytes differ at the miss. False if its states are not stored.
     bool misses_in_raw_bytes = false;
-    /// What the track and the replay show by themselves, such as a write between ticks.
+    /// What the track and the replay show by themselves, such as a write between ticks, and in which tick.
     Cause plain_cause = Cause::undetermined;
+    Frame plain_tick = 0;
+    /// Its place in the lab's log, if it is an experiment.
+    std::optional<std::size_t> entry;
 
-    bool reproduces(Frame through) const { return replay && (!miss || *miss > through); }
-    /// Whether every frame from the start to this one was seen to agree.
-    bool covers(Frame through) const;
-    /// Where the two were seen to agree, up to a frame: "through frame 60" or "in frames 5-9 and 18-30".
-    std::string extent(Frame through) const;
+    bool reproduces(Frame through) const { return replay && (!outcome.miss || *outcome.miss > through); }
 };
 
 /// Runs experiments and keeps their log. It draws no conclusions.
@@ -44,13 +39,16 @@ public:
     Trial attempt(GameRun run);
     /// For a run that only refines a finding, and that an older game may not know: a failure is no warning.
     std::optional<Track> probe(const GameRun& run) const;
-    void log(const Trial& trial);
+    /// Makes an experiment of an attempt.
+    void enter(Trial& trial);
+    /// What the log says of an experiment, for a step to add what it has seen.
+    Outcome& logged(const Trial& trial) { return log.at(trial.entry.value()).outcome; }
+    /// Whether replays are judged by their hashes, and so need no states. The user's rules call for comparing fields.
+    bool judges_by_hash() const { return options_.diff.ignore.empty() && options_.diff.unordered.empty(); }
     /// Whether the game has been started at all.
     bool has_run() const { return has_run_; }
     /// The command line that makes this run.
     std::string command_line(const GameRun& run) const;
-    /// Adds a sentence to the outcome of the latest experiment.
-    void remark(const std::string& sentence) { experiments.back().outcome += " " + sentence; }
 
     /// The first frame at which two timelines differ, under the user's rules.
     std::optional<Frame> parting(const Track& a, const Track& b) const;
@@ -58,7 +56,7 @@ public:
 
     /// Set where the peers' states agree, so that their events are what a replay must reproduce.
     bool judge_events = false;
-    std::vector<Experiment> experiments;
+    std::vector<LoggedRun> log;
     std::vector<std::string> warnings;
 
 private:

@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "formats/base/path_text.hpp"
-#include "inspector/run/launcher.hpp"
 #include "inspector/model/wording.hpp"
 
 namespace forkpoint::analysis {
@@ -16,12 +14,6 @@ std::string with_each_replaced(const std::string& text, char old, std::string_vi
     std::string result;
     for (const char& c : text) result += c == old ? replacement : std::string_view(&c, 1);
     return result;
-}
-
-std::string shell_word(const std::string& text) {
-    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@";
-    if (!text.empty() && text.find_first_not_of(plain) == std::string::npos) return text;
-    return "'" + with_each_replaced(text, '\'', "'\\''") + "'";
 }
 
 bool names_a_file(const std::string& text) {
@@ -71,32 +63,34 @@ Games parse_games(const std::vector<std::string>& arguments, const Tracks& track
     return games;
 }
 
-std::vector<Player> parse_seat(const std::string& text) {
-    std::vector<Player> seat;
-    if (text == "none") return seat;
-    for (const char *at = text.data(), *end = at + text.size();; ++at) {
-        const auto [stop, error] = std::from_chars(at, end, seat.emplace_back());
-        at = stop;
-        if (error != std::errc{} || (at != end && *at != ',')) {
-            throw formats::Error(Code::invalid_argument, "--seat " + text + ": give players as in 1, 0,2 or none");
+std::vector<std::string> split_command(const std::string& text) {
+    constexpr std::string_view literal_quote = R"(""")";
+    constexpr std::string_view spaces = " \t\n\v\f\r";
+    std::vector<std::string> words(1);
+    bool quoted = false;
+    for (std::string_view rest = text; !rest.empty();) {
+        const bool literal = rest.starts_with(literal_quote);
+        const char next = rest.front();
+        rest.remove_prefix(literal ? literal_quote.size() : 1);
+        if (next == '"' && !literal) {
+            quoted = !quoted;
+        } else if (!quoted && spaces.find(next) != std::string_view::npos) {
+            words.emplace_back();
+        } else {
+            words.back() += next;
         }
-        if (at == end) break;
     }
-    std::ranges::sort(seat);
-    seat.erase(std::unique(seat.begin(), seat.end()), seat.end());
-    return seat;
-}
-
-std::string seat_text(const std::vector<Player>& seat) {
-    std::string text;
-    for (const Player player : seat) text += (text.empty() ? "" : ",") + std::to_string(player);
-    return text.empty() ? "none" : text;
+    std::erase(words, "");
+    return words;
 }
 
 std::string command_text(const std::vector<std::string>& command) {
-    if (command.size() == 1 && names_a_file(command.front())) return command.front();
+    return command.size() == 1 && names_a_file(command.front()) ? command.front() : join_command(command);
+}
+
+std::string join_command(const std::vector<std::string>& words) {
     std::string text;
-    for (const std::string& word : command) {
+    for (const std::string& word : words) {
         const std::string escaped = with_each_replaced(word, '"', R"(""")");
         text += text.empty() ? "" : " ";
         text += word.find_first_of(" \t\n") == std::string::npos ? escaped : '"' + escaped + '"';
@@ -104,34 +98,10 @@ std::string command_text(const std::vector<std::string>& command) {
     return text;
 }
 
-std::string replay_command_line(const Tracks& tracks, std::size_t track, const std::vector<std::string>& game,
-                                std::chrono::seconds time_limit, const ReplayOptions& options) {
-    std::string line = "forkpoint replay";
-    std::vector<std::filesystem::path> files;
-    for (const Track& each : tracks) {
-        if (each.info().origin == detail::Origin::replay || std::ranges::count(files, each.source()) != 0) continue;
-        files.push_back(each.source());
-        const std::string file = formats::path_text(each.source());
-        line += " " + shell_word(file.starts_with('-') ? "./" + file : file);
-    }
-    const auto add = [&line](std::string_view flag, const std::string& value) {
-        line += fmt::format(" {}{}{}", flag, value.starts_with('-') ? '=' : ' ', shell_word(value));
-    };
-    if (tracks.size() > 1) add("--track", tracks[track].name());
-    add("--game", command_text(game));
-    if (options.mode != ReplayMode::straight) add("--mode", std::string(mode_name(options.mode)));
-    if (options.until) add("--until", std::to_string(*options.until));
-    if (options.seat) add("--seat", seat_text(*options.seat));
-    if (!options.options_of.empty()) add("--options-of", options.options_of);
-    if (options.shuffle != 0) add("--shuffle", std::to_string(options.shuffle));
-    if (options.pause_at) add("--pause-at", std::to_string(*options.pause_at));
-    if (options.pause_ms != ReplayOptions{}.pause_ms) add("--pause-ms", std::to_string(options.pause_ms));
-    if (options.break_at) add("--break-at", std::to_string(*options.break_at));
-    for (const std::string& path : options.diff.ignore) add("--ignore", path);
-    for (const std::string& path : options.diff.unordered) add("--unordered", path);
-    for (const std::string& key : options.diff.keys) add("--key", key);
-    if (time_limit != Games{}.time_limit) add("--time-limit", std::to_string(time_limit.count()));
-    return line;
+std::string shell_word(const std::string& text) {
+    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@";
+    if (!text.empty() && text.find_first_not_of(plain) == std::string::npos) return text;
+    return "'" + with_each_replaced(text, '\'', "'\\''") + "'";
 }
 
 }  // namespace forkpoint::analysis

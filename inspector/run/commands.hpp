@@ -1,17 +1,36 @@
 #pragma once
 
-#include "inspector/diagnosis/diagnosis.hpp"
+// Commands as users write them, and as we write them for users.
+
+#include <chrono>
+
+#include "inspector/model/comparison.hpp"
 
 namespace forkpoint::analysis {
 
-/// As parse_seat() reads it.
-std::string seat_text(const std::vector<Player>& seat);
-
-/// As parse_games() reads it.
+/// Splits at spaces, except inside double quotes; three of them stand for one. No shell is involved.
+std::vector<std::string> split_command(const std::string& text);
+/// The inverse of split_command().
+std::string join_command(const std::vector<std::string>& words);
+/// As parse_games() reads it: the name of a file needs no quotes there.
 std::string command_text(const std::vector<std::string>& command);
+/// Quoted for a POSIX shell, if it needs that.
+std::string shell_word(const std::string& text);
 
-/// The `forkpoint replay` line that makes the same run, quoted for a POSIX shell.
-std::string replay_command_line(const Tracks& tracks, std::size_t track, const std::vector<std::string>& game,
-                                std::chrono::seconds time_limit, const ReplayOptions& options);
+/// The programs that the user named. A recording never chooses what is executed.
+struct Games {
+    /// A program and its arguments, for every track that has none of its own. May be empty.
+    std::vector<std::string> command;
+    std::map<std::string, std::vector<std::string>> by_track;
+    /// For each run of the game.
+    std::chrono::seconds time_limit{60};
+
+    /// Empty if no game was named for the track.
+    const std::vector<std::string>& command_for(const Track& track) const;
+};
+
+/// Reads `[TRACK=]COMMAND` arguments. A command is the name of a file, or words that double quotes may hold together.
+/// Throws formats::Error if one is malformed.
+Games parse_games(const std::vector<std::string>& arguments, const Tracks& tracks);
 
 }  // namespace forkpoint::analysis

@@ -7,12 +7,10 @@
 
 #include "formats/base/output_file.hpp"
 #include "formats/base/path_text.hpp"
+#include "formats/job/replay_job.hpp"
 #include "inspector/compare/states.hpp"
-#include "inspector/run/api_names.hpp"
-#include "inspector/diagnosis/checkpoints.hpp"
-#include "inspector/run/commands.hpp"
-#include "inspector/run/launcher.hpp"
 #include "inspector/model/wording.hpp"
+#include "inspector/run/api_names.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -22,53 +20,48 @@ constexpr std::chrono::seconds shutdown_grace{3};
 constexpr std::size_t quoted_output_bytes = 300;
 
 formats::ReplayJob job_for(const Tracks& tracks, const GameRun& run, const std::filesystem::path& output) {
-    const ReplayOptions& options = run.options;
+    const std::string& options_of = run.variation.options_of;
     formats::ReplayJob job{.recording = std::filesystem::absolute(tracks.at(run.track).recording()),
                            .track = formats::track_key(tracks[run.track].info()),
                            .output = output,
                            .overwrite = true,  // A debugger may run the game more than once.
-                           .mode = options.mode,
-                           .until = options.until,
-                           .detail = run.detail,
-                           .seat = options.seat,
-                           .shuffle = options.shuffle,
-                           .pause_at = options.pause_at,
-                           .pause_ms = options.pause_ms,
-                           .break_at = options.break_at,
-                           .schedule_until = run.schedule_until};
+                           .variation = run.variation,
+                           .detail = run.detail};
+    job.variation.options_of.clear();
     for (const Track& other : tracks) {
-        if (other.name() == options.options_of) job.options_of = formats::track_key(other.info());
+        if (other.name() == options_of) job.variation.options_of = formats::track_key(other.info());
         if (other.info().origin == detail::Origin::replay) continue;
         const std::filesystem::path file = std::filesystem::absolute(other.recording());
         if (file != job.recording && std::ranges::count(job.lenders, file) == 0) job.lenders.push_back(file);
     }
-    if (job.options_of.empty() && !options.options_of.empty()) {
+    if (job.variation.options_of.empty() && !options_of.empty()) {
         throw formats::Error(Code::invalid_argument,
-                             fmt::format("--options-of {}: there is no such track; add its file", options.options_of));
+                             fmt::format("--options-of {}: there is no such track; add its file", options_of));
     }
     return job;
 }
 
 /// AddressSanitizer holds freed blocks back, and shuffling them would then change no address.
-Variables variables_for(const GameRun& run) {
-    if (run.options.shuffle == 0) return {};
+std::map<std::string, std::string> variables_for(const GameRun& run) {
+    if (run.variation.shuffle == 0) return {};
     const char* own = std::getenv("ASAN_OPTIONS");
     return {{"ASAN_OPTIONS", fmt::format("quarantine_size_mb=0:thread_local_quarantine_size_kb=0:{}", own ? own : "")}};
 }
 
-ProcessResult wait_for_game(const GameRun& run, const std::filesystem::path& job_file, const std::string& activity) {
-    std::vector<std::string> command = run.command;
-    command.insert(command.end(), {std::string(formats::replay_flag), formats::path_text(job_file)});
-    if (run.options.break_at) return run_in_terminal(command, variables_for(run));
+ProcessResult wait_for_game(const GameRun& run, const std::filesystem::path& job_file, const Launcher& launcher,
+                            const std::function<void(double)>& report) {
+    Launch launch{.command = run.command, .variables = variables_for(run), .time_limit = run.time_limit};
+    launch.command.insert(launch.command.end(), {std::string(formats::replay_flag), formats::path_text(job_file)});
     std::optional<std::chrono::steady_clock::time_point> delivered;
-    return run_process(command, variables_for(run), run.time_limit, [&] {
+    launch.keep_waiting = [&] {
         const formats::ReplayStatus status = formats::read_replay_status(job_file).value_or(formats::ReplayStatus{});
         const double done = static_cast<double>(status.frame) / static_cast<double>(std::max<Frame>(status.until, 1));
-        formats::report_progress(run.options.progress, activity, std::clamp(done, 0.0, 1.0));
+        report(std::clamp(done, 0.0, 1.0));
         const auto now = std::chrono::steady_clock::now();
         if (status.finished && !delivered) delivered = now;
         return !delivered || now - *delivered < shutdown_grace;
-    });
+    };
+    return launcher(launch);
 }
 
 /// The last line of the output that holds the mark, from the line's start. Empty if there is none.
@@ -115,11 +108,11 @@ Status explain_silence(const Track& track, const GameRun& run, const ProcessResu
         text += " without taking up the replay; ";
         text += is_log(track) ? "a game that only writes a log cannot replay it"
                               : fmt::format("its main() must first {}", api_names(track.info()).take_up_replay);
-        if (run.options.break_at) text += ", and a debugger must be told to run it";
+        if (run.variation.break_at) text += ", and a debugger must be told to run it";
     } else {
         text += fmt::format(" before the replay was done, at frame {} or later; ", status->frame);
         text += hung ? "if it is only slow, raise --time-limit" : "to see why, run it in a debugger with --break-at";
-        if (run.options.break_at) text = "the debugger ended before the replay did; continue to the end for a result";
+        if (run.variation.break_at) text = "the debugger ended before the replay did; continue to the end for a result";
     }
     return {hung ? Code::timed_out : Code::io, text + last_words(process.output)};
 }
@@ -133,7 +126,8 @@ Track open_replay(const std::shared_ptr<formats::TemporaryFolder>& folder, const
 
 }  // namespace
 
-Track run_game(const Tracks& tracks, const GameRun& run) {
+Track run_game(const Tracks& tracks, const GameRun& run, const Launcher& launcher, const Progress& progress,
+               const std::filesystem::path& shown_as) {
     const auto folder = std::make_shared<formats::TemporaryFolder>();
     const std::filesystem::path place = std::filesystem::absolute(folder->path());
     const std::filesystem::path job_file = place / "job.json";
@@ -141,13 +135,14 @@ Track run_game(const Tracks& tracks, const GameRun& run) {
     formats::write_replay_job(job_file, job);
 
     const std::string& name = tracks[run.track].name();
-    const ProcessResult process =
-        wait_for_game(run, job_file, fmt::format("replaying {} {}", name, mode_name(job.mode)));
+    const std::string activity = fmt::format("replaying {} {}", name, mode_name(run.variation.mode));
+    const ProcessResult process = wait_for_game(
+        run, job_file, launcher, [&](double done) { formats::report_progress(progress, activity, done); });
     const std::optional<formats::ReplayStatus> status = formats::read_replay_status(job_file);
     Status result =
         status && status->finished ? status->result : explain_silence(tracks[run.track], run, process, status);
     try {
-        if (result) return open_replay(folder, job.output, run.options.out.empty() ? "replay" : run.options.out);
+        if (result) return open_replay(folder, job.output, shown_as);
     } catch (const formats::Error& error) {
         result = {Code::damaged, error.what()};
     }
@@ -156,35 +151,28 @@ Track run_game(const Tracks& tracks, const GameRun& run) {
                          fmt::format("{} could not replay {}: {}", command_text(run.command), name, result.message()));
 }
 
-ReplayResult replay(const Tracks& tracks, std::size_t track, const Games& games, const ReplayOptions& options) {
-    const Track& original = tracks.at(track);
-    const GameRun run{track, games.command_for(original), games.time_limit, options};
-    if (run.command.empty()) {
-        throw formats::Error(Code::invalid_argument,
-                             fmt::format("no game is named for {0}; add --game {0}=COMMAND", original.name()));
+std::string replay_command_line(const Tracks& tracks, const GameRun& run, const detail::DiffOptions& rules) {
+    std::string line = "forkpoint replay";
+    std::vector<std::filesystem::path> files;
+    for (const Track& each : tracks) {
+        if (each.info().origin == detail::Origin::replay || std::ranges::count(files, each.source()) != 0) continue;
+        files.push_back(each.source());
+        const std::string file = formats::path_text(each.source());
+        line += " " + shell_word(file.starts_with('-') ? "./" + file : file);
     }
-    std::optional<formats::OutputFile> kept;
-    if (!options.out.empty()) {
-        std::vector<std::filesystem::path> inputs(tracks.size());
-        std::ranges::transform(tracks, inputs.begin(), &Track::source);
-        kept.emplace(options.out, inputs, options.overwrite);
+    const auto add = [&line](std::string_view flag, const std::string& value) {
+        line += fmt::format(" {}{}{}", flag, value.starts_with('-') ? '=' : ' ', shell_word(value));
+    };
+    if (tracks.size() > 1) add("--track", tracks[run.track].name());
+    add("--game", command_text(run.command));
+    for (const formats::VariationMember& member : formats::variation_members()) {
+        if (member.is_set(run.variation)) add(member.flag(), member.text(run.variation));
     }
-    Track result = run_game(tracks, run);
-    if (kept) {
-        std::error_code error;
-        std::filesystem::copy_file(result.recording(), kept->temporary(), error);
-        if (error) throw formats::Error(Code::io, formats::path_text(options.out) + ": " + error.message());
-        kept->publish();
-    }
-    const Tracks pair{original, result};
-    Comparison comparison = compare(pair, {.diff = options.diff, .progress = options.progress});
-    set_aside_unshared_checkpoints(pair, comparison);
-    if (comparison.diverged && comparison.verdict.cause == Cause::undetermined) {
-        comparison.verdict.next_step =
-            "If the game has not changed since the recording was made, `forkpoint diff` "
-            "with the same file and --game runs the experiments that name the cause.";
-    }
-    return {std::move(result), std::move(comparison)};
+    for (const std::string& path : rules.ignore) add("--ignore", path);
+    for (const std::string& path : rules.unordered) add("--unordered", path);
+    for (const std::string& key : rules.keys) add("--key", key);
+    if (run.time_limit != Games{}.time_limit) add("--time-limit", std::to_string(run.time_limit.count()));
+    return line;
 }
 
 }  // namespace forkpoint::analysis

@@ -1,23 +1,32 @@
 #pragma once
 
-#include "inspector/diagnosis/diagnosis.hpp"
+#include "formats/job/variation.hpp"
+#include "inspector/run/commands.hpp"
+#include "inspector/run/launcher.hpp"
 
 namespace forkpoint::analysis {
+
+using formats::ReplayMode;
+using formats::Variation;
 
 /// One run of a game on one track.
 struct GameRun {
     std::size_t track = 0;
     std::vector<std::string> command;
     std::chrono::seconds time_limit{};
-    ReplayOptions options;
+    /// Its `options_of` is a track's name.
+    Variation variation;
     /// Where states and in-tick records are wanted, if not everywhere.
     std::optional<FrameRange> detail;
-    /// As ReplayJob has it.
-    std::optional<Frame> schedule_until;
 };
 
-/// The replay, in a temporary file that lives as long as the track. Throws formats::Error: Code::not_found if the
-/// recordings lack what the mode needs, Code::timed_out if the game hangs, and others if it fails or does not fit.
-Track run_game(const Tracks& tracks, const GameRun& run);
+/// The replay, in a temporary file that lives as long as the track, and that messages call `shown_as`. Throws
+/// formats::Error: Code::not_found if the recordings lack what the mode needs, Code::timed_out if the game hangs, and
+/// others if it fails or does not fit.
+Track run_game(const Tracks& tracks, const GameRun& run, const Launcher& launcher, const Progress& progress = {},
+               const std::filesystem::path& shown_as = "replay");
+
+/// The `forkpoint replay` line that makes the same run and compares it by the same rules, quoted for a POSIX shell.
+std::string replay_command_line(const Tracks& tracks, const GameRun& run, const detail::DiffOptions& rules);
 
 }  // namespace forkpoint::analysis

@@ -1,7 +1,6 @@
 #include "inspector/run/launcher.hpp"
 
 #include <csignal>
-#include <string_view>
 #include <utility>
 
 #include "inspector/process/child.hpp"
@@ -22,31 +21,9 @@ ProcessResult result_of_ended(process::Child& child) {
 
 }  // namespace
 
-std::vector<std::string> split_command(const std::string& text) {
-    constexpr std::string_view literal_quote = R"(""")";
-    constexpr std::string_view spaces = " \t\n\v\f\r";
-    std::vector<std::string> words(1);
-    bool quoted = false;
-    for (std::string_view rest = text; !rest.empty();) {
-        const bool literal = rest.starts_with(literal_quote);
-        const char next = rest.front();
-        rest.remove_prefix(literal ? literal_quote.size() : 1);
-        if (next == '"' && !literal) {
-            quoted = !quoted;
-        } else if (!quoted && spaces.find(next) != std::string_view::npos) {
-            words.emplace_back();
-        } else {
-            words.back() += next;
-        }
-    }
-    std::erase(words, "");
-    return words;
-}
-
-ProcessResult run_process(const std::vector<std::string>& command, const Variables& variables,
-                          std::chrono::seconds time_limit, const std::function<bool()>& keep_waiting) {
+ProcessResult launch_plain(const Launch& launch) {
     using Clock = std::chrono::steady_clock;
-    process::Child child(command, {.variables = variables});
+    process::Child child(launch.command, {.variables = launch.variables});
     std::string& tail = child.out();
     const Clock::time_point started = Clock::now();
     Clock::time_point next_question = started;
@@ -56,17 +33,17 @@ ProcessResult run_process(const std::vector<std::string>& command, const Variabl
         if (tail.size() > kept_output_bytes) tail.erase(0, tail.size() - kept_output_bytes);
         if (!child.running()) return result_of_ended(child);
         const Clock::time_point now = Clock::now();
-        if (std::chrono::floor<std::chrono::seconds>(now - started) >= time_limit) {
+        if (std::chrono::floor<std::chrono::seconds>(now - started) >= launch.time_limit) {
             return {ProcessEnd::timed_out, 0, std::move(tail)};
         }
         if (now < next_question) continue;
-        if (!keep_waiting()) return {ProcessEnd::stopped, 0, std::move(tail)};
+        if (!launch.keep_waiting()) return {ProcessEnd::stopped, 0, std::move(tail)};
         next_question = now + process_poll;
     }
 }
 
-ProcessResult run_in_terminal(const std::vector<std::string>& command, const Variables& variables) {
-    process::Child child(command, {.streams = process::Streams::terminal, .variables = variables});
+ProcessResult launch_in_terminal(const Launch& launch) {
+    process::Child child(launch.command, {.streams = process::Streams::terminal, .variables = launch.variables});
     // Ctrl+C at a debugger's prompt reaches us as well, and is not meant for us.
     const auto previous = std::signal(SIGINT, SIG_IGN);
     while (child.running()) child.wait_for_news(std::chrono::hours(1));

@@ -9,9 +9,6 @@
 
 namespace forkpoint::analysis {
 
-/// Splits at spaces, except inside double quotes; three of them stand for one. No shell is involved.
-std::vector<std::string> split_command(const std::string& text);
-
 enum class ProcessEnd : std::uint8_t { not_started, exited, crashed, timed_out, stopped };
 
 struct ProcessResult {
@@ -22,15 +19,23 @@ struct ProcessResult {
     std::string output;
 };
 
-/// Set on top of our own environment.
-using Variables = std::map<std::string, std::string>;
+/// A program to be run.
+struct Launch {
+    std::vector<std::string> command;
+    /// Set on top of our own environment.
+    std::map<std::string, std::string> variables;
+    std::chrono::seconds time_limit{};
+    /// Asked many times a second. If it says no or throws, the program is killed.
+    std::function<bool()> keep_waiting;
+};
 
-/// Runs a program with no input, and waits for it. `keep_waiting` is asked many times a second. If it says no or
-/// throws, or at the time limit, the program is killed. However it ends, so is whatever it has started.
-ProcessResult run_process(const std::vector<std::string>& command, const Variables& variables,
-                          std::chrono::seconds time_limit, const std::function<bool()>& keep_waiting);
+/// A way to run a program and wait for it.
+using Launcher = std::function<ProcessResult(const Launch&)>;
 
-/// Hands the terminal to a program, such as a debugger, for as long as it takes.
-ProcessResult run_in_terminal(const std::vector<std::string>& command, const Variables& variables);
+/// With no input. At the time limit the program is killed. However it ends, so is whatever it has started.
+ProcessResult launch_plain(const Launch& launch);
+
+/// Hands the terminal to the program, such as a debugger, for as long as it takes.
+ProcessResult launch_in_terminal(const Launch& launch);
 
 }  // namespace forkpoint::analysis

@@ -101,24 +101,24 @@ public:
         formats::Tracks others = open_job_tracks(job_);
         const auto chosen = find_job_track(others, job_.track);
         TrackInfo info = chosen->info();
-        if (job_.seat) info.local_players = *job_.seat;
-        if (!job_.options_of.empty())
-            info.setup.options = find_job_track(others, job_.options_of)->info().setup.options;
+        if (variation_.seat) info.local_players = *variation_.seat;
+        if (!variation_.options_of.empty())
+            info.setup.options = find_job_track(others, variation_.options_of)->info().setup.options;
         formats::Track own = std::move(*chosen);
         others.erase(chosen);
         std::erase_if(others, [&](const formats::Track& other) {
             return other.info().origin == Origin::replay || !same_schema(other.info().input_schema, info.input_schema);
         });
         recorded_ = own;
-        script_.emplace(std::move(own), std::move(others), job_);
+        script_.emplace(std::move(own), std::move(others), variation_);
         track = std::move(info);
         players = script_->players();
         progress.until = script_->last();
-        if (job_.break_at >= script_->last()) {
+        if (variation_.break_at >= script_->last()) {
             throw formats::Error(Code::invalid_argument, fmt::format("cannot stop before tick {}: the last tick is {}",
-                                                                     *job_.break_at, script_->last() - 1));
+                                                                     *variation_.break_at, script_->last() - 1));
         }
-        heap_.emplace(job_.shuffle).shuffle();
+        heap_.emplace(variation_.shuffle).shuffle();
     }
 
     void begin(TrackInfo game, const std::string& source_root) {
@@ -127,9 +127,9 @@ public:
         state_fits_ = same_schema(track.state_schema, game.state_schema);
         game.id = new_track_id();
         game.origin = Origin::replay;
-        const bool straight = job_.mode == formats::ReplayMode::straight;
-        game.setup.peer =
-            fmt::format("{} ({}{}replay)", track.setup.peer, straight ? "" : mode_name(job_.mode), straight ? "" : " ");
+        const bool straight = variation_.mode == formats::ReplayMode::straight;
+        game.setup.peer = fmt::format("{} ({}{}replay)", track.setup.peer, straight ? "" : mode_name(variation_.mode),
+                                      straight ? "" : " ");
         game.setup.match_id = track.setup.match_id;
         game.setup.options = track.setup.options;
         game.local_players = track.local_players;
@@ -202,10 +202,11 @@ private:
     }
 
     void before_pass(Frame tick) {
-        const bool paused = job_.pause_at && tick <= *job_.pause_at && tick > *job_.pause_at - formats::paused_ticks;
+        const bool paused =
+            variation_.pause_at && tick <= *variation_.pause_at && tick > *variation_.pause_at - formats::paused_ticks;
         if (paused || tick % frames_between_shuffles == 0) heap_->shuffle();
-        if (paused) std::this_thread::sleep_for(std::chrono::milliseconds(job_.pause_ms));
-        if (tick == job_.break_at && !stop_in_debugger_before(tick)) {
+        if (paused) std::this_thread::sleep_for(std::chrono::milliseconds(variation_.pause_ms));
+        if (tick == variation_.break_at && !stop_in_debugger_before(tick)) {
             throw formats::Error(Code::invalid_argument,
                                  fmt::format("there is no debugger to stop in before tick {}; start the game under "
                                              "one, as in: --game \"gdb -ex run --args ./game\"",
@@ -215,6 +216,7 @@ private:
 
     std::filesystem::path job_file_;
     formats::ReplayJob job_;
+    const formats::Variation& variation_ = job_.variation;
     std::optional<formats::OutputFile> file_;
     std::optional<formats::Track> recorded_;
     std::optional<Script> script_;

@@ -36,8 +36,8 @@ std::optional<FrameRecord> read_outside(const std::vector<formats::Gap>& gaps, c
 
 }  // namespace
 
-Script::Script(formats::Track track, formats::Tracks lenders, const formats::ReplayJob& job)
-    : track_(std::move(track)), gaps_(track_.gaps()), mode_(job.mode), schedule_until_(job.schedule_until) {
+Script::Script(formats::Track track, formats::Tracks lenders, const formats::Variation& variation)
+    : track_(std::move(track)), gaps_(track_.gaps()), mode_(variation.mode), schedule_until_(variation.schedule_until) {
     for (formats::Track& lender : lenders) lenders_.push_back({lender.gaps(), std::move(lender)});
     if (!track_.summary().frames) lack("has no final frame, so there is nothing to replay");
     final_frames_ = *track_.summary().frames;
@@ -48,7 +48,7 @@ Script::Script(formats::Track track, formats::Tracks lenders, const formats::Rep
     }
     last_final_ = last_;
     last_ = last_guessed_state();
-    last_ = std::min(last_, job.until.value_or(last_));
+    last_ = std::min(last_, variation.until.value_or(last_));
     schedule_read_ = final_frames_.first - 1;
     find_adoptions();
 

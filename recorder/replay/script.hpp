@@ -26,7 +26,7 @@ struct Cue {
 /// Code::not_found where the recordings lack what the mode needs.
 class Script {
 public:
-    Script(formats::Track track, formats::Tracks lenders, const formats::ReplayJob& job);
+    Script(formats::Track track, formats::Tracks lenders, const formats::Variation& variation);
 
     /// The last state that is reported.
     Frame last() const { return last_; }

@@ -57,9 +57,8 @@ void ReplayPanel::replay() {
                     mode_name = mode_->currentText().toStdString(),
                     of = static_cast<std::size_t>(track_->currentIndex())](const formats::Progress& progress) {
         const formats::Tracks tracks = document->tracks_from_files();
-        auto result = analysis::replay(
-            tracks, of, *chosen,
-            {.mode = static_cast<analysis::ReplayMode>(mode), .progress = progress, .diff = document->sources.rules});
+        auto result = analysis::replay(tracks, of, *chosen, {.mode = static_cast<analysis::ReplayMode>(mode)},
+                                       {.progress = progress, .diff = document->sources.rules});
         result.track.rename(tracks[of].name() + " " + mode_name);
         const QString outcome = "The " + shown(mode_name) + " replay " +
                                 (result.comparison.diverged ? "does not reproduce " : "reproduces ") +

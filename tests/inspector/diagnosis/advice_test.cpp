@@ -116,7 +116,8 @@ TEST(Advice, AnAddedCheckpointIsNotBlamedForBeingAbsentFromTheRecording) {
     const ToyMatch match({"cheat"});
     const Games rebuilt = toy_game({"more-checkpoints", "rebuilt"});
     Tracks alone{match.tracks[1]};
-    for (const Comparison& result : {diagnose(alone, rebuilt), replay(match.tracks, 1, rebuilt).comparison}) {
+    for (const Comparison& result :
+         std::vector<Comparison>{diagnose(alone, rebuilt), replay(match.tracks, 1, rebuilt).comparison}) {
         EXPECT_EQ(result.first_diverging_frame, 21);
         EXPECT_FALSE(result.verdict.location) << result.headline;
     }

@@ -4,7 +4,6 @@
 #include <fstream>
 #include <thread>
 
-#include "inspector/run/launcher.hpp"
 #include "inspector/process/child.hpp"
 #include "tests/inspector/diagnosis/toy_match.hpp"
 

@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "formats/job/replay_job.hpp"
 #include "tests/inspector/diagnosis/toy_match.hpp"
 
 namespace forkpoint::analysis {
@@ -149,11 +152,11 @@ TEST(Replay, ABuildWithAnAddedFieldIsComparedInTheOthersButLoadsNoState) {
 TEST(Replay, KeepsItsRecordingButNeverOverAnotherFile) {
     const ToyMatch match;
     const std::filesystem::path out = match.folder / "kept.fprec";
-    replay(match.tracks, 0, toy_game(), {.out = out});
+    replay(match.tracks, 0, toy_game(), {}, {.out = out});
     EXPECT_FALSE(compare({match.tracks[0], formats::open_recording(out).at(0)}).diverged);
-    EXPECT_EQ(failure_of([&] { replay(match.tracks, 0, toy_game(), {.out = out}); }).code(), Code::already_exists);
+    EXPECT_EQ(failure_of([&] { replay(match.tracks, 0, toy_game(), {}, {.out = out}); }).code(), Code::already_exists);
     const ReplayOptions onto_input{.out = match.folder / "B.fprec", .overwrite = true};
-    EXPECT_TRUE(mentions(failure_of([&] { replay(match.tracks, 0, toy_game(), onto_input); }).what(), "inputs"));
+    EXPECT_TRUE(mentions(failure_of([&] { replay(match.tracks, 0, toy_game(), {}, onto_input); }).what(), "inputs"));
 }
 
 TEST(Replay, AJobWrittenByHandRunsWithoutTheTools) {
@@ -192,6 +195,44 @@ TEST(Replay, ABadJobIsRefusedWithItsCause) {
         EXPECT_FALSE(std::filesystem::exists(match.folder / "o"));
     }
     EXPECT_TRUE(mentions(test::run({toy_game().command[0], "--forkpoint-replay"}).err, "needs a job file"));
+}
+
+Variation with_option(std::string_view name, std::string_view argument) {
+    Variation variation;
+    std::ranges::find(formats::variation_members(), name, &formats::VariationMember::name)->set(variation, argument);
+    return variation;
+}
+
+std::optional<std::vector<Player>> parse_seat(std::string_view text) {
+    return with_option("seat", text).seat;
+}
+
+TEST(Replay, EveryMemberOfAVariationSurvivesAJobFileAndACommandLine) {
+    const Variation all{ReplayMode::as_played, 1, std::vector<Player>{0, 2}, "B", 3, 4, 5, 6, 7};
+    Variation from_flags;
+    for (const formats::VariationMember& member : formats::variation_members()) {
+        ASSERT_TRUE(member.is_set(all)) << member.name;
+        EXPECT_FALSE(member.is_set({})) << member.name;
+        member.set(from_flags, member.text(all));
+    }
+    EXPECT_TRUE(from_flags == all);
+
+    const test::Scratch folder;
+    formats::write_replay_job(folder / "job.json", {.recording = "a", .output = "b", .variation = all});
+    EXPECT_TRUE(formats::read_replay_job(folder / "job.json").variation == all);
+    for (const char* bad : {"", "-1", "1x", "0x10", "4294967296"}) {
+        EXPECT_TRUE(mentions(failure_of([&] { with_option("pause_ms", bad); }).what(), "--pause-ms "));
+    }
+}
+
+TEST(Replay, AGameIsRunByTheLauncherThatIsGiven) {
+    const ToyMatch match;
+    const GameRun run{.track = 1, .command = toy_game().command, .time_limit = toy_game().time_limit};
+    const Track result = run_game(match.tracks, run, [](Launch launch) {
+        launch.command.emplace(launch.command.begin() + 1, "cheat");
+        return launch_plain(launch);
+    });
+    EXPECT_EQ(compare({match.tracks[1], result}).first_diverging_frame, 21);
 }
 
 TEST(Replay, GameArgumentsNameProgramsAndTracks) {

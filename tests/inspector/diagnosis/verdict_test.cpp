@@ -77,6 +77,13 @@ TEST(Verdict, OptionsThatMatterAreEvidenceAndNoCause) {
     EXPECT_TRUE(mentions(verdict.next_step, "differ: \"bonus\"."));
 }
 
+TEST(Verdict, WantsAGameOnlyWhileOneIsStillToBeNamed) {
+    ToyMatch match({"cheat", "no-guard"});
+    ASSERT_TRUE(compare(match.tracks).verdict.wants_game);
+    EXPECT_FALSE(diagnose(match.tracks, toy_game()).verdict.wants_game);
+    EXPECT_TRUE(diagnose(match.tracks, {.by_track = {{"A", toy_game().command}}}).verdict.wants_game);
+}
+
 TEST(Verdict, OneBuildStartedInTwoWaysIsNotTwoBuilds) {
     Games games = toy_game();
     games.by_track["B"] = toy_game({"always-cheat"}).command;
@@ -184,15 +191,22 @@ TEST(Verdict, EachExperimentsCommandRepeatsIt) {
             std::filesystem::copy_file(match.folder / file, odd / file);
             tracks.push_back(formats::open_recording(odd / file).at(0));
         }
-        const Verdict verdict = diagnose(tracks, {.command = {(odd / "the game").string(), "a word"}}).verdict;
-        ASSERT_GE(verdict.experiments.size(), 7U);
+        const Diagnosis diagnosis = diagnose(tracks, {.command = {(odd / "the game").string(), "a word"}});
+        ASSERT_GE(diagnosis.log.size(), 7U);
+        ASSERT_EQ(diagnosis.verdict.experiments.size(), diagnosis.log.size());
         const std::string bin = std::filesystem::path(test::program("forkpoint")).parent_path().string();
-        for (const Experiment& experiment : verdict.experiments) {
+        for (std::size_t i = 0; i < diagnosis.log.size(); ++i) {
+            const Experiment& experiment = diagnosis.verdict.experiments[i];
+            const Outcome& outcome = diagnosis.log[i].outcome;
             SCOPED_TRACE(experiment.command + "\n" + experiment.outcome);
             const test::Output output =
                 test::run({"env", "PATH=" + bin, "/bin/sh", "-c", experiment.command + " --json"});
-            const bool reproduced = experiment.outcome.starts_with("Reproduces");
-            const Frame frame = std::stoll(experiment.outcome.substr(experiment.outcome.find("frame ") + 6));
+            const bool reproduced = !outcome.miss;
+            const Frame frame = reproduced ? outcome.agreed.back().last : *outcome.miss;
+            EXPECT_TRUE(
+                mentions(experiment.outcome,
+                         fmt::format("{} frame {}.",
+                                     reproduced ? "Reproduces the track through" : "Leaves the track at", frame)));
             EXPECT_EQ(output.exit_code, reproduced ? 0 : 1) << output.err;
             EXPECT_TRUE(mentions(
                 output.out, fmt::format("\"{}_frame\": {},", reproduced ? "last_equal" : "first_diverging", frame)));

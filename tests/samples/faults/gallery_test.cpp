@@ -20,6 +20,12 @@ using Worlds = std::map<Frame, std::string>;
 constexpr int exit_skipped = 77;
 constexpr Frame frames_after_fault = 72;
 
+#ifdef FORKPOINT_SANITIZED
+constexpr std::size_t usual_draws = 1;
+#else
+constexpr std::size_t usual_draws = 5;
+#endif
+
 struct Draw {
     int seed;
     Frame tick;
@@ -143,7 +149,7 @@ std::vector<Exhibit> exhibits() {
 /// FORKPOINT_SCOREBOARD_DRAWS=N makes a longer sweep.
 std::vector<Draw> draws() {
     const char* wanted = std::getenv("FORKPOINT_SCOREBOARD_DRAWS");
-    std::vector<Draw> list(wanted ? std::stoul(wanted) : test::rounds(5));
+    std::vector<Draw> list(wanted ? std::stoul(wanted) : usual_draws);
     for (int i = 0; i < std::ssize(list); ++i) list[i] = {i + 1, 77 * i % 331, 2 + i % 3};
     return list;
 }
@@ -180,6 +186,17 @@ protected:
         }
     }
 
+    /// Makes the proof's runs again. Where it has no bad one, the recording stands in for that.
+    static void expect_proof(const Tracks& tracks, const Diagnosis& result) {
+        ASSERT_TRUE(result.proof);
+        const Proof& proof = *result.proof;
+        EXPECT_EQ(proof.cause, result.verdict.cause);
+        EXPECT_EQ(proof.bad.has_value(), proof.cause != Cause::unrecorded_influence);
+        const Track good = run_game(tracks, proof.good, launch_plain);
+        const Track bad = proof.bad ? run_game(tracks, *proof.bad, launch_plain) : tracks[proof.good.track];
+        EXPECT_EQ(compare({good, bad}).first_diverging_frame, proof.tick + 1);
+    }
+
     static void score(const Played& played, Draw draw) {
         const Exhibit& exhibit = GetParam();
         const std::optional<Frame> truth = played.truth();
@@ -194,7 +211,7 @@ protected:
             EXPECT_EQ(name_of(unaided.verdict.cause), exhibit.cause);
         }
 
-        const Comparison result = diagnose(tracks, games_of(exhibit.fault));
+        const Diagnosis result = diagnose(tracks, games_of(exhibit.fault));
         SCOPED_TRACE(story_of(result));
         EXPECT_TRUE(result.diverged);
         EXPECT_EQ(result.first_diverging_frame, truth);
@@ -204,6 +221,7 @@ protected:
             EXPECT_EQ(name_of(result.verdict.symptom), exhibit.symptom);
         }
         expect_suspects(played, draw, result.verdict.suspects);
+        if (unaided.verdict.cause == Cause::undetermined) expect_proof(tracks, result);
     }
 
 private:
@@ -220,6 +238,8 @@ TEST_P(Scoreboard, NamesTheFrameTheCauseAndNoInnocentPeer) {
     }
 }
 
+// Under the sanitizers each fault is played once. The diagnosis's own tests take these paths there.
+#ifndef FORKPOINT_SANITIZED
 TEST_P(Scoreboard, LightRecordingsGiveTheSameCause) {
     const Played played(GetParam().fault, {6, 25, 2}, {"--light"});
     if (played.output.exit_code == exit_skipped) GTEST_SKIP() << played.output.err;
@@ -241,6 +261,7 @@ TEST_P(Scoreboard, OnePeersFileGivesAVerdictOnThatPeer) {
     EXPECT_EQ(result.sides.size(), tracks.size());
     EXPECT_FALSE(result.verdict.experiments.empty());
 }
+#endif
 
 INSTANTIATE_TEST_SUITE_P(Gallery, Scoreboard, testing::ValuesIn(exhibits()), [](const auto& row) {
     std::string name = row.param.fault;

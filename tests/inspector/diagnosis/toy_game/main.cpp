@@ -159,20 +159,21 @@ void play(forkpoint::Replay& replay, const Words& words) {
 int run(int argc, char** argv) {
     Words words(argv + 1, argv + argc);
     // These stand for a clock and for an order of addresses, without the luck that the real ones bring.
-    if (words.contains("feel-pauses") && forkpoint::formats::read_replay_job(argv[argc - 1]).pause_at) {
+    if (words.contains("feel-pauses") && forkpoint::formats::read_replay_job(argv[argc - 1]).variation.pause_at) {
         words.insert("always-cheat");
     }
-    if (words.contains("feel-heap") && forkpoint::formats::read_replay_job(argv[argc - 1]).shuffle != 0) {
+    if (words.contains("feel-heap") && forkpoint::formats::read_replay_job(argv[argc - 1]).variation.shuffle != 0) {
         words.insert("always-cheat");
     }
-    if (words.contains("feel-heap-late") && forkpoint::formats::read_replay_job(argv[argc - 1]).shuffle != 0) {
+    if (words.contains("feel-heap-late") &&
+        forkpoint::formats::read_replay_job(argv[argc - 1]).variation.shuffle != 0) {
         words.insert("cheat-late");
     }
     // This stands for a slow clock that moves on, for good, as the first experiment that is not straight begins.
     if (words.contains("slow-clock")) {
         const forkpoint::formats::ReplayJob job = forkpoint::formats::read_replay_job(argv[argc - 1]);
         const std::filesystem::path moved_on = job.recording.parent_path() / "moved-on";
-        if (job.mode != forkpoint::formats::ReplayMode::straight) std::filesystem::create_directory(moved_on);
+        if (job.variation.mode != forkpoint::formats::ReplayMode::straight) std::filesystem::create_directory(moved_on);
         if (std::filesystem::exists(moved_on)) words.insert("always-cheat");
     }
     const std::string noise(1 << 16, 'x');

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <forkpoint/types.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace forkpoint::formats {
+
+enum class ReplayMode : std::uint8_t { straight, guessed, as_played, cold };
+
+/// "straight", "guessed", "as-played" or "cold".
+std::string_view mode_name(ReplayMode mode);
+
+/// How many ticks a pause covers.
+inline constexpr Frame paused_ticks = 4;
+
+/// How a replay departs from running each tick once, undisturbed. Every member has a row in variation_members().
+struct Variation {
+    ReplayMode mode = ReplayMode::straight;
+    /// The last state to compute.
+    std::optional<Frame> until;
+    /// Other local players than the track's own.
+    std::optional<std::vector<Player>> seat;
+    /// Another track, whose options are used.
+    std::string options_of;
+    /// Seeds allocations that change the order of the game's addresses. 0 leaves the heap alone.
+    std::uint32_t shuffle = 0;
+    /// Sleeps for `pause_ms` before this tick and before each of the three ahead of it.
+    std::optional<Frame> pause_at;
+    std::uint32_t pause_ms = 20;
+    /// Stops in the debugger before this tick.
+    std::optional<Frame> break_at;
+    /// As played: once this state is reached for good, each further tick runs once, on confirmed inputs.
+    std::optional<Frame> schedule_until;
+
+    bool operator==(const Variation&) const = default;
+};
+
+/// One member of Variation, as job files and command lines spell it.
+struct VariationMember {
+    /// In a job file.
+    const char* name;
+    std::variant<ReplayMode Variation::*, std::optional<Frame> Variation::*, std::uint32_t Variation::*,
+                 std::string Variation::*, std::optional<std::vector<Player>> Variation::*>
+        field;
+    /// For --help.
+    std::string_view value_name;
+    std::string_view help;
+
+    /// "--pause-at" for "pause_at".
+    std::string flag() const;
+    /// Whether the member has another value than its default.
+    bool is_set(const Variation& variation) const;
+    /// As set() reads it. The member must be set.
+    std::string text(const Variation& variation) const;
+    /// Takes the flag's argument. Throws Error if it is malformed.
+    void set(Variation& variation, std::string_view argument) const;
+};
+
+std::span<const VariationMember> variation_members();
+
+/// Absent if no mode has this name.
+std::optional<ReplayMode> mode_named(std::string_view name);
+
+}  // namespace forkpoint::formats
