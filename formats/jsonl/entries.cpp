@@ -7,7 +7,7 @@
 
 #include "formats/base/path_text.hpp"
 #include "formats/jsonl/header.hpp"
-#include "formats/jsonl/line_reader.hpp"
+#include "formats/import/line_reader.hpp"
 
 namespace forkpoint::formats::jsonl {
 namespace {

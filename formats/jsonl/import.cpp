@@ -7,8 +7,8 @@
 #include "formats/base/path_text.hpp"
 #include "formats/import/imported.hpp"
 #include "formats/jsonl/decimals.hpp"
-#include "formats/jsonl/frame_assembler.hpp"
-#include "formats/jsonl/line_reader.hpp"
+#include "formats/import/frame_assembler.hpp"
+#include "formats/import/line_reader.hpp"
 #include "formats/recording/writer.hpp"
 
 namespace forkpoint::formats::jsonl {

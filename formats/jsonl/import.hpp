@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/jsonl/survey.hpp"
+#include "formats/import/survey.hpp"
 
 namespace forkpoint::formats::jsonl {
 

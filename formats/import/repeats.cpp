@@ -1,4 +1,4 @@
-#include "formats/jsonl/repeats.hpp"
+#include "formats/import/repeats.hpp"
 
 #include <algorithm>
 

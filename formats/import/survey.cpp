@@ -1,4 +1,4 @@
-#include "formats/jsonl/survey.hpp"
+#include "formats/import/survey.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "formats/base/path_text.hpp"
-#include "formats/jsonl/line_reader.hpp"
+#include "formats/import/line_reader.hpp"
 
 namespace forkpoint::formats::jsonl {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "formats/jsonl/repeats.hpp"
-#include "formats/jsonl/survey.hpp"
+#include "formats/import/repeats.hpp"
+#include "formats/import/survey.hpp"
 #include "formats/recording/writer.hpp"
 
 namespace forkpoint::formats::jsonl {

@@ -1,4 +1,4 @@
-#include "formats/jsonl/line_reader.hpp"
+#include "formats/import/line_reader.hpp"
 
 #include <fmt/format.h>
 #include <rapidjson/encodedstream.h>
