@@ -3,9 +3,9 @@
 #include <bit>
 #include <cmath>
 #include <forkpoint/detail/hash.hpp>
-#include <nlohmann/json.hpp>
 
 #include "core/state/children.hpp"
+#include "core/state/json_string.hpp"
 
 namespace forkpoint::detail {
 namespace {
@@ -88,10 +88,6 @@ void append_abridged(std::string& out, const Value& value) {
 unsigned surrogate_at(std::string_view text) {
     if (text.size() < 3 || text[0] != '\xED' || (text[1] & 0xE0) != 0xA0 || (text[2] & 0xC0) != 0x80) return 0;
     return 0xD000U | static_cast<unsigned>((text[1] & 0x3F) << 6 | (text[2] & 0x3F));
-}
-
-std::string json_string(std::string_view text) {
-    return nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
 }
 
 void append_json(std::string& out, const Value& value) {

@@ -8,23 +8,10 @@
 
 namespace forkpoint::formats {
 
-namespace {
-
-std::string dump_string(std::string_view text, nlohmann::json::error_handler_t on_bad_utf8) {
-    const auto plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-    if (std::all_of(text.begin(), text.end(), plain)) return '"' + std::string(text) + '"';
-    return nlohmann::json(text).dump(-1, ' ', true, on_bad_utf8);
-}
-
-}  // namespace
-
-std::string json_string(std::string_view text) {
-    return dump_string(text, nlohmann::json::error_handler_t::replace);
-}
-
 std::string json_exact_text(std::string_view text) {
+    if (std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; })) return json_string(text);
     try {
-        return dump_string(text, nlohmann::json::error_handler_t::strict);
+        return nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::strict);
     } catch (const nlohmann::json::type_error&) {
         return JsonObject().raw("$text", json_hex(detail::bytes_of(text))).json();
     }

@@ -7,12 +7,13 @@
 #include <optional>
 #include <string>
 
+#include "core/state/json_string.hpp"
 #include "formats/base/hex_word.hpp"
 
 namespace forkpoint::formats {
 
-/// A JSON string in ASCII. Bad UTF-8 becomes U+FFFD.
-std::string json_string(std::string_view text);
+using detail::json_string;
+
 /// Loses nothing: a JSON string if the text is UTF-8, and otherwise {"$text": "hex digits"}.
 std::string json_exact_text(std::string_view text);
 /// A JSON string of two hex digits a byte.
