@@ -3,49 +3,40 @@
 #include <fmt/format.h>
 #include <rapidjson/encodedstream.h>
 
-#include <fstream>
 #include <vector>
 
 #include "formats/base/path_text.hpp"
+#include "formats/import/file_bytes.hpp"
 
-namespace forkpoint::formats::jsonl {
+namespace forkpoint::formats {
 namespace {
 
 /// A file's bytes and then zeros, as a stream of RapidJSON's.
-class FileBytes {
+class ByteStream {
 public:
     using Ch = char;
 
-    explicit FileBytes(const std::filesystem::path& path) : path_(path), in_(path, std::ios::binary) { fill(); }
+    explicit ByteStream(const std::filesystem::path& path) : file_(path) { fill(); }
 
     const char* Peek4() const { return filled_ >= 4 ? buffer_.data() : nullptr; }
     char Take() {
         if (next_ == filled_) fill();
-        ++taken_;
         past_end_ = next_ == filled_;
         return past_end_ ? '\0' : buffer_[next_++];
     }
-    std::size_t Tell() const { return taken_; }
+    double done() const { return file_.done(); }
     bool past_end() const { return past_end_; }
 
 private:
     void fill() {
-        if (in_.eof()) return;
-        in_.read(buffer_.data(), std::ssize(buffer_));
-        if (!in_ && !in_.eof()) {
-            const std::string cause = std::generic_category().message(errno);
-            throw Error(Code::io, fmt::format("{}: cannot read the file: {}", path_text(path_), cause));
-        }
-        filled_ = static_cast<std::size_t>(in_.gcount());
+        filled_ = past_end_ ? 0 : file_.read(buffer_);
         next_ = 0;
     }
 
-    std::filesystem::path path_;
+    FileBytes file_;
     std::vector<char> buffer_ = std::vector<char>(std::size_t{1} << 16);
-    std::ifstream in_;
     std::size_t filled_ = 0;
     std::size_t next_ = 0;
-    std::size_t taken_ = 0;
     bool past_end_ = false;
 };
 
@@ -63,7 +54,7 @@ public:
 
     /// The decoder is one unit ahead, so the file is over once it has asked for more.
     bool ended() const { return bytes_.past_end(); }
-    std::size_t position() const { return bytes_.Tell(); }
+    double done() const { return bytes_.done(); }
 
     /// False at a character that cannot be decoded.
     bool read_line(std::string& text) {
@@ -88,15 +79,12 @@ public:
 private:
     using Transcoder = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>;
 
-    FileBytes bytes_;
-    rapidjson::AutoUTFInputStream<unsigned, FileBytes> units_;
+    ByteStream bytes_;
+    rapidjson::AutoUTFInputStream<unsigned, ByteStream> units_;
 };
 
 LineReader::LineReader(const std::filesystem::path& path)
-    : path_(path), characters_(std::make_unique<Characters>(path)) {
-    std::error_code ignored;
-    size_ = std::filesystem::file_size(path, ignored);
-}
+    : path_(path), characters_(std::make_unique<Characters>(path)) {}
 
 LineReader::~LineReader() = default;
 
@@ -121,7 +109,7 @@ bool LineReader::next() {
 }
 
 double LineReader::done() const {
-    return std::min(1.0, static_cast<double>(characters_->position()) / static_cast<double>(size_ + 1));
+    return characters_->done();
 }
 
 std::string read_all_lines(const std::filesystem::path& path) {
@@ -137,4 +125,4 @@ Error at_line(const std::filesystem::path& file, std::int64_t line, const Error&
     return {error.code(), fmt::format("{}, line {}: {}", path_text(file), line, error.what())};
 }
 
-}  // namespace forkpoint::formats::jsonl
+}  // namespace forkpoint::formats

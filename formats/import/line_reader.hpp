@@ -5,7 +5,7 @@
 
 #include "formats/base/error.hpp"
 
-namespace forkpoint::formats::jsonl {
+namespace forkpoint::formats {
 
 /// The lines of a text file in UTF-8, one at a time. Throws Error if the file cannot be read or decoded.
 class LineReader {
@@ -29,7 +29,6 @@ private:
     std::unique_ptr<Characters> characters_;
     std::string text_;
     std::int64_t number_ = 0;
-    std::uintmax_t size_ = 0;
 };
 
 /// All of a text file, with each line in its place.
@@ -38,4 +37,4 @@ std::string read_all_lines(const std::filesystem::path& path);
 /// The error with its file and line in front.
 Error at_line(const std::filesystem::path& file, std::int64_t line, const Error& error);
 
-}  // namespace forkpoint::formats::jsonl
+}  // namespace forkpoint::formats

@@ -4,7 +4,7 @@
 
 #include "formats/recording/track.hpp"
 
-namespace forkpoint::formats::jsonl {
+namespace forkpoint::formats {
 namespace {
 
 constexpr std::size_t most_recent_lines = 512;
@@ -71,4 +71,4 @@ std::optional<detail::Conflict> Repeats::follow_tick(Frame frame, const FrameLin
     return detail::Conflict{frame, *first->pass, *second->pass, result->state, *line.record.state};
 }
 
-}  // namespace forkpoint::formats::jsonl
+}  // namespace forkpoint::formats

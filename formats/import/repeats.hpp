@@ -2,11 +2,11 @@
 
 #include <map>
 
-#include "formats/jsonl/frame_line.hpp"
+#include "formats/import/line_parser.hpp"
 
-namespace forkpoint::formats::jsonl {
+namespace forkpoint::formats {
 
-/// Holds the lines of a rollback against those that they replace. For logs without a schema.
+/// Holds the lines of a rollback against those that they replace. Not for exports, which have no rollbacks.
 class Repeats {
 public:
     explicit Repeats(bool state_complete) : state_complete_(state_complete) {}
@@ -41,4 +41,4 @@ private:
     int conflicts_ = 0;
 };
 
-}  // namespace forkpoint::formats::jsonl
+}  // namespace forkpoint::formats

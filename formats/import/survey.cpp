@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+#include <limits>
 #include <utility>
 
 #include "formats/base/path_text.hpp"
 #include "formats/import/line_reader.hpp"
+#include "formats/import/split_frames.hpp"
 
-namespace forkpoint::formats::jsonl {
+namespace forkpoint::formats {
 namespace {
 
 /// Few games predict so far ahead.
@@ -36,11 +37,24 @@ public:
         return dense_ && frame <= match.last_frame && frame > next.match.last_frame + 1 && depth <= reach();
     }
 
-    void add_frame(Frame frame, const Entry& entry, bool has_state) {
+    void add_frame(const LineOutline& line, const Entry& entry) {
+        const Frame frame = *line.frame;
+        match.has_states = match.has_states || line.has_state;
+        match.has_events = match.has_events || line.has_events;
+        if (!match.header->exported && splits_.completes(frame, line.has_state, line.checksum.has_value())) {
+            had_state_ = true;
+            if (line.checksum) had_checksum_ = line.checksum;
+            return;
+        }
+        const bool replaces_state = frame == match.last_frame && had_state_ && !line.has_state;
+        const bool keeps_state = replaces_state && line.checksum && line.checksum == had_checksum_;
+        // In a log that has each checksum before its state, the state is still to come.
+        if (lost_state_line_ == 0 && replaces_state && !keeps_state && !splits_.checksum_comes_first()) {
+            lost_state_line_ = entry.line;
+        }
+        had_state_ = line.has_state || keeps_state;
+        had_checksum_ = line.checksum;
         if (frame > match.last_frame) dense_ = frame == match.last_frame + 1;
-        if (frame == match.last_frame && had_state_ && !has_state && split_line_ == 0) split_line_ = entry.line;
-        had_state_ = has_state;
-        match.has_states = match.has_states || has_state;
         if (frame <= match.last_frame) {
             if (match.last_frame - frame + 1 > deepest_) {
                 deepest_ = match.last_frame - frame + 1;
@@ -53,10 +67,8 @@ public:
         match.last_frame = frame;
     }
 
-    void confirm(const Json& value) {
-        // Netcode commonly says -1 while nothing is confirmed.
-        const std::optional<Whole> whole = whole_of(value);
-        confirmed_ = std::max(confirmed_, whole && whole->negative ? -1 : read_frame_number(value, "\"confirmed\""));
+    void confirm(Frame frame) {
+        confirmed_ = std::max(confirmed_, frame);
         confirmed_lag_ = std::max<Frame>(match.last_frame - confirmed_, 0);
         if (match.last_frame >= 0) {
             widest_lag_ = std::max(widest_lag_, std::min(confirmed_lag_, match.last_frame - first_frame_ + 1));
@@ -64,11 +76,10 @@ public:
     }
 
     void finish(const std::string& name, std::vector<std::string>& warnings) {
-        if (split_line_ != 0) {
-            warnings.push_back(
-                fmt::format("{}, line {}: a line without a state replaces the one before, whose state is not compared; "
-                            "put all of a frame on one line",
-                            name, split_line_));
+        if (lost_state_line_ != 0) {
+            warnings.push_back(fmt::format(
+                "{}, line {}: the frame comes again with another checksum and no state, so its state is not compared",
+                name, lost_state_line_));
         }
         const std::optional<std::uint32_t> stated = match.header->prediction_window;
         match.window = std::max(stated ? Frame{*stated} : deepest_, confirmed_lag_);
@@ -96,9 +107,11 @@ private:
     bool dense_ = false;
     Frame deepest_ = 0;
     std::int64_t deepest_line_ = 0;
+    SplitFrames splits_;
     bool had_state_ = false;
-    /// The first line without a state that came right after one of the same frame with a state.
-    std::int64_t split_line_ = 0;
+    std::optional<std::uint64_t> had_checksum_;
+    /// The first line without a state that replaced the one just before, which had one.
+    std::int64_t lost_state_line_ = 0;
     Frame confirmed_ = -1;
     /// How far the latest "confirmed" lay behind its line. Later lines are taken to run as far ahead.
     Frame confirmed_lag_ = 0;
@@ -107,43 +120,29 @@ private:
 
 class Surveyor {
 public:
-    Surveyor(std::string name, const OpenOptions& options)
-        : name_(std::move(name)),
-          frame_path_(options.frame_path),
-          state_path_(options.state_path),
-          frame_name_('"' + options.frame_path + '"') {}
+    Surveyor(std::string name, LogHeader header) : name_(std::move(name)) {
+        current_.match.header = std::make_shared<const LogHeader>(std::move(header));
+    }
 
     bool has_entries() const { return has_entries_; }
     bool has_frames() const { return current_.match.last_frame >= 0 || !survey_.matches.empty(); }
 
-    void add(const Entry& entry) {
-        const Json line = parse_outline(entry.text, std::max({frame_path_.size(), state_path_.size(), std::size_t{1}}));
-        if (!line.is_object()) fail("each line must be a JSON object, not " + quote(line));
-        const Json* frame = frame_path_.find(line);
-        const Json* confirmed = given(line, "confirmed");
-        if (is_header(line)) {
-            begin_match(std::make_shared<const Header>(read_header(parse_whole(entry.text))));
-        } else if (frame == nullptr && (confirmed == nullptr || line.size() > 1)) {
-            fail(fmt::format("there is no {}; if the frame number has another name, pass --frame-path", frame_name_));
-        }
-        if (frame != nullptr) add_frame(read_frame_number(*frame, frame_name_), line, entry);
-        if (confirmed != nullptr) current_.confirm(*confirmed);
+    void add(const LineOutline& line, const Entry& entry) {
+        if (line.header) begin_match(line.header);
+        if (line.frame) add_frame(line, entry);
+        if (line.confirmed) current_.confirm(*line.confirmed);
         current_.match.last_position = entry.position;
         has_entries_ = true;
     }
 
     Survey finish() {
         begin_match(nullptr);
-        const auto has_states = [](const MatchSurvey& match) { return match.has_states || match.header->typed; };
-        if (std::ranges::none_of(survey_.matches, has_states) && state_path_.text() != OpenOptions().state_path) {
-            throw Error(Code::not_found,
-                        fmt::format("{}: no line has \"{}\", which --state-path names", name_, state_path_.text()));
-        }
         return std::move(survey_);
     }
 
 private:
-    void add_frame(Frame frame, const Json& line, const Entry& entry) {
+    void add_frame(const LineOutline& line, const Entry& entry) {
+        const Frame frame = *line.frame;
         if (before_ && before_->is_resumed(current_, frame)) {
             current_ = std::move(*before_);
             before_.reset();
@@ -153,11 +152,7 @@ private:
             before_ = std::exchange(current_, {});
             current_.match.header = before_->match.header;
         }
-        const Json* state = state_path_.find(line);
-        current_.add_frame(frame, entry, state != nullptr && !state->is_null());
-        current_.match.has_events = current_.match.has_events || given(line, "events") != nullptr;
-        const Json* checksum = given(line, "checksum");
-        if (checksum != nullptr && !current_.match.header->typed) survey_.checksums.add(frame, *checksum);
+        current_.add_frame(line, entry);
     }
 
     void end_match(MatchSurveyor& surveyor) {
@@ -166,7 +161,7 @@ private:
         survey_.matches.push_back(std::move(surveyor.match));
     }
 
-    void begin_match(std::shared_ptr<const Header> header) {
+    void begin_match(std::shared_ptr<const LogHeader> header) {
         if (before_) end_match(*before_);
         before_.reset();
         end_match(current_);
@@ -175,9 +170,6 @@ private:
     }
 
     std::string name_;
-    MemberPath frame_path_;
-    MemberPath state_path_;
-    std::string frame_name_;
     Survey survey_;
     MatchSurveyor current_;
     /// The match that a step back ended, which a rollback may yet return to.
@@ -197,25 +189,24 @@ bool MatchSurvey::is_undone(std::int64_t position) const {
     return run != undone.end() && run->first <= position;
 }
 
-Survey survey_log(const Entries& entries, const OpenOptions& options) {
-    const std::string name = path_text(entries.file());
-    const std::string activity = "Checking " + path_text(entries.file().filename());
-    Surveyor surveyor(name, options);
+Survey survey_log(LineParser& parser, const Progress& progress) {
+    const std::string name = path_text(parser.file());
+    const std::string activity = "Checking " + path_text(parser.file().filename());
+    Surveyor surveyor(name, parser.default_header());
     // An entry that breaks off is an error only if another follows.
     std::optional<Error> broken;
     std::int64_t broken_line = 0;
-    entries.for_each([&](const Entry& entry) {
-        report_progress(options.progress, activity, entry.done);
+    parser.for_each([&](const Entry& entry) {
+        report_progress(progress, activity, entry.done);
         if (broken) throw Error(*broken);
         try {
-            surveyor.add(entry);
-        } catch (const SyntaxError& error) {
-            const std::string hint = error.cut_off() && !surveyor.has_entries() ? "; write one object a line" : "";
-            broken = at_line(entries.file(), entry.line, Error(error.code(), error.what() + hint));
+            surveyor.add(parser.outline(entry), entry);
+        } catch (const CutOffEntry& error) {
+            broken = at_line(parser.file(), entry.line, error);
             broken_line = entry.line;
-            if (!error.cut_off() || !surveyor.has_frames()) throw Error(*broken);
+            if (!surveyor.has_frames()) throw Error(*broken);
         } catch (const Error& error) {
-            throw at_line(entries.file(), entry.line, error);
+            throw at_line(parser.file(), entry.line, error);
         }
         return true;
     });
@@ -224,7 +215,7 @@ Survey survey_log(const Entries& entries, const OpenOptions& options) {
                     name + (surveyor.has_entries() ? ": the log has no frames" : ": the file is empty"));
     }
     Survey survey = surveyor.finish();
-    survey.cut_off = broken || entries.cut_off();
+    survey.cut_off = broken.has_value();
     if (broken) {
         survey.warnings.insert(
             survey.warnings.begin(),
@@ -233,4 +224,4 @@ Survey survey_log(const Entries& entries, const OpenOptions& options) {
     return survey;
 }
 
-}  // namespace forkpoint::formats::jsonl
+}  // namespace forkpoint::formats

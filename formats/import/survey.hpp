@@ -1,10 +1,8 @@
 #pragma once
 
-#include "formats/jsonl/checksum.hpp"
-#include "formats/jsonl/entries.hpp"
-#include "formats/jsonl/header.hpp"
+#include "formats/import/line_parser.hpp"
 
-namespace forkpoint::formats::jsonl {
+namespace forkpoint::formats {
 
 /// What a first reading of a match finds out, so that the second can write each frame at once and hold none back:
 /// which entries are replaced by later ones, and which frames are still guesses at the end.
@@ -16,7 +14,7 @@ struct MatchSurvey {
     };
 
     /// A match that has none of its own shares that of the one before.
-    std::shared_ptr<const Header> header = std::make_shared<const Header>();
+    std::shared_ptr<const LogHeader> header;
     /// Of the match's last entry that is whole. A game may have appended more since.
     std::int64_t last_position = 0;
     /// Ascending by position and by frame: a return that a later one undercuts decides nothing.
@@ -39,12 +37,11 @@ struct MatchSurvey {
 struct Survey {
     /// Each has a frame.
     std::vector<MatchSurvey> matches;
-    ChecksumSpelling checksums;
     bool cut_off = false;
     std::vector<std::string> warnings;
 };
 
-/// Throws Error, with the line, if the entries are not JSON objects with frame numbers.
-Survey survey_log(const Entries& entries, const OpenOptions& options);
+/// The first reading of a log. Throws Error, with the line, if an entry is malformed or none has a frame.
+Survey survey_log(LineParser& parser, const Progress& progress);
 
-}  // namespace forkpoint::formats::jsonl
+}  // namespace forkpoint::formats

@@ -6,8 +6,9 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/base/path_text.hpp"
-#include "formats/jsonl/header.hpp"
+#include "formats/import/file_bytes.hpp"
 #include "formats/import/line_reader.hpp"
+#include "formats/jsonl/header.hpp"
 
 namespace forkpoint::formats::jsonl {
 namespace {
@@ -17,7 +18,8 @@ Json outline_of(std::string_view text, const OpenOptions& options) {
 }
 
 bool named_as_lines(const std::filesystem::path& file) {
-    return file.extension() == ".jsonl" || file.extension() == ".ndjson";
+    const std::filesystem::path extension = content_name(file).extension();
+    return extension == ".jsonl" || extension == ".ndjson";
 }
 
 /// Whether the file is to be read as one document.

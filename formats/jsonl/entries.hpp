@@ -2,20 +2,11 @@
 
 #include <vector>
 
+#include "formats/import/line_parser.hpp"
+#include "formats/import/open_options.hpp"
 #include "formats/jsonl/syntax.hpp"
-#include "formats/open/open.hpp"
 
 namespace forkpoint::formats::jsonl {
-
-/// A line of a log, or an element of an array of frames.
-struct Entry {
-    std::string_view text;
-    /// Ascending. One line may hold many elements.
-    std::int64_t position = 0;
-    std::int64_t line = 0;
-    /// The share of the file that has been read.
-    double done = 0;
-};
 
 /// A JSON file, as a log or as one state dump.
 class Entries {

@@ -5,105 +5,11 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/base/path_text.hpp"
-#include "formats/import/imported.hpp"
-#include "formats/jsonl/decimals.hpp"
-#include "formats/import/frame_assembler.hpp"
-#include "formats/import/line_reader.hpp"
-#include "formats/recording/writer.hpp"
+#include "formats/import/log_writer.hpp"
+#include "formats/jsonl/frame_line.hpp"
 
 namespace forkpoint::formats::jsonl {
 namespace {
-
-detail::TrackInfo imported_info(detail::TrackInfo info, const std::filesystem::path& file) {
-    // Under the original's id, an import would be merged with it instead of compared.
-    info.id = detail::new_track_id();
-    info.origin = detail::Origin::imported;
-    if (info.setup.peer.empty()) info.setup.peer = path_text(file.stem());
-    return info;
-}
-
-detail::TrackInfo log_info(const MatchSurvey& survey, const std::filesystem::path& file) {
-    const Header& header = *survey.header;
-    detail::TrackInfo info = imported_info(header.info, file);
-    info.environment.erase(match_in_log_key);
-    info.environment.erase(all_events_key);
-    if (header.all_events) info.environment[all_events_key] = "true";
-    info.prediction_window =
-        header.prediction_window.value_or(static_cast<std::uint32_t>(std::min<Frame>(survey.window, UINT32_MAX)));
-    info.input_schema = header.typed ? header.input.schema() : json_schema();
-    info.state_schema = header.typed ? header.state.schema() : survey.has_states ? json_schema() : nullptr;
-    return info;
-}
-
-detail::Conflict read_conflict(const Json& json, const Header& header) {
-    const std::vector<Json>& lines = read_array(json, "a conflict");
-    if (lines.size() != 2) fail("a conflict must have two passes");
-    const MemberPath state_path(OpenOptions().state_path);
-    FrameLine first = read_frame_line(lines[0], header, state_path, {});
-    FrameLine second = read_frame_line(lines[1], header, state_path, {});
-    if (!first.pass || !second.pass || !first.record.state || !second.record.state) {
-        fail("each pass of a conflict must have \"used\" and \"state\"");
-    }
-    return {read_frame_number(lines[0].value("frame", Json()), "a conflict's frame"), std::move(*first.pass),
-            std::move(*second.pass), std::move(*first.record.state), std::move(*second.record.state)};
-}
-
-/// Writes the entries of a log, each match as a track.
-class LogWriter {
-public:
-    LogWriter(const Survey& survey, const std::filesystem::path& file, const OpenOptions& options, Writer& writer)
-        : survey_(survey),
-          file_(file),
-          frame_path_(options.frame_path),
-          state_path_(options.state_path),
-          writer_(writer) {}
-
-    void add(const Entry& entry, ChecksumReading reading, DecimalsWatch& decimals) {
-        while (begun_ == 0 || entry.position > match().last_position) begin_match();
-        if (match().is_undone(entry.position)) return;
-        const Json line = parse_whole(entry.text);
-        const Json* frame = frame_path_.find(line);
-        if (frame == nullptr) return;
-        if (const Json* state = state_path_.find(line); state != nullptr && !match().header->typed)
-            decimals.add(*state);
-        assembler_->add(entry.position, read_frame_number(*frame, "the frame number"),
-                        read_frame_line(line, *match().header, state_path_, reading));
-    }
-
-    void finish() {
-        if (assembler_) assembler_->finish();
-    }
-
-private:
-    const MatchSurvey& match() const { return survey_.matches[begun_ - 1]; }
-
-    void begin_match() {
-        finish();
-        ++begun_;
-        detail::TrackInfo info = log_info(match(), file_);
-        if (survey_.matches.size() > 1) info.environment[match_in_log_key] = std::to_string(begun_);
-        const Writer::TrackHandle track = writer_.add_track(info);
-        if (survey_.cut_off && begun_ == survey_.matches.size()) writer_.mark_unfinished(track);
-        const Header& header = *match().header;
-        // What a header tells of frames is about the match that it opens.
-        if (begun_ == 1 || survey_.matches[begun_ - 2].header != match().header) {
-            for (const Gap& gap : header.gaps) writer_.add_gap(track, gap);
-            for (const detail::Note& note : header.notes) writer_.add_note(track, note);
-            for (const std::string& conflict : header.conflicts) {
-                writer_.add_conflict(track, read_conflict(parse_whole(conflict), header));
-            }
-        }
-        assembler_.emplace(match(), writer_, track);
-    }
-
-    const Survey& survey_;
-    const std::filesystem::path& file_;
-    MemberPath frame_path_;
-    MemberPath state_path_;
-    Writer& writer_;
-    std::size_t begun_ = 0;
-    std::optional<FrameAssembler> assembler_;
-};
 
 detail::FrameRecord dump_frame(const Json& document, const OpenOptions& options, ChecksumReading reading,
                                DecimalsWatch& decimals) {
@@ -137,9 +43,15 @@ auto naming_file(const std::filesystem::path& file, const Read& read) {
 }  // namespace
 
 Import::Import(const std::filesystem::path& file, const OpenOptions& options)
-    : options_(options), entries_(file, options) {
+    : options_(options), entries_(file, options), parser_(entries_, options) {
     if (!entries_.dump()) {
-        survey_ = survey_log(entries_, options);
+        survey_ = survey_log(parser_, options.progress);
+        survey_.cut_off = survey_.cut_off || entries_.cut_off();
+        const auto has_states = [](const MatchSurvey& match) { return match.has_states || match.header->exported; };
+        if (std::ranges::none_of(survey_.matches, has_states) && options.state_path != OpenOptions().state_path) {
+            throw Error(Code::not_found,
+                        path_text(file) + ": no line has \"" + options.state_path + "\", which --state-path names");
+        }
         return;
     }
     naming_file(file, [&] {
@@ -147,13 +59,13 @@ Import::Import(const std::filesystem::path& file, const OpenOptions& options)
         const Json document = parse_outline(*entries_.dump(), std::max<std::size_t>(frame_path.size(), 1));
         const Json* checksum = given(document, "checksum");
         if (checksum == nullptr || !is_frame_document(document, options)) return;
-        survey_.checksums.add(read_frame_number(*frame_path.find(document), "the frame number"), *checksum);
+        dump_checksum_.add(read_frame_number(*frame_path.find(document), "the frame number"), *checksum);
     });
 }
 
-std::vector<std::string> Import::write(const std::filesystem::path& out, ChecksumReading wanted) const {
+std::vector<std::string> Import::write(const std::filesystem::path& out, ChecksumReading wanted) {
     const std::filesystem::path& file = entries_.file();
-    const ChecksumReading reading = survey_.checksums.allowed(wanted);
+    const ChecksumReading reading = checksums().allowed(wanted);
     DecimalsWatch decimals;
     Writer writer(out);
     if (const auto dump = entries_.dump()) {
@@ -163,19 +75,9 @@ std::vector<std::string> Import::write(const std::filesystem::path& out, Checksu
         writer.append(writer.add_track(info),
                       naming_file(file, [&] { return dump_frame(parse_whole(*dump), options_, reading, decimals); }));
     } else {
-        LogWriter log(survey_, file, options_, writer);
-        const std::string activity = "Importing " + path_text(file.filename());
-        entries_.for_each([&](const Entry& entry) {
-            if (entry.position > survey_.matches.back().last_position) return false;
-            report_progress(options_.progress, activity, entry.done);
-            try {
-                log.add(entry, reading, decimals);
-            } catch (const Error& error) {
-                throw at_line(file, entry.line, error);
-            }
-            return true;
-        });
-        log.finish();
+        parser_.read_checksums_as(reading);
+        write_log(parser_, survey_, writer, options_.progress);
+        decimals = parser_.decimals();
     }
     writer.finish();
 

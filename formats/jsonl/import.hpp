@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/import/survey.hpp"
+#include "formats/jsonl/json_parser.hpp"
 
 namespace forkpoint::formats::jsonl {
 
@@ -10,14 +11,16 @@ class Import {
 public:
     Import(const std::filesystem::path& file, const OpenOptions& options);
 
-    const ChecksumSpelling& checksums() const { return survey_.checksums; }
-    /// Writes a new recording with a track for each match, and returns the warnings.
-    std::vector<std::string> write(const std::filesystem::path& out, ChecksumReading wanted) const;
+    const ChecksumSpelling& checksums() const { return entries_.dump() ? dump_checksum_ : parser_.checksums(); }
+    /// Writes a new recording with a track for each match, and returns the warnings. To be called once.
+    std::vector<std::string> write(const std::filesystem::path& out, ChecksumReading wanted);
 
 private:
     const OpenOptions& options_;
     Entries entries_;
+    JsonParser parser_;
     Survey survey_;
+    ChecksumSpelling dump_checksum_;
 };
 
 }  // namespace forkpoint::formats::jsonl

@@ -5,7 +5,7 @@
 
 #include "formats/base/output_file.hpp"
 #include "formats/base/path_text.hpp"
-#include "formats/import/imported.hpp"
+#include "formats/import/pairing.hpp"
 #include "formats/jsonl/import.hpp"
 
 namespace forkpoint::formats {
@@ -19,7 +19,7 @@ std::string first_bytes(const std::filesystem::path& file) {
     return start;
 }
 
-Tracks open_import(const std::filesystem::path& file, const jsonl::Import& import, jsonl::ChecksumReading reading) {
+Tracks open_import(const std::filesystem::path& file, jsonl::Import& import, jsonl::ChecksumReading reading) {
     const auto folder = std::make_shared<const TemporaryFolder>();
     const std::filesystem::path recording = folder->path() / "imported.fprec";
     return open_recording(recording, StandIn{file, folder, import.write(recording, reading)});
@@ -33,7 +33,7 @@ std::vector<Tracks> open_each(const std::vector<std::filesystem::path>& files, c
     std::vector<const Track*> settled;
     for (std::size_t i = 0; i < files.size(); ++i) {
         if (is_json_file(files[i])) {
-            const jsonl::Import& import = waiting.try_emplace(i, files[i], options).first->second;
+            jsonl::Import& import = waiting.try_emplace(i, files[i], options).first->second;
             if (import.checksums().ambiguous()) {
                 spellings.push_back(&import.checksums());
                 continue;
@@ -46,7 +46,7 @@ std::vector<Tracks> open_each(const std::vector<std::filesystem::path>& files, c
         for (const Track& track : opened[i]) settled.push_back(&track);
     }
     const jsonl::ChecksumReading reading = jsonl::common_reading(spellings, settled);
-    for (const auto& [i, import] : waiting) opened[i] = open_import(files[i], import, reading);
+    for (auto& [i, import] : waiting) opened[i] = open_import(files[i], import, reading);
     return opened;
 }
 
@@ -74,22 +74,7 @@ std::vector<std::string> import_json(const std::filesystem::path& file, const st
 }
 
 std::vector<Tracks> open_matches(const std::vector<std::filesystem::path>& files, const OpenOptions& options) {
-    std::vector<Tracks> matches(1);
-    for (Tracks& tracks : open_each(files, options)) {
-        // A packed recording may hold only a later match, or one match of several peers.
-        std::map<std::string, std::size_t> places;
-        for (Track& track : tracks) {
-            const auto& environment = track.info().environment;
-            std::size_t match = 0;
-            if (const auto number = environment.find(match_in_log_key); number != environment.end()) {
-                match = places.try_emplace(number->second, places.size()).first->second;
-                // The matches of one log share a name, which their recording had to number.
-                track.rename(track.info().setup.peer);
-            }
-            if (match == matches.size()) matches.emplace_back();
-            matches[match].push_back(std::move(track));
-        }
-    }
+    std::vector<Tracks> matches = pair_matches(open_each(files, options));
     for (Tracks& tracks : matches) tracks = merge_copies(std::move(tracks));
     return matches;
 }

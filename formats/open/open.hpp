@@ -1,19 +1,12 @@
 #pragma once
 
+#include "formats/import/open_options.hpp"
 #include "formats/recording/track.hpp"
 
 namespace forkpoint::formats {
 
-struct OpenOptions {
-    /// Where a line of JSON Lines has its frame number and its state: member names joined by dots, or "." for the
-    /// whole line.
-    std::string frame_path = "frame";
-    std::string state_path = "state";
-    Progress progress;
-};
-
 /// Opens recordings, JSON Lines and plain JSON dumps alike, and merges the copies of each timeline. A log may hold
-/// several matches: entry k has the k-th match of each file that has so many. There is at least one entry.
+/// several matches: each entry has the tracks of one, as pair_matches sorts them. There is at least one entry.
 std::vector<Tracks> open_matches(const std::vector<std::filesystem::path>& files, const OpenOptions& options = {});
 
 /// The tracks of all matches, for a job that compares nothing. Those of later matches are named as in "A (match 2)".

@@ -114,8 +114,10 @@ TEST_F(JsonLines, IntegersOfAnyLengthStayExact) {
 }
 
 TEST_F(JsonLines, StatesThatWouldGoUncomparedAreMentioned) {
-    const std::string split = "{\"frame\":0,\"state\":1}\n{\"frame\":0,\"checksum\":1}\n";
-    EXPECT_NE(open(split).warnings().at(0).find("line 2: a line without a state replaces"), std::string::npos);
+    const std::string rerun = "{\"frame\":0,\"state\":1,\"checksum\":1}\n{\"frame\":0,\"checksum\":2}\n";
+    const Track track = open(rerun);
+    EXPECT_EQ(state_at(track, 0), "none");
+    EXPECT_NE(track.warnings().at(0).find("line 2: the frame comes again with another checksum"), std::string::npos);
     options.state_path = "wrold";
     EXPECT_EQ(refusal(R"({"frame":0,"world":1,"checksum":1})"),
               R"(log.jsonl: no line has "wrold", which --state-path names)");

@@ -1,5 +1,6 @@
 // Files that hold several matches, or their frames in an array.
 
+#include "formats/recording/pack.hpp"
 #include "tests/formats/jsonl/fixture.hpp"
 
 namespace forkpoint::formats {
@@ -25,6 +26,32 @@ protected:
             text += std::to_string(heads.front().frame) + '-' + std::to_string(heads.back().frame) + ' ';
         }
         return text;
+    }
+
+    /// A match for each letter, which is its id; '-' has none. Its last frame is its place in the log.
+    std::filesystem::path log_with_ids(const std::string& peer, std::string_view ids) {
+        std::string text;
+        Frame last = 0;
+        for (const char id : ids) {
+            text +=
+                R"({"forkpoint":1,"match_id":")" + std::string(id == '-' ? 0 : 1, id) + "\"}\n" + runs({{0, ++last}});
+        }
+        test::write_file(scratch / (peer + ".jsonl"), text);
+        return scratch / (peer + ".jsonl");
+    }
+
+    /// As in "A1B2 A2 ", for a first match of A's first track and B's second.
+    static std::string pairs(const std::vector<std::filesystem::path>& files) {
+        std::string found;
+        for (const Tracks& match : open_matches(files)) {
+            for (const Track& track : match) found += track.name() + std::to_string(track.summary().last_recorded);
+            found += ' ';
+        }
+        return found;
+    }
+
+    std::string pairs(std::string_view a, std::string_view b) {
+        return pairs({log_with_ids("A", a), log_with_ids("B", b)});
     }
 
     const std::string header = "{\"forkpoint\":1,\"prediction_window\":8}\n";
@@ -54,13 +81,33 @@ TEST_F(Matches, TheMatchesOfAllFilesArePairedInOrderAlsoAfterAnImport) {
     test::write_file(scratch / "B.jsonl", header + runs({{0, 20}, {0, 21}}));
     import_json(scratch / "B.jsonl", scratch / "B.fprec");
     const std::vector<std::filesystem::path> files{scratch / "A.jsonl", scratch / "B.fprec"};
-    std::string found;
-    for (const Tracks& match : open_matches(files)) {
-        for (const Track& track : match) found += track.name() + std::to_string(track.summary().last_recorded);
-        found += ' ';
-    }
-    EXPECT_EQ(found, "A20B20 A21B21 A22 ");
+    EXPECT_EQ(pairs(files), "A20B20 A21B21 A22 ");
     EXPECT_EQ(open_tracks(files).at(4).name(), "A (match 3)");
+}
+
+TEST_F(Matches, MatchesWithIdsArePairedByThem) {
+    EXPECT_EQ(pairs("xyz", "yz"), "A1 A2B1 A3B2 ");
+    EXPECT_EQ(pairs("y", "xyz"), "B1 A1B2 B3 ");
+    EXPECT_EQ(pairs("xy", "yx"), "A1B2 A2B1 ");
+    EXPECT_EQ(pairs("xy", "xz"), "A1B1 A2 B2 ");
+    EXPECT_EQ(pairs("xyy", "yy"), "A1 A2B1 A3B2 ");
+}
+
+TEST_F(Matches, AMatchWithoutAnIdFollowsTheOneBefore) {
+    EXPECT_EQ(pairs("xy", "--"), "A1B1 A2B2 ");
+    EXPECT_EQ(pairs("xyz", "y-"), "A1 A2B1 A3B2 ");
+    EXPECT_EQ(pairs("-y-", "-y-"), "A1B1 A2B2 A3B3 ");
+}
+
+TEST_F(Matches, LogsThatShareNoIdStayTogetherToBeRefused) {
+    EXPECT_EQ(pairs("x", "y"), "A1B1 ");
+    EXPECT_EQ(pairs("xy", "z"), "A1B1 A2 ");
+}
+
+TEST_F(Matches, APackedMatchStaysOneWhereverItStoodInEachLog) {
+    const std::vector<Tracks> matches = open_matches({log_with_ids("A", "xyz"), log_with_ids("B", "yz")});
+    pack(matches.at(1), scratch / "y.fprec");
+    EXPECT_EQ(pairs({scratch / "y.fprec"}), "A2B1 ");
 }
 
 TEST_F(JsonLines, AnArrayOfFramesIsALogHoweverItIsLaidOut) {

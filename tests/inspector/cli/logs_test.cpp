@@ -84,6 +84,16 @@ TEST_F(Logs, ADesyncInTheFirstOfTwoMatchesIsFound) {
     diff({log(1), log(1)}, 0);
 }
 
+TEST_F(Logs, APeerThatMissedAMatchIsComparedInTheOthers) {
+    const auto match = [&](const std::string& id, int x) {
+        return Document{{"forkpoint", 1}, {"match_id", id}}.dump() + '\n' + start + rest(1, x);
+    };
+    const std::string both = match("first", 1) + match("second", 2);
+    EXPECT_EQ(diff({both, match("second", 2)}, 0)["status"], "identical");
+    EXPECT_EQ(diff({both, match("second", 3)}, 1)["first_diverging_frame"], 1);
+    EXPECT_TRUE(holds(trouble({"diff", write("A.jsonl", both), write("B.jsonl", match("third", 1))}), "third"));
+}
+
 TEST_F(Logs, EventsThatDifferInTicksWithoutDetailSurviveAnExport) {
     const auto light = [&](const std::string& peer, const std::string& event, const std::string& all_events) {
         std::string text = R"({"forkpoint":1,"light":true,"schema":null,"all_events":)" + all_events + "}\n";
