@@ -71,6 +71,32 @@ std::uint64_t frame_digest(const detail::FrameHead& head, const std::vector<Even
     return digest;
 }
 
+TickDigest tick_digest_of(const detail::FrameRecord& frame) {
+    const auto number = static_cast<std::uint64_t>(frame.head.frame);
+    const auto with_word = [](std::uint64_t word, std::uint64_t seed) {
+        std::array<std::byte, sizeof word> bytes{};
+        codec::store(bytes.data(), word);
+        return detail::hash_bytes(bytes, seed);
+    };
+    TickDigest digest;
+    if (frame.inputs) {
+        digest.inputs = with_word(number, 0);
+        for (const detail::PlayerInput& input : *frame.inputs) {
+            digest.inputs = detail::hash_bytes(input.data, with_word(input.player, digest.inputs));
+        }
+    }
+    if (const detail::Step* pass = frame.detailed ? frame.last_pass() : nullptr) {
+        std::optional<std::uint64_t> chain;
+        for (const detail::TickRecord& record : pass->records) {
+            if (record.kind != detail::RecordKind::checkpoint) continue;
+            chain = with_word(record.value, detail::hash_bytes(detail::bytes_of(record.name), chain.value_or(number)));
+        }
+        digest.checkpoints = chain.value_or(0);
+    }
+    if (!frame.unmapped.empty()) digest.unmapped = detail::hash_bytes(frame.unmapped, with_word(number, 0));
+    return digest;
+}
+
 void drop_detail(detail::FrameRecord& frame) {
     frame.detailed = false;
     for (detail::Step& step : frame.steps) {

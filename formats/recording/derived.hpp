@@ -24,4 +24,7 @@ std::uint64_t frame_digest(const detail::FrameHead& head, const std::vector<Even
 /// Drops the passes' records, except for their events.
 void drop_detail(detail::FrameRecord& frame);
 
+/// One frame's part of its span's tick digest.
+TickDigest tick_digest_of(const detail::FrameRecord& frame);
+
 }  // namespace forkpoint::formats::recording

@@ -138,6 +138,23 @@ Block Block::from(Row& row) {
             {cells.bits(), cells.blob()}};
 }
 
+Row tick_digest_row(const Span& span) {
+    const TickDigest& ticks = span.ticks.value();
+    return {span.id,
+            span.track,
+            span.frames.first,
+            span.frames.last,
+            cell(ticks.inputs),
+            cell(ticks.checkpoints),
+            cell(ticks.unmapped)};
+}
+
+void read_tick_digest(Row& row, Span& span) {
+    Cells cells(row, 1);
+    if (cells.integer() != span.track || range_from(cells) != span.frames) return;
+    span.ticks = TickDigest{cells.bits(), cells.bits(), cells.bits()};
+}
+
 Row TrackProgress::row() const {
     return {track, first_cell(frames), last_cell(frames), cell(complete)};
 }

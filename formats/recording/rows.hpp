@@ -36,6 +36,8 @@ struct Span {
     std::int64_t longest_rollback = 0;
     /// The sums of the checksums of its rows in inputs, events and rollbacks.
     std::array<std::uint64_t, all_tables - numbered_tables> sums{};
+    /// From a table of its own, which a file may lack.
+    std::optional<TickDigest> ticks;
     /// Only for a span of the tail, which has no rows in other tables. The writer replaces it, so it is held here.
     std::shared_ptr<const PerCodec<codec::Packed>> tail_blocks;
 
@@ -68,6 +70,11 @@ struct TailSpan {
     Row row() const;
     static TailSpan from(Row& row);
 };
+
+/// The span's row in `tick_digests`.
+Row tick_digest_row(const Span& span);
+/// Sets `span.ticks` from the row with its id, if that row is of the same frames.
+void read_tick_digest(Row& row, Span& span);
 
 /// How far a track has come, so that a lost first or last span shows.
 struct TrackProgress {

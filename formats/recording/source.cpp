@@ -56,6 +56,9 @@ void Source::load() {
     load_labels();
     load_tracks();
     load_spans();
+    if (const auto cause = damage_in([&] { load_tick_digests(); })) {
+        report({.cause = "the table `tick_digests` is damaged, so the blocks are read instead: " + *cause});
+    }
     if (const auto cause = damage_in([&] { load_tail(); })) {
         report({.cause = "the frames that were still open at the last commit are lost: " + *cause});
     }
@@ -140,8 +143,22 @@ void Source::load_spans() {
     }
 }
 
+void Source::load_tick_digests() {
+    if (!has_table(file_.database(), Table::tick_digests)) return;
+    std::int64_t last = 0;
+    file_.database().run(select_rows(Table::tick_digests), {cell(1), manifest_[Table::spans]}, [&](Row& row) {
+        if (!verify_row(Table::tick_digests, row) || id_of(row) <= last) codec::malformed("a row is damaged");
+        last = id_of(row);
+        if (StoredTrack* track = find_track(track_of(row))) {
+            const auto span = std::ranges::lower_bound(track->spans, last, {}, &Span::id);
+            if (span != track->spans.end() && span->id == last) read_tick_digest(row, *span);
+        }
+        return true;
+    });
+}
+
 void Source::load_tail() {
-    if (!has_tail(file_.database())) return;
+    if (!has_table(file_.database(), Table::tail)) return;
     std::optional<std::int64_t> moment;
     std::int64_t id = 0;
     file_.database().run(select_rows(Table::tail), {cell(1), cell(INT64_MAX)}, [&](Row& row) {

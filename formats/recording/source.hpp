@@ -70,6 +70,7 @@ private:
     void load_labels();
     void load_tracks();
     void load_spans();
+    void load_tick_digests();
     void load_tail();
     void load_remarks();
     void find_lost_spans(const StoredTrack& track, const TrackProgress* progress);

@@ -30,6 +30,7 @@ std::size_t PackedSpan::bytes() const {
 
 SpanBuilder::SpanBuilder(Frame first, detail::SchemaPtr state_schema) : states_(std::move(state_schema)) {
     packed_.span.frames = {first, first};
+    packed_.span.ticks = TickDigest{};
 }
 
 bool SpanBuilder::accepts(const detail::FrameRecord& frame) const {
@@ -58,6 +59,7 @@ void SpanBuilder::add(const detail::FrameRecord& frame, codec::LabelNumbers& lab
     weight_ += codec::schedule_weight(frame) + records_weight;
     state_bytes_ += state_size(frame);
     packed_.span.frames.last = frame.head.frame;
+    *packed_.span.ticks += tick_digest_of(frame);
     packed_.span.state_count += head.state ? 1 : 0;
 }
 

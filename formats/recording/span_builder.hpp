@@ -26,7 +26,7 @@ public:
     /// False if the frame belongs to a later window, or if this span has grown too costly to hold or to read.
     bool accepts(const detail::FrameRecord& frame) const;
     void add(const detail::FrameRecord& frame, codec::LabelNumbers& labels);
-    /// The builder keeps the frames and the count of states. The rest is the caller's.
+    /// The builder keeps the frames, the count of states and the tick digest. The rest is the caller's.
     Span& span() { return packed_.span; }
 
     /// The span so far. This compresses only what came since the last call.

@@ -17,7 +17,7 @@ struct TableDefinition {
     std::array<const char*, most_columns> columns;
 };
 
-constexpr std::array<TableDefinition, all_tables + 1> table_definitions{{
+constexpr std::array<TableDefinition, all_tables + 2> table_definitions{{
     {"tracks",
      {"id", "timeline", "origin TEXT", "peer TEXT", "game TEXT", "match_id TEXT", "game_version TEXT", "build_id TEXT",
       "state_schema", "input_schema", "seed", "tick_rate", "prediction_window", "light", "guard", "rolls_back",
@@ -61,6 +61,7 @@ constexpr std::array<TableDefinition, all_tables + 1> table_definitions{{
               "records BLOB",
               "states_size",
               "states BLOB"}},
+    {"tick_digests", {"id", "track", "first_frame", "last_frame", "inputs", "checkpoints", "unmapped"}},
 }};
 
 /// What follows from a definition.
@@ -99,7 +100,7 @@ TableSql make_sql(const TableDefinition& table, bool numbered) {
 }
 
 bool is_numbered(Table table) {
-    return static_cast<std::size_t>(table) < numbered_tables || table == Table::tail;
+    return static_cast<std::size_t>(table) < numbered_tables || table >= Table::tail;
 }
 
 const TableSql& sql_of(Table table) {
@@ -208,14 +209,14 @@ void verify_tables(Database& database) {
     }
 }
 
-bool has_tail(Database& database) {
+bool has_table(Database& database, Table table) {
     std::optional<Cell> type;
-    database.run("PRAGMA main.table_list(tail)", {}, [&](Row& row) {
+    database.run(fmt::format("PRAGMA main.table_list({})", name_of(table)), {}, [&](Row& row) {
         type = row[2];
         return false;
     });
-    if (type && (*type != Cell("table") || !has_its_columns(database, Table::tail))) {
-        throw Error(Code::damaged, "`tail` is not an ordinary table with its columns");
+    if (type && (*type != Cell("table") || !has_its_columns(database, table))) {
+        throw Error(Code::damaged, fmt::format("`{}` is not an ordinary table with its columns", name_of(table)));
     }
     return type.has_value();
 }

@@ -30,8 +30,9 @@ enum class Table : std::uint8_t {
     inputs,
     events,
     rollbacks,
-    /// Numbered too, but not among `all_tables`: the first release wrote none.
+    // These are numbered too, but optional, and not among `all_tables`.
     tail,
+    tick_digests,
 };
 inline constexpr std::size_t counted_tables = 9;
 inline constexpr std::size_t numbered_tables = 11;
@@ -60,8 +61,8 @@ bool verify_row(Table table, Row& row);
 void create_tables(Database& database);
 /// Throws Code::damaged unless each table is an ordinary one, with its key and its columns, none of them generated.
 void verify_tables(Database& database);
-/// Whether the file has the table `tail`. Throws as verify_tables does if it is not ours.
-bool has_tail(Database& database);
+/// Whether the file has an optional table. Throws as verify_tables does if it is not ours.
+bool has_table(Database& database, Table table);
 /// Adds the `sum` where the table has one, and replaces a row with the same key.
 void put_row(Database& database, Table table, Row row);
 /// For a numbered table it takes the first and last id. For the others it takes a track, a first and a last frame.

@@ -248,6 +248,20 @@ std::vector<BlockDigest> Timeline::digests() const {
     return digests;
 }
 
+std::optional<TickDigest> Timeline::tick_digest(Frame frame) const {
+    const Frame first = codec::window_start(frame);
+    const FrameRange window{first, first + codec::window_frames - 1};
+    // Copies fill each other in, and no stored number covers the result.
+    const CopyReader* holder = sole_holder(window);
+    if (!holder) return {};
+    TickDigest digest;
+    for (const Span& span : holder->spans(window)) {
+        if (!span.ticks) return {};
+        digest += *span.ticks;
+    }
+    return digest;
+}
+
 std::vector<Gap> Timeline::gaps() {
     std::vector<Gap> gaps;
     for (CopyReader& copy : copies_) {

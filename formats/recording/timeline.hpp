@@ -24,6 +24,7 @@ public:
     std::optional<detail::FrameRecord> read(Frame frame, Parts parts);
     std::vector<FrameRange> state_ranges();
     std::vector<BlockDigest> digests() const;
+    std::optional<TickDigest> tick_digest(Frame frame) const;
 
     std::vector<Gap> gaps();
     std::vector<detail::Note> notes() const;

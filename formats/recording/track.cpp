@@ -84,6 +84,10 @@ std::vector<BlockDigest> Track::digests() const {
     return impl_->timeline.digests();
 }
 
+std::optional<TickDigest> Track::tick_digest(Frame frame) const {
+    return impl_->timeline.tick_digest(frame);
+}
+
 std::vector<Gap> Track::gaps() const {
     return impl_->call(&recording::Timeline::gaps);
 }

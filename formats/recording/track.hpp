@@ -59,6 +59,20 @@ struct BlockDigest {
     bool operator==(const BlockDigest&) const = default;
 };
 
+/// Vouches for what lies beside the states of one window. Where two tracks have equal numbers, so is what they cover.
+struct TickDigest {
+    std::uint64_t inputs = 0;       ///< The confirmed ones.
+    std::uint64_t checkpoints = 0;  ///< The names and values in each detailed tick's last pass.
+    std::uint64_t unmapped = 0;
+
+    TickDigest& operator+=(const TickDigest& other) {
+        inputs += other.inputs;
+        checkpoints += other.checkpoints;
+        unmapped += other.unmapped;
+        return *this;
+    }
+};
+
 struct TrackSummary {
     /// The first and last final frame. Absent if no frame is final.
     std::optional<FrameRange> frames;
@@ -113,6 +127,8 @@ public:
     std::vector<FrameRange> state_ranges() const;
     /// Ascending. Frames that no digest covers must be compared by their heads.
     std::vector<BlockDigest> digests() const;
+    /// Of the window that holds the frame, within which each of extents() lies. If absent, read the frames.
+    std::optional<TickDigest> tick_digest(Frame frame) const;
 
     /// Ascending. A gap that is not `states_only` may cover stored frames, which must then not be compared.
     std::vector<Gap> gaps() const;

@@ -176,6 +176,7 @@ void TrackWriter::write_span(Commit& commit, const PackedSpan& packed) {
     }
     write_blocks(commit, packed, span);
     put_row(commit.database, Table::spans, span.row());
+    put_row(commit.database, Table::tick_digests, tick_digest_row(span));
     extend_to(written_.progress.frames, span.frames);
     written_.last_span = span;
 }

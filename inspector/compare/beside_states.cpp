@@ -29,6 +29,24 @@ std::vector<FrameRange> agreed_ranges(const Comparison& comparison, const Judge&
     return ranges;
 }
 
+/// The ranges in which the tracks' digests do not vouch for that part being equal.
+std::vector<FrameRange> unvouched(const Tracks& tracks, TrackPair pair, std::span<const FrameRange> ranges,
+                                  std::uint64_t formats::TickDigest::*part) {
+    std::vector<FrameRange> rest;
+    std::ranges::copy_if(ranges, std::back_inserter(rest), [&](FrameRange range) {
+        const std::optional<formats::TickDigest> a = tracks[pair.a].tick_digest(range.first);
+        const std::optional<formats::TickDigest> b = tracks[pair.b].tick_digest(range.first);
+        return !a || !b || (*a).*part != (*b).*part;
+    });
+    return rest;
+}
+
+bool share_input_schema(const Track& a, const Track& b) {
+    const detail::SchemaPtr& first = a.info().input_schema;
+    const detail::SchemaPtr& second = b.info().input_schema;
+    return first && second ? first->id() == second->id() : first == second;
+}
+
 /// Calls `visit` for each frame of the ranges that both trust, until it returns false.
 void walk_shared(const Judge& judge, TrackPair pair, std::span<const FrameRange> ranges, const Progress& progress,
                  const std::function<bool(Frame)>& visit) {
@@ -97,7 +115,10 @@ std::optional<OtherBytes> find_other_bytes(const Judge& judge, TrackPair pair, s
     const Tracks& tracks = judge.tracks();
     std::optional<OtherBytes> found;
     std::optional<std::map<std::size_t, std::size_t>> at_start;
-    walk_shared(judge, pair, ranges, progress, [&](Frame frame) {
+    // The first range says which bytes differ from the start, even if none does.
+    std::vector<FrameRange> suspect = unvouched(tracks, pair, ranges.subspan(1), &formats::TickDigest::unmapped);
+    suspect.insert(suspect.begin(), ranges.front());
+    walk_shared(judge, pair, suspect, progress, [&](Frame frame) {
         const auto a = tracks[pair.a].read(frame, state_only);
         const auto b = tracks[pair.b].read(frame, state_only);
         if (!a || !b || !a->state || !b->state) return true;
@@ -154,13 +175,16 @@ void look_beside_states(Comparison& comparison, Judge& judge, const Progress& pr
         }
         // From here on the ranges are of ticks, and the last frame's is not among them.
         if (--ranges.back().last < ranges.back().first) ranges.pop_back();
-        for (const FrameRange range : ranges) {
+        const bool same_form = share_input_schema(tracks[pair.a], tracks[pair.b]);
+        for (const FrameRange range :
+             same_form ? unvouched(tracks, pair, ranges, &formats::TickDigest::inputs) : ranges) {
             if (input && input->frame <= range.first) break;
             const std::optional<Frame> tick = first_input_mismatch(judge, pair, range, progress);
             if (tick && (!input || *tick < input->frame)) input = {*tick, pair};
         }
         std::optional<TickAlignment>& first = comparison.checkpoint_mismatch;
-        walk_shared(judge, pair, ranges, progress, [&](Frame tick) {
+        const std::vector<FrameRange> traced = unvouched(tracks, pair, ranges, &formats::TickDigest::checkpoints);
+        walk_shared(judge, pair, traced, progress, [&](Frame tick) {
             if (first && first->tick <= tick) return false;
             if (auto found = differing_checkpoints(tracks, pair, tick)) first = std::move(found);
             return true;

@@ -205,7 +205,11 @@ bool Pipeline::find_room(Rank rank, std::size_t size) {
     static constexpr std::size_t left_for_higher_ranks[] = {2 * mebibyte, mebibyte, mebibyte / 16, 0};
     const std::size_t needed = size + left_for_higher_ranks[static_cast<int>(rank)];
     if (needed > queue_->capacity()) return false;
-    while (waits_ && queue_->room() < needed && running()) std::this_thread::sleep_for(retry_interval);
+    while (waits_ && queue_->room() < needed && running()) {
+        held_up_ = true;
+        std::this_thread::sleep_for(retry_interval);
+        held_up_ = false;
+    }
 
     // Going on as soon as one message fits would shred the track into many small gaps.
     const std::size_t room = queue_->room();

@@ -47,6 +47,8 @@ public:
     /// Runs `work` on the writer thread, in its turn. It allocates, so it is for rare things.
     void errand(std::function<void(TrackFile&)> work);
 
+    /// Whether an offline run is held up by a full queue just now. Any thread may ask.
+    bool held_up() const { return held_up_; }
     Fault& fault() { return fault_; }
     Status status() const;
     Status flush(std::chrono::milliseconds timeout);
@@ -73,6 +75,7 @@ private:
     // Shared between the threads.
     Fault fault_;
     std::unique_ptr<ByteQueue> queue_;
+    std::atomic<bool> held_up_ = false;
     std::atomic<bool> closing_ = false;
     std::atomic<bool> writer_gone_ = false;
     std::atomic<std::uint64_t> flushed_ = 0;

@@ -1,1 +1,1 @@
-forkpoint_test(golden_test LINK recording_fixtures)
+forkpoint_test(golden_test LINK recording_fixtures RUNS forkpoint)

@@ -1,11 +1,16 @@
-// Each .fprec here was written by the first release of its format, and the .txt beside it lists what it holds.
+// Each .fprec here was written by the release that brought what it holds, and the .txt beside it lists what it holds.
 // They are never made anew: if one of these tests fails, users' recordings no longer open as they did.
 
+#include <forkpoint/detail/pass_log.hpp>
 #include <nlohmann/json.hpp>
+#include <regex>
 #include <set>
 
+#include "core/state/left_out.hpp"
 #include "core/state/value.hpp"
+#include "formats/job/replay_job.hpp"
 #include "tests/formats/recording/recording_test.hpp"
+#include "tests/support/program.hpp"
 
 namespace forkpoint::formats {
 namespace {
@@ -31,7 +36,9 @@ TEST_P(Golden, HoldsTheSameWhenWrittenAgain) {
     EXPECT_EQ(listing(open_recording(scratch / "again")), expected_);
 }
 
-INSTANTIATE_TEST_SUITE_P(Version1, Golden, testing::Values("full", "unfinished", "light", "mesh"),
+INSTANTIATE_TEST_SUITE_P(Version1, Golden,
+                         testing::Values("full", "unfinished", "light", "mesh", "plain_c", "pair_a", "pair_b", "import",
+                                         "replay", "open"),
                          [](const auto& test) { return test.param; });
 
 // v1_mesh is one peer's file from a real match of three, with a desync, a resync, and a late joiner who is cut off.
@@ -61,6 +68,62 @@ TEST(GoldenFiles, CoverEveryTableAndCodec) {
         EXPECT_NE(sql("SELECT count(*) FROM " + table), "0") << table;
     }
     EXPECT_EQ(sql("SELECT DISTINCT codec FROM blocks ORDER BY codec"), "1\n2\n3\n4");
+}
+
+// v1_open is the file of a game that was still running, with what was added to version 1 after its first release.
+TEST(GoldenFiles, CoverTheAdditionsToVersion1) {
+    const Track track = open_recording(golden("v1_open.fprec")).at(0);
+    EXPECT_EQ(track.summary().frames, (FrameRange{0, 8}));
+    const detail::FrameRecord guess = track.read(12).value();
+    EXPECT_TRUE(guess.state && !guess.head.final);
+    EXPECT_EQ(track.conflicts().at(0).second_pass.kind, detail::StepKind::save);
+    EXPECT_EQ(track.conflicts().at(1).second_pass.kind, detail::StepKind::load);
+    EXPECT_TRUE(detail::is_outside_draw(track.read(3)->last_pass()->records.at(0)));
+    EXPECT_EQ(detail::unpack_left_out(guess.unmapped).value().runs.at(0).offset, 4U);
+
+    // Peers on different releases must come to the same digests.
+    const test::Scratch scratch;
+    std::filesystem::copy_file(golden("v1_open.fprec"), scratch / "copy");
+    test::Sql{scratch / "copy"}("DELETE FROM tail");
+    const Track stored = open_recording(scratch / "copy").at(0);
+    pack({stored}, scratch / "again");
+    const TickDigest then = stored.tick_digest(0).value();
+    const TickDigest now = open_recording(scratch / "again").at(0).tick_digest(0).value();
+    EXPECT_EQ(std::tie(now.inputs, now.checkpoints, now.unmapped),
+              std::tie(then.inputs, then.checkpoints, then.unmapped));
+    EXPECT_TRUE(then.inputs != 0 && then.checkpoints != 0 && then.unmapped != 0);
+}
+
+// Its paths were made relative; the rest is as the first release wrote it.
+TEST(GoldenFiles, AJobKeepsEveryMemberWhenItIsReadAndWrittenAgain) {
+    const test::Scratch scratch;
+    const ReplayJob job = read_replay_job(golden("v1_job.json"));
+    EXPECT_EQ(job.track, track_key(open_recording(job.recording).at(0).info()));
+    write_replay_job(scratch / "job.json", job);
+
+    auto expected = nlohmann::json::parse(test::read_file(golden("v1_job.json")));
+    for (nlohmann::json* path : {&expected["recording"], &expected["output"], &expected["lenders"][0]}) {
+        *path = golden(path->get<std::string>()).string();
+    }
+    const auto written = nlohmann::json::parse(test::read_file(scratch / "job.json"));
+    for (const auto& [name, value] : expected.items()) EXPECT_EQ(written.value(name, nlohmann::json()), value) << name;
+}
+
+// A report may gain members and change its sentences. All else that a script reads must stay.
+TEST(GoldenFiles, AReportSaysAllThatTheFirstReleaseSaid) {
+    const test::Output diff = test::run({test::program("forkpoint"), "diff", "--json",
+                                         golden("v1_pair_a.fprec").string(), golden("v1_pair_b.fprec").string()});
+    ASSERT_EQ(diff.exit_code, 1) << diff.err;
+    const auto now = nlohmann::json::parse(diff.out);
+    const auto then = nlohmann::json::parse(test::read_file(golden("v1_report.json"))).flatten();
+    const std::regex wording(R"(/(headline|warnings|verdict/(evidence|usual_fix|next_step)|tracks/\d+/file)(/.*)?)");
+    for (const auto& [path, value] : then.items()) {
+        const nlohmann::json::json_pointer place(path);
+        ASSERT_TRUE(now.contains(place)) << path;
+        // Flattening makes null of an empty list.
+        const bool same = now[place] == value || (value.is_null() && now[place].empty());
+        EXPECT_TRUE(same || std::regex_match(path, wording)) << path << ": " << now[place] << ", and was " << value;
+    }
 }
 
 }  // namespace

@@ -98,7 +98,7 @@ protected:
     std::vector<Victim> kill_batch(int count, bool flushes, int longest_ms) {
         std::vector<Victim> victims(count);
         for (Victim& victim : victims) {
-            victim.file = scratch / (std::to_string(kills++) + ".fprec");
+            victim.file = scratch / (std::to_string(games++) + ".fprec");
             victim.lifetime = milliseconds(random.below(longest_ms));
             void* shared = mmap(nullptr, sizeof(Diary), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
             victim.diary = new (shared) Diary;
@@ -117,7 +117,11 @@ protected:
                 --alive;
             }
         }
-        for (const Victim& victim : victims) waitpid(victim.pid, nullptr, 0);
+        for (const Victim& victim : victims) {
+            int status = 0;
+            waitpid(victim.pid, &status, 0);
+            if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL && victim.diary->final >= 0) ++killed_in_play;
+        }
         return victims;
     }
 
@@ -172,7 +176,8 @@ protected:
     XorShift random{2024};
     Clock::duration worst_delay{};
     Clock::duration worst_loss{};
-    int kills = 0;
+    int games = 0;
+    int killed_in_play = 0;
     int inside_commit = 0;
     int recovered = 0;
     int beyond_recovery = 0;
@@ -187,7 +192,8 @@ TEST_F(Kills, At200RandomMomentsLoseAtMostTwoSecondsAndNeverLeaveWrongData) {
             munmap(victim.diary, sizeof(Diary));
         }
     }
-    EXPECT_EQ(kills, 200);
+    EXPECT_EQ(killed_in_play, 200);
+    EXPECT_GT(inside_commit, 0);
     std::printf("%d kills inside a commit (alone: %d recovered, %d beyond recovery); worst loss %.2f s\n",
                 inside_commit, recovered, beyond_recovery, std::chrono::duration<double>(worst_loss).count());
 }

@@ -1,6 +1,9 @@
+#include <gmock/gmock.h>
+
 #include <forkpoint/hooks.hpp>
 
-#include "tests/recorder/hooks/fixture.hpp"
+#include "formats/recording/track.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace forkpoint {
 namespace {
@@ -9,9 +12,10 @@ using formats::FrameRange;
 using testing::HasSubstr;
 
 /// A game whose state is one number, and whose tokens are frame numbers.
-class Hooked : public test::TwoFiles {
+class Hooked : public testing::Test {
 protected:
-    void open(const HookOptions& options) { recorder.emplace(file(0), options); }
+    formats::Track track() const { return formats::open_recording(file).at(0); }
+    void open(const HookOptions& options) { recorder.emplace(file, options); }
 
     void tick(std::int32_t input, std::int32_t result) {
         EXPECT_TRUE(recorder->advance({&input, 1}));
@@ -23,6 +27,8 @@ protected:
         while (recorder->frame() < last) tick(1, static_cast<std::int32_t>(recorder->frame() + 1));
     }
 
+    test::Scratch scratch;
+    std::filesystem::path file = scratch / "A.fprec";
     std::optional<HookRecorder<std::int32_t, std::int32_t>> recorder;
 };
 
@@ -79,21 +85,6 @@ TEST_F(Hooked, ALoadFarPastTheWindowEndsTheRecordingAndSaysWhatToSet) {
     EXPECT_EQ(track().summary().frames->last, 80);
     EXPECT_EQ(track().gaps().at(0).frames, (FrameRange{61, 80}));
     EXPECT_EQ(track().notes().at(0).text, refused.message());
-}
-
-TEST_F(Hooked, GuessesThatWereTakenAsFinalAreNotCompared) {
-    for (const Player seat : {0, 1}) {
-        recorder.emplace(file(seat), HookOptions{.prediction_window = 4});
-        play_to(60);
-        while (seat == 0 && recorder->frame() < 100) tick(2, -1);
-        play_to(100);
-        EXPECT_EQ(recorder->load(seat == 0 ? 60 : 100).ok(), seat == 1);
-        recorder.reset();
-    }
-    const analysis::Comparison comparison = compare();
-    EXPECT_FALSE(comparison.diverged) << comparison.headline;
-    EXPECT_EQ(comparison.last_equal_frame, 60);
-    EXPECT_THAT(comparison.warnings, testing::Contains(HasSubstr("past its window")));
 }
 
 TEST_F(Hooked, ASaveThatARollbackUndidCannotBeLoaded) {
@@ -166,7 +157,7 @@ TEST_F(Hooked, OptionsThatMakeNoSenseLeaveNoFile) {
     EXPECT_FALSE(recorder->checksum(1));
     EXPECT_FALSE(recorder->alarm(0));
     EXPECT_FALSE(recorder->close());
-    EXPECT_FALSE(std::filesystem::exists(file(0)));
+    EXPECT_FALSE(std::filesystem::exists(file));
 }
 
 }  // namespace

@@ -392,8 +392,11 @@ TEST_F(StalledWriter, HoldsUpAnOfflineRunWhichLosesNothing) {
     HeldRecorder recorder(game->session, file, true);
     recorder.hold();
     std::atomic<bool> done = false;
-    std::thread player([&] { done = game->play(200); });
-    std::this_thread::sleep_for(std::chrono::milliseconds(300));
+    std::thread player([&] {
+        EXPECT_TRUE(game->play(200));
+        done = true;
+    });
+    while (!recorder.pipeline.held_up() && !done) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     EXPECT_FALSE(done);
     recorder.gate.set_value();
     player.join();
