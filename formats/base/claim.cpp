@@ -13,9 +13,9 @@
 
 #include "formats/base/error.hpp"
 #include "formats/base/path_text.hpp"
-#include "formats/recording/database.hpp"
+#include "formats/base/system_cause.hpp"
 
-namespace forkpoint::formats::recording {
+namespace forkpoint::formats {
 namespace {
 
 Error cannot_write(const std::filesystem::path& path, int cause) {
@@ -142,4 +142,4 @@ bool is_being_written(const std::filesystem::path& /*path*/) {
 
 #endif
 
-}  // namespace forkpoint::formats::recording
+}  // namespace forkpoint::formats

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-namespace forkpoint::formats::recording {
+namespace forkpoint::formats {
 
 /// A new, empty file, and a mark on it that tells every other writer to leave it alone. The mark ends with this
 /// object or with its process. It must outlive SQLite's connection, whose locks end when any handle is closed.
@@ -25,4 +25,4 @@ private:
 /// Whether a recorder, in this process or another, has the file open.
 bool is_being_written(const std::filesystem::path& path);
 
-}  // namespace forkpoint::formats::recording
+}  // namespace forkpoint::formats

@@ -43,7 +43,7 @@ OutputFile::~OutputFile() {
 
 void OutputFile::refuse_to_replace() const {
     const std::string name = path_text(path_);
-    if (recording::is_being_written(path_)) {
+    if (is_being_written(path_)) {
         throw Error(Code::already_exists, name + ": a running game is recording into it; choose another name");
     }
     if (!overwrite_)

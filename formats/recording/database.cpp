@@ -6,6 +6,7 @@
 #include <cerrno>
 
 #include "formats/base/path_text.hpp"
+#include "formats/base/system_cause.hpp"
 #include "formats/codec/block.hpp"
 #include "formats/recording/size_limit.hpp"
 
@@ -61,12 +62,6 @@ Cell column_cell(sqlite3_stmt* statement, int index) {
 }
 
 }  // namespace
-
-std::string system_cause(int error) {
-    if (error == ENOLCK) return "its file system gives no locks, as some network drives do; use a local disk";
-    if (error == EFBIG) return "it has reached the largest size that this process (`ulimit -f`) or its disk allows";
-    return std::generic_category().message(error);
-}
 
 void Database::Closer::operator()(sqlite3* connection) const {
     sqlite3_close(connection);

@@ -24,9 +24,6 @@ public:
     using Error::Error;
 };
 
-/// Words for an `errno` that a file's reader or writer met.
-std::string system_cause(int error);
-
 /// A SQLite connection that trusts nothing in its file. For one thread at a time. Calls throw Error.
 class Database {
 public:

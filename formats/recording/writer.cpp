@@ -143,7 +143,7 @@ private:
         }
     }
 
-    recording::Claim claim_;
+    Claim claim_;
     std::string name_;
     std::filesystem::path path_;
     std::unique_ptr<recording::Database> database_;

@@ -193,7 +193,7 @@ TEST_F(Reports, JsonDoesNotCallUncheckedFramesIdentical) {
 
 TEST_F(Reports, APackNeverReplacesARecordingInProgress) {
     const Comparison result = diff({Tape("A"), Tape("B").score({41, forever})});
-    const formats::recording::Claim running(folder / "live.fprec", false);
+    const formats::Claim running(folder / "live.fprec", false);
     EXPECT_THAT([&] { pack_around_divergence(tracks, result, folder / "live.fprec", true); },
                 testing::ThrowsMessage<formats::Error>(HasSubstr("a running game is recording into it")));
 }
