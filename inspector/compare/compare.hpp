@@ -42,5 +42,7 @@ TickAlignment align_passes(Frame tick, std::span<const detail::Step* const> pass
 std::string describe(const detail::TickRecord& record);
 /// The same for each side of a row, empty where it has no record. Records that differ are worded so that it shows.
 std::vector<std::string> describe_sides(const AlignedRecord& row);
+/// How those texts begin if they differ in their values only: "draw below(9) = ".
+std::string describe_subject(const AlignedRecord& row);
 
 }  // namespace forkpoint::analysis

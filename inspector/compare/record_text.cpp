@@ -57,6 +57,11 @@ std::string describe(const TickRecord& record) {
     return fmt::format("{} at {:.3f} s = {}", subject, std::bit_cast<double>(record.value), data);
 }
 
+std::string describe_subject(const AlignedRecord& row) {
+    const std::optional<FieldDiff> field = row.agrees ? std::nullopt : first_inner_difference(row);
+    return fmt::format("{}{} = ", subject_of(first_record(row)), field ? ", " + field->path : "");
+}
+
 std::vector<std::string> describe_sides(const AlignedRecord& row) {
     const std::optional<FieldDiff> field = row.agrees ? std::nullopt : first_inner_difference(row);
     std::vector<std::string> texts(row.sides.size());

@@ -43,8 +43,7 @@ std::string row_by_side(const TickAlignment& alignment, const AlignedRecord& row
         entry->second.push_back(sides[side]);
     }
     std::string result;
-    const std::size_t equals = texts[0].first.find(" = ");
-    const std::string subject = texts[0].first.substr(0, equals == std::string::npos ? 0 : equals + 3);
+    const std::string subject = describe_subject(row);
     const bool shared =
         std::all_of(texts.begin(), texts.end(), [&](const auto& each) { return each.first.starts_with(subject); });
     for (const auto& [text, names] : texts) {

@@ -88,6 +88,24 @@ TEST(SourceTree, NoSourceFileLiesBesideSubfolders) {
     }
 }
 
+TEST(SourceTree, TheManualListsEveryFindingsCode) {
+    const std::string page = read_file(source_dir() / "docs/findings.md");
+    std::size_t codes = 0;
+    for (const std::string& file : product_sources()) {
+        if (!file.starts_with("inspector/")) continue;
+        const std::string source = read_file(source_dir() / file);
+        for (std::size_t call = source.find(".note("); call != std::string::npos;
+             call = source.find(".note(", call + 1)) {
+            const std::size_t quote = source.find_first_not_of(" \n", call + 6);
+            if (source[quote] != '"') continue;
+            const std::string code = source.substr(quote + 1, source.find('"', quote + 1) - quote - 1);
+            EXPECT_NE(page.find('`' + code + '`'), std::string::npos) << code << " in " << file;
+            ++codes;
+        }
+    }
+    EXPECT_GT(codes, 30U);
+}
+
 TEST(SourceTree, NoPageButTheFormatIsLong) {
     for (const auto& page : std::filesystem::directory_iterator(source_dir() / "docs")) {
         if (page.path().extension() != ".md" || page.path().filename() == "format.md") continue;
