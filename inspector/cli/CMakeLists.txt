@@ -1,6 +1,11 @@
-add_executable(forkpoint)
-forkpoint_sources(forkpoint .)
-target_link_libraries(forkpoint PRIVATE forkpoint_analysis CLI11::CLI11 fmt::fmt)
+# The inspector takes the same input options.
+add_library(forkpoint_options STATIC options.cpp input_options.cpp)
+target_link_libraries(forkpoint_options PUBLIC forkpoint_analysis)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.hpp)
+list(FILTER sources EXCLUDE REGEX "[/_]options\\.cpp$")
+add_executable(forkpoint ${sources})
+target_link_libraries(forkpoint PRIVATE forkpoint_options CLI11::CLI11)
 if(NOT MSVC)
     # Parsing a command line takes microseconds either way; optimising CLI11 takes most of a minute.
     set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -1,36 +1,11 @@
 #pragma once
 
-#include "formats/export/export.hpp"
-#include "formats/open/open.hpp"
+#include <memory>
+
 #include "inspector/cli/console.hpp"
-#include "inspector/diagnosis/diagnosis.hpp"
+#include "inspector/cli/options.hpp"
 
 namespace forkpoint::cli {
-
-/// Everything that the command line can say. Each command reads its own part.
-struct Arguments {
-    std::vector<std::string> files;
-    std::vector<std::string> tracks;
-    /// Which of the matches in the files, counted from 1.
-    std::optional<std::size_t> match;
-    std::string out;
-    bool force = false;
-    bool json = false;
-    formats::OpenOptions open;
-
-    analysis::CompareOptions compare;
-    std::vector<std::string> games;
-    std::int64_t time_limit = analysis::Games{}.time_limit.count();
-    /// The arguments of the flags that vary a replay.
-    std::map<std::string, std::optional<std::string>> variation;
-    bool keep_folders = false;
-
-    /// Show: the part of the state to list, and whether to list it however long it is.
-    std::string path;
-    bool all = false;
-    formats::FrameRange range = formats::all_frames;
-    bool around_divergence = false;
-};
 
 enum ExitCode : int { exit_same = 0, exit_diverged = 1, exit_trouble = 2 };
 
@@ -41,16 +16,35 @@ struct Outcome {
     ExitCode code = exit_same;
 };
 
-// The commands. Each throws formats::Error for trouble.
-Outcome info_command(const Arguments& arguments, Console& console);
-Outcome show_command(const Arguments& arguments, Console& console);
-Outcome diff_command(const Arguments& arguments, Console& console);
-Outcome report_command(const Arguments& arguments, Console& console);
-Outcome replay_command(const Arguments& arguments, Console& console);
-Outcome import_command(const Arguments& arguments, Console& console);
-Outcome export_command(const Arguments& arguments, Console& console);
-Outcome pack_command(const Arguments& arguments, Console& console);
-Outcome check_command(const Arguments& arguments, Console& console);
-Outcome recover_command(const Arguments& arguments, Console& console);
+struct Command {
+    std::string name;
+    std::string job;
+    /// What follows the name in the help's example.
+    std::string example;
+    /// They store into what `run` holds.
+    Options options;
+    /// Throws formats::Error for trouble.
+    std::function<Outcome(Console&)> run;
+};
+
+template <class Arguments>
+Command make_command(const char* name, const char* job, const char* example, Options (*declare)(Arguments&),
+                     Outcome (*run)(const Arguments&, Console&)) {
+    const auto arguments = std::make_shared<Arguments>();
+    return {name, job, example, declare(*arguments),
+            [arguments, run](Console& console) { return run(*arguments, console); }};
+}
+
+// Each is in the file of its name.
+Command info_command();
+Command show_command();
+Command diff_command();
+Command report_command();
+Command replay_command();
+Command import_command();
+Command export_command();
+Command pack_command();
+Command check_command();
+Command recover_command();
 
 }  // namespace forkpoint::cli

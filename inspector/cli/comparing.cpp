@@ -1,30 +1,9 @@
-// The commands that end in a comparison: diff, report and replay.
+#include "inspector/cli/comparing.hpp"
 
 #include <fmt/format.h>
 
-#include "formats/base/output_file.hpp"
-#include "formats/base/path_text.hpp"
-#include "inspector/cli/selection.hpp"
-#include "inspector/report/report.hpp"
-
 namespace forkpoint::cli {
 namespace {
-
-analysis::Games games_of(const Arguments& arguments, const formats::Tracks& tracks) {
-    analysis::Games games = analysis::parse_games(arguments.games, tracks);
-    games.time_limit = std::chrono::seconds(arguments.time_limit);
-    return games;
-}
-
-/// Before a job that may take minutes. It also protects input files whose tracks are dropped or merged away.
-void refuse_bad_output(const Arguments& arguments, bool overwrite) {
-    const formats::OutputFile trial(formats::path_from_text(arguments.out), input_paths(arguments), overwrite);
-}
-
-void note_games(analysis::ReportContext& context, const analysis::Games& games) {
-    context.games.push_back(games.command);
-    for (const auto& own : games.by_track) context.games.push_back(own.second);
-}
 
 /// Trouble with the match that is shown, which says which that is where there are several.
 formats::Error trouble_with(const analysis::ReportContext& context, Code code, const std::string& message) {
@@ -33,14 +12,47 @@ formats::Error trouble_with(const analysis::ReportContext& context, Code code, c
                               context.matches.size(), message)};
 }
 
-analysis::Comparison analyse(ChosenMatch& match, const Arguments& arguments, Console& console) {
+}  // namespace
+
+Options game_options(GameArguments& game, bool optional) {
+    Option commands = list_option("--game", game.commands, "[TRACK=]COMMAND",
+                                  "The game's program with its arguments, for every track or for one");
+    commands.required = !optional;
+    Option limit = number_option("--time-limit", game.time_limit,
+                                 fmt::format("For each run of the game (default {})", game.time_limit), 1, 1'000'000);
+    limit.value_name = "SECONDS";
+    return {commands, flag_option("--keep-folders", game.keep_folders, "Leave folders in JSON and in a report's file"),
+            limit};
+}
+
+analysis::Games games_of(const GameArguments& game, const formats::Tracks& tracks, analysis::ReportContext& context) {
+    analysis::Games games = analysis::parse_games(game.commands, tracks);
+    games.time_limit = std::chrono::seconds(game.time_limit);
+    context.keep_folders = game.keep_folders;
+    context.games.push_back(games.command);
+    for (const auto& own : games.by_track) context.games.push_back(own.second);
+    return games;
+}
+
+Options comparison_options(ComparisonArguments& arguments) {
+    analysis::CompareOptions& compare = arguments.compare;
+    return joined(
+        {input_options(arguments.inputs, Files::several, "Compare only these tracks; may be repeated"),
+         {number_option("--frame", compare.frame, "List the fields of this frame, not of the first to diverge")},
+         rule_options(compare.diff),
+         {number_option("--fallout", compare.fallout_frames,
+                        fmt::format("Follow the fallout for N frames (default {})", compare.fallout_frames))},
+         game_options(arguments.game, true)});
+}
+
+analysis::Comparison analyse(ChosenMatch& match, const ComparisonArguments& arguments, Console& console) {
     analysis::CompareOptions options = arguments.compare;
     options.progress = console.progress();
-    const analysis::Games games = games_of(arguments, match.tracks);
-    note_games(match.context, games);
+    const analysis::Games games = games_of(arguments.game, match.tracks, match.context);
     try {
-        analysis::Comparison comparison = arguments.games.empty() ? analysis::compare(match.tracks, options)
-                                                                  : analysis::diagnose(match.tracks, games, options);
+        analysis::Comparison comparison = arguments.game.commands.empty()
+                                              ? analysis::compare(match.tracks, options)
+                                              : analysis::diagnose(match.tracks, games, options);
         match.context.matches[match.context.shown_match] = analysis::result_of(comparison);
         return comparison;
     } catch (const formats::Error& error) {
@@ -49,7 +61,7 @@ analysis::Comparison analyse(ChosenMatch& match, const Arguments& arguments, Con
 }
 
 Outcome comparison_outcome(const formats::Tracks& tracks, const analysis::Comparison& comparison,
-                           const analysis::ReportContext& context, const Arguments& arguments, Console& console) {
+                           const analysis::ReportContext& context, Console& console) {
     // A desync may hide in frames that could not be checked, so a script must not take this for a pass.
     if (!comparison.diverged && comparison.unchecked_frames > 0) {
         console.warn(comparison.warnings);
@@ -58,65 +70,9 @@ Outcome comparison_outcome(const formats::Tracks& tracks, const analysis::Compar
     using Format = analysis::ReportFormat;
     const Format text = console.coloured() ? Format::coloured_text : Format::text;
     // The text shows its warnings itself. JSON goes to a script, so the person who runs it gets them too.
-    if (arguments.json) console.warn(comparison.warnings);
-    return {analysis::render_report(tracks, comparison, arguments.json ? Format::json : text, context),
+    if (console.wants_json()) console.warn(comparison.warnings);
+    return {analysis::render_report(tracks, comparison, console.wants_json() ? Format::json : text, context),
             comparison.diverged ? exit_diverged : exit_same};
-}
-
-}  // namespace
-
-Outcome diff_command(const Arguments& arguments, Console& console) {
-    ChosenMatch match = choose_match(arguments, console);
-    const analysis::Comparison comparison = analyse(match, arguments, console);
-    return comparison_outcome(match.tracks, comparison, match.context, arguments, console);
-}
-
-Outcome report_command(const Arguments& arguments, Console& console) {
-    const std::filesystem::path out = formats::path_from_text(arguments.out);
-    analysis::report_format_of(out);
-    refuse_bad_output(arguments, arguments.force || analysis::is_free_for_report(out));
-
-    ChosenMatch match = choose_match(arguments, console);
-    const analysis::Comparison comparison = analyse(match, arguments, console);
-    analysis::write_report(match.tracks, comparison, out, arguments.force, match.context);
-    console.warn(comparison.warnings);
-    if (arguments.json)
-        return {analysis::render_report(match.tracks, comparison, analysis::ReportFormat::json, match.context)};
-    const std::string which = analysis::match_remark(match.context);
-    return {line(comparison.headline) + (which.empty() ? "" : line(which)) + line("Wrote " + arguments.out)};
-}
-
-Outcome replay_command(const Arguments& arguments, Console& console) {
-    analysis::ReplayOptions options;
-    options.out = formats::path_from_text(arguments.out);
-    options.overwrite = arguments.force;
-    options.diff = arguments.compare.diff;
-    analysis::Variation variation;
-    for (const formats::VariationMember& member : formats::variation_members()) {
-        if (const auto& argument = arguments.variation.at(member.name)) member.set(variation, *argument);
-    }
-    // A bar would run through the debugger's prompt, and Ctrl+C there is meant for the debugger.
-    if (!variation.break_at) options.progress = console.progress();
-    if (!arguments.out.empty()) refuse_bad_output(arguments, arguments.force);
-
-    const std::vector<formats::Tracks> matches = open_each_match(arguments, console);
-    if (matches.size() > 1 && !arguments.match) {
-        throw formats::Error(Code::invalid_argument,
-                             fmt::format("the files hold {} matches; choose one with --match", matches.size()));
-    }
-    const formats::Tracks& tracks = matches[arguments.match.value_or(1) - 1];
-    const std::size_t index = single_track(tracks, arguments);
-    if (arguments.files.size() > 1 && arguments.tracks.empty()) {
-        console.warn({"only " + tracks[index].name() + " is replayed, and the other files lend inputs"});
-    }
-    const analysis::Games games = games_of(arguments, tracks);
-    const analysis::ReplayResult result = analysis::replay(tracks, index, games, variation, options);
-    analysis::ReportContext context{.files = input_paths(arguments), .keep_folders = arguments.keep_folders};
-    note_games(context, games);
-    if (variation.break_at) Console::forget_interrupt();
-    Outcome outcome = comparison_outcome({tracks[index], result.track}, result.comparison, context, arguments, console);
-    if (!arguments.out.empty() && !arguments.json) outcome.out += line("Wrote " + arguments.out);
-    return outcome;
 }
 
 }  // namespace forkpoint::cli

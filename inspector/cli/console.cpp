@@ -43,8 +43,9 @@ bool wants_colour(Colour colour) {
 
 }  // namespace
 
-Console::Console(Colour colour)
-    : coloured_(wants_colour(colour)),
+Console::Console(Colour colour, bool json)
+    : json_(json),
+      coloured_(wants_colour(colour)),
       bar_wanted_(is_terminal(stderr)),
       next_bar_(std::chrono::steady_clock::now() + 100ms) {}
 

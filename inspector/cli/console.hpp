@@ -13,12 +13,14 @@ enum class Colour : std::uint8_t { automatic, always, never };
 /// The terminal, or whatever stands in its place: colour, messages, the progress bar and Ctrl+C.
 class Console {
 public:
-    explicit Console(Colour colour);
+    explicit Console(Colour colour, bool json = false);
     /// Takes the progress bar off the screen.
     ~Console();
     Console(const Console&) = delete;
     Console& operator=(const Console&) = delete;
 
+    /// Whether stdout gets one JSON document in place of text.
+    bool wants_json() const { return json_; }
     /// Whether stdout gets colour.
     bool coloured() const { return coloured_; }
     /// A line of stdout made printable, and bold where there is colour.
@@ -41,6 +43,7 @@ private:
     void draw_bar(std::string_view activity, double done);
     void clear_bar();
 
+    bool json_;
     bool coloured_;
     bool bar_wanted_;
     bool bar_shown_ = false;

@@ -4,66 +4,53 @@
 
 #include "formats/base/names.hpp"
 #include "formats/base/path_text.hpp"
-#include "formats/jsonl/json_text.hpp"
+#include "inspector/cli/json.hpp"
 #include "inspector/cli/selection.hpp"
 #include "inspector/model/wording.hpp"
 
 namespace forkpoint::cli {
 namespace {
 
-using formats::json_array;
-using formats::JsonObject;
-using TextMap = std::map<std::string, std::string>;
-
 /// How many entries of a list the text shows. The JSON has them all.
 constexpr std::size_t listed_entries = 20;
 
-std::string text_map_json(const TextMap& map) {
-    JsonObject json;
-    for (const auto& [name, value] : map) json.text(name, value);
-    return json.json();
+Json gap_json(const formats::Gap& gap) {
+    return {{"frames", range_json(gap.frames)}, {"states_only", gap.states_only}, {"reason", gap.reason}};
 }
 
-std::string range_json(formats::FrameRange range) {
-    return fmt::format("[{},{}]", range.first, range.last);
+Json note_json(const detail::Note& note) {
+    return {{"frame", note.frame}, {"kind", note.kind}, {"player", or_null(note.player)}, {"text", note.text}};
 }
 
-std::string gap_json(const formats::Gap& gap) {
-    JsonObject json;
-    json.raw("frames", range_json(gap.frames)).flag("states_only", gap.states_only);
-    return json.text("reason", gap.reason).json();
+Json setup_json(const detail::TrackInfo& info) {
+    return {{"game", info.setup.game},
+            {"match_id", info.setup.match_id},
+            {"game_version", info.setup.game_version},
+            {"build_id", info.setup.build_id},
+            {"tick_rate", info.tick_rate},
+            {"prediction_window", info.prediction_window},
+            {"local_players", info.local_players},
+            {"content", info.setup.content},
+            {"options", info.setup.options},
+            {"environment", info.environment}};
 }
 
-std::string note_json(const detail::Note& note) {
-    JsonObject json;
-    json.number("frame", note.frame).text("kind", note.kind).number("player", note.player);
-    return json.text("text", note.text).json();
-}
-
-std::string setup_json(const detail::TrackInfo& info) {
-    JsonObject json;
-    json.text("game", info.setup.game).text("match_id", info.setup.match_id);
-    json.text("game_version", info.setup.game_version).text("build_id", info.setup.build_id);
-    json.number("tick_rate", info.tick_rate).number("prediction_window", info.prediction_window);
-    json.raw("local_players", json_array(info.local_players, [](Player player) { return std::to_string(player); }));
-    json.raw("content", text_map_json(info.setup.content)).raw("options", text_map_json(info.setup.options));
-    return json.raw("environment", text_map_json(info.environment)).json();
-}
-
-std::string track_info_json(const formats::Track& track) {
+Json track_info_json(const formats::Track& track) {
     const formats::TrackSummary& summary = track.summary();
-    JsonObject json;
-    json.text("name", track.name()).text("file", formats::path_text(track.source()));
-    json.text("origin", formats::word_for(formats::origin_words, track.info().origin));
-    json.text("mode", track.info().light ? "light" : "full");
-    json.raw("first_frame", summary.frames ? std::to_string(summary.frames->first) : "null");
-    json.raw("last_frame", summary.frames ? std::to_string(summary.frames->last) : "null");
-    json.raw("last_recorded_frame", summary.last_recorded >= 0 ? std::to_string(summary.last_recorded) : "null");
-    json.number("rollbacks", summary.rollbacks).number("longest_rollback", summary.longest_rollback);
-    json.flag("complete", summary.complete).raw("setup", setup_json(track.info()));
-    json.raw("state_ranges", json_array(track.state_ranges(), range_json));
-    json.raw("gaps", json_array(track.gaps(), gap_json));
-    return json.raw("notes", json_array(track.notes(), note_json)).json();
+    return {{"name", track.name()},
+            {"file", formats::path_text(track.source())},
+            {"origin", analysis::name_of(track.info().origin)},
+            {"mode", track.info().light ? "light" : "full"},
+            {"first_frame", summary.frames ? Json(summary.frames->first) : Json()},
+            {"last_frame", summary.frames ? Json(summary.frames->last) : Json()},
+            {"last_recorded_frame", summary.last_recorded >= 0 ? Json(summary.last_recorded) : Json()},
+            {"rollbacks", summary.rollbacks},
+            {"longest_rollback", summary.longest_rollback},
+            {"complete", summary.complete},
+            {"setup", setup_json(track.info())},
+            {"state_ranges", array_of(track.state_ranges(), range_json)},
+            {"gaps", array_of(track.gaps(), gap_json)},
+            {"notes", array_of(track.notes(), note_json)}};
 }
 
 /// A labelled line; nothing if the value is empty.
@@ -140,20 +127,25 @@ std::string track_info_text(const formats::Track& track, const Console& console)
     return text + setup_text(track.info());
 }
 
-}  // namespace
+Options declare_info(Inputs& inputs) {
+    return input_options(inputs, Files::several, "Only this track; may be repeated");
+}
 
-Outcome info_command(const Arguments& arguments, Console& console) {
-    const formats::Tracks tracks = open_selected(arguments, console);
+Outcome run_info(const Inputs& inputs, Console& console) {
+    const formats::Tracks tracks = open_selected(inputs, console);
     const std::vector<std::string> warnings = warnings_of(tracks);
     console.warn(warnings);
-    if (arguments.json) {
-        JsonObject json;
-        json.raw("tracks", json_array(tracks, track_info_json));
-        return {json.raw("warnings", json_array(warnings, formats::json_string)).json() + '\n'};
-    }
+    if (console.wants_json())
+        return {json_line({{"tracks", array_of(tracks, track_info_json)}, {"warnings", warnings}})};
     std::string text;
     for (const formats::Track& track : tracks) text += (text.empty() ? "" : "\n") + track_info_text(track, console);
     return {text};
+}
+
+}  // namespace
+
+Command info_command() {
+    return make_command("info", "List tracks, setup, ranges and gaps", "A.fprec", declare_info, run_info);
 }
 
 }  // namespace forkpoint::cli

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 
+#include "formats/base/hex_word.hpp"
 #include "formats/base/names.hpp"
 #include "formats/base/path_text.hpp"
 #include "formats/export/walk.hpp"
-#include "formats/jsonl/json_text.hpp"
+#include "inspector/cli/json.hpp"
 #include "inspector/cli/selection.hpp"
 #include "inspector/model/wording.hpp"
 
@@ -16,8 +17,21 @@ namespace {
 
 using detail::RecordKind;
 using detail::TickRecord;
-using formats::json_array;
-using formats::JsonObject;
+
+struct ShowArguments {
+    Inputs inputs;
+    Frame frame = 0;
+    /// The part of the state to list, and whether to list it however long it is.
+    std::string path;
+    bool all = false;
+};
+
+Options declare_show(ShowArguments& arguments) {
+    return joined({input_options(arguments.inputs, Files::one, "The track, where the file has several"),
+                   {required(number_option("--frame", arguments.frame, "The frame")),
+                    text_option("--path", arguments.path, "PATH", "Only this part of the state, as in 'units[id=17]'"),
+                    flag_option("--all", arguments.all, "Do not cut long lists short")}});
+}
 
 /// How many lines of a state or of a tick's records the text shows without --all.
 constexpr std::size_t listed_lines = 60;
@@ -76,69 +90,77 @@ FrameView view_of(const formats::Track& track, const detail::FrameRecord& frame,
     return view;
 }
 
-std::string location_json(const detail::SitePtr& site) {
-    return site ? JsonObject().text("file", site->file).number("line", site->line).json() : "null";
+Json location_json(const detail::SitePtr& site) {
+    return site ? Json{{"file", site->file}, {"line", site->line}} : Json();
 }
 
-std::string data_json(const TickRecord& record) {
-    return record.data.empty() && !record.schema ? "null" : formats::plain_json(record.schema, record.data);
+Json word_json(std::optional<std::uint64_t> word) {
+    return word ? Json(formats::hex_word(*word)) : Json();
 }
 
-std::string tick_record_json(const TickRecord& record) {
-    JsonObject json;
+Json data_json(const TickRecord& record) {
+    return record.data.empty() && !record.schema ? Json() : verbatim(formats::plain_json(record.schema, record.data));
+}
+
+Json tick_record_json(const TickRecord& record) {
+    Json json;
     if (record.kind == RecordKind::draw) {
-        json.text("output", std::to_string(record.value));
-        json.number("bound", record.bound != 0 ? std::optional(record.bound) : std::nullopt);
+        json = {{"output", std::to_string(record.value)}, {"bound", record.bound != 0 ? Json(record.bound) : Json()}};
     } else if (record.kind == RecordKind::query) {
-        json.number("player", record.player).text("name", record.name).raw("answer", data_json(record));
+        json = {{"player", record.player}, {"name", record.name}, {"answer", data_json(record)}};
     } else {
-        json.text("name", record.name).word("hash", record.value).raw("value", data_json(record));
+        json = {{"name", record.name}, {"hash", word_json(record.value)}, {"value", data_json(record)}};
     }
-    return json.raw("location", location_json(record.site)).json();
+    json["location"] = location_json(record.site);
+    return json;
 }
 
-std::string records_json(std::vector<TickRecord> records, RecordKind kind) {
+Json records_json(std::vector<TickRecord> records, RecordKind kind) {
     std::erase_if(records, [&](const TickRecord& record) { return record.kind != kind; });
-    return json_array(records, tick_record_json);
+    return array_of(records, tick_record_json);
 }
 
-std::string event_entry_json(const formats::EventEntry& event) {
-    JsonObject json;
-    json.text("type", event.record.name).raw("data", data_json(event.record));
-    json.text("fate", formats::word_for(formats::fate_words, event.fate));
-    return json.raw("location", location_json(event.record.site)).json();
+Json event_entry_json(const formats::EventEntry& event) {
+    return {{"type", event.record.name},
+            {"data", data_json(event.record)},
+            {"fate", analysis::name_of(event.fate)},
+            {"location", location_json(event.record.site)}};
 }
 
-std::string rollback_json(const formats::Rollback& rollback) {
+Json rollback_json(const formats::Rollback& rollback) {
     const bool by_player = rollback.cause == detail::LoadCause::query || rollback.cause == detail::LoadCause::roster;
-    JsonObject json;
-    json.number("from", rollback.from).number("to", rollback.to);
-    json.text("trigger", formats::word_for(formats::load_cause_words, rollback.cause));
-    json.number("player", by_player ? std::optional(rollback.player) : std::nullopt);
-    return json.raw("location", location_json(rollback.site)).json();
+    return {{"from", rollback.from},
+            {"to", rollback.to},
+            {"trigger", analysis::name_of(rollback.cause)},
+            {"player", by_player ? Json(rollback.player) : Json()},
+            {"location", location_json(rollback.site)}};
 }
 
-std::string frame_json(const FrameView& view) {
+Json frame_json(const FrameView& view) {
     const auto input_json = [&](const auto& entry) {
         const detail::SchemaPtr schema = formats::input_schema_of(view.track.info(), entry.first);
         const auto value = [&](const std::optional<Bytes>& data) {
-            return data ? formats::plain_json(schema, *data) : "null";
+            return data ? verbatim(formats::plain_json(schema, *data)) : Json();
         };
-        JsonObject json;
-        json.raw("player", entry.first == detail::shared_input ? "\"shared\"" : std::to_string(entry.first));
-        return json.raw("used", value(entry.second.used)).raw("confirmed", value(entry.second.confirmed)).json();
+        return Json{{"player", entry.first == detail::shared_input ? Json("shared") : Json(entry.first)},
+                    {"used", value(entry.second.used)},
+                    {"confirmed", value(entry.second.confirmed)}};
     };
     const detail::FrameHead& head = view.frame.head;
-    JsonObject json;
-    json.text("track", view.track.name()).number("frame", head.frame).flag("final", head.final);
-    json.number("label", head.label).word("hash", head.hash).word("checksum", head.checksum);
-    json.raw("state", view.state ? view.state.json() : "null").number("passes", view.passes);
-    json.raw("inputs", json_array(view.inputs, input_json));
-    json.raw("queries", records_json(view.records, RecordKind::query));
-    json.raw("draws", records_json(view.records, RecordKind::draw));
-    json.raw("checkpoints", records_json(view.records, RecordKind::checkpoint));
-    json.raw("events", json_array(view.events, event_entry_json));
-    return json.raw("rollbacks", json_array(view.rollbacks, rollback_json)).json() + '\n';
+    return {{"track", view.track.name()},
+            {"frame", head.frame},
+            {"final", head.final},
+            {"label", or_null(head.label)},
+            {"hash", word_json(head.hash)},
+            {"checksum", word_json(head.checksum)},
+            {"state", view.state ? verbatim(view.state.json()) : Json()},
+            {"passes", view.passes},
+            {"inputs", array_of(view.inputs, input_json)},
+            {"queries", records_json(view.records, RecordKind::query)},
+            {"draws", records_json(view.records, RecordKind::draw)},
+            {"checkpoints", records_json(view.records, RecordKind::checkpoint)},
+            {"events", array_of(view.events, event_entry_json)},
+            {"rollbacks", array_of(view.rollbacks, rollback_json)}};
 }
 
 /// A titled list of lines, which may be cut short.
@@ -193,7 +215,7 @@ std::string input_pair_text(const detail::TrackInfo& info, Player player, const 
     return fmt::format("{}: used the guess {}, confirmed {}", who, value(*input.used), value(*input.confirmed));
 }
 
-std::string frame_text(const FrameView& view, const Arguments& arguments, const Console& console) {
+std::string frame_text(const FrameView& view, const ShowArguments& arguments, const Console& console) {
     Section state("State", arguments.all);
     if (view.state) {
         formats::for_each_field(view.state, arguments.path, [&](const std::string& path, const detail::Value& value) {
@@ -222,15 +244,20 @@ std::string frame_text(const FrameView& view, const Arguments& arguments, const 
     return text;
 }
 
-}  // namespace
-
-Outcome show_command(const Arguments& arguments, Console& console) {
-    const formats::Tracks tracks = open_inputs(arguments, console);
-    const formats::Track& track = tracks[single_track(tracks, arguments)];
-    const detail::FrameRecord frame = read_or_explain(track, arguments.compare.frame.value_or(0));
+Outcome run_show(const ShowArguments& arguments, Console& console) {
+    const formats::Tracks tracks = open_inputs(arguments.inputs, console);
+    const formats::Track& track = tracks[single_track(tracks, arguments.inputs)];
+    const detail::FrameRecord frame = read_or_explain(track, arguments.frame);
     const FrameView view = view_of(track, frame, arguments.path);
     console.warn(track.warnings());
-    return {arguments.json ? frame_json(view) : frame_text(view, arguments, console)};
+    return {console.wants_json() ? json_line(frame_json(view)) : frame_text(view, arguments, console)};
+}
+
+}  // namespace
+
+Command show_command() {
+    return make_command("show", "Show one frame: state, inputs, queries, draws, events and rollbacks",
+                        "A.fprec --frame 41", declare_show, run_show);
 }
 
 }  // namespace forkpoint::cli

@@ -10,4 +10,4 @@ set_target_properties(forkpoint_gui PROPERTIES AUTOMOC ON)
 
 add_executable(forkpoint-inspector)
 forkpoint_sources(forkpoint-inspector app)
-target_link_libraries(forkpoint-inspector PRIVATE forkpoint_gui)
+target_link_libraries(forkpoint-inspector PRIVATE forkpoint_gui forkpoint_options)

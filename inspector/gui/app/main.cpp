@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "formats/base/output_file.hpp"
+#include "inspector/cli/input_options.hpp"
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/models/theme.hpp"
 #include "inspector/gui/window/main_window.hpp"
@@ -20,7 +21,20 @@ int refuse(const QString& message) {
     return exit_trouble;
 }
 
-void describe_arguments(QCommandLineParser& parser) {
+/// The options that `forkpoint` takes too. They store into `sources`, with the match counted from 1.
+cli::Options shared_options(gui::Sources& sources) {
+    return cli::joined(
+        {{cli::match_option(sources.match,
+                            "Open this one of the matches that a log holds, not the first that diverges.")},
+         cli::rule_options(sources.rules),
+         cli::log_options(sources.reading)});
+}
+
+QString name_without_dashes(const cli::Option& option) {
+    return QString::fromStdString(option.name.substr(2));
+}
+
+void describe_arguments(QCommandLineParser& parser, const cli::Options& shared) {
     parser.setApplicationDescription(
         "Shows where the recordings of one match diverge, and why.\n\n"
         "Example:\n  forkpoint-inspector A.fprec B.fprec --source ~/my-game");
@@ -29,20 +43,18 @@ void describe_arguments(QCommandLineParser& parser) {
         {QStringList{"h", "help"}, "Print this help."},
         {"version", "Print the version."},
         {"frame", "Open on this frame, not on the divergence.", "N"},
-        {"match", "Open this one of the matches that a log holds, not the first that diverges.", "N"},
         {"source", "The root of the game's source, to show lines in context.", "DIR"},
         {"game", "The game's program and arguments, for Replay and Diagnose.", "COMMAND"},
-        {"ignore", "Leave out these fields; * is the only wildcard. May be repeated.", "PATH"},
-        {"unordered", "A list whose order means nothing. May be repeated.", "PATH"},
-        {"key", "A member to match elements by. May be repeated.", "NAME"},
-        {"frame-path", "Where a line of JSON Lines has its frame number.", "PATH", "frame"},
-        {"state-path", "Where a line of JSON Lines has its state.", "PATH", "state"},
         {"theme", "light or dark, for this run.", "NAME"},
     });
+    for (const cli::Option& option : shared) {
+        parser.addOption({name_without_dashes(option), QString::fromStdString(option.help),
+                          QString::fromStdString(option.value_name)});
+    }
 }
 
 /// Answers what needs no window. Returns the exit code if that is all there is to do.
-std::optional<int> read_arguments(QCommandLineParser& parser, int argc, char** argv) {
+std::optional<int> read_arguments(QCommandLineParser& parser, const cli::Options& shared, int argc, char** argv) {
     const QCoreApplication without_display(argc, argv);
     if (!parser.parse(QCoreApplication::arguments())) return refuse(parser.errorText() + " See --help.");
     if (parser.isSet("help") || parser.isSet("version")) {
@@ -54,8 +66,12 @@ std::optional<int> read_arguments(QCommandLineParser& parser, int argc, char** a
     bool is_number = true;
     if (parser.isSet("frame")) parser.value("frame").toLongLong(&is_number);
     if (!is_number) return refuse("--frame takes a frame number, not \"" + parser.value("frame") + "\"");
-    if (parser.isSet("match") && parser.value("match").toULongLong() == 0) {
-        return refuse("--match takes a number from 1, not \"" + parser.value("match") + "\"");
+    try {
+        for (const cli::Option& option : shared) {
+            for (const QString& value : parser.values(name_without_dashes(option))) option.store(value.toStdString());
+        }
+    } catch (const formats::Error& error) {
+        return refuse(error.what());
     }
     if (parser.isSet("theme") && parser.value("theme") != "light" && parser.value("theme") != "dark") {
         return refuse("--theme takes light or dark, not \"" + parser.value("theme") + "\"");
@@ -73,25 +89,17 @@ std::optional<int> read_arguments(QCommandLineParser& parser, int argc, char** a
     return std::nullopt;
 }
 
-gui::Sources sources_of(const QCommandLineParser& parser) {
-    const auto all = [&](const QString& option) {
-        std::vector<std::string> values;
-        for (const QString& value : parser.values(option)) values.push_back(value.toStdString());
-        return values;
-    };
-    return {parser.positionalArguments(),
-            {all("ignore"), all("unordered"), all("key")},
-            {parser.value("frame-path").toStdString(), parser.value("state-path").toStdString()},
-            parser.isSet("match") ? std::optional<std::size_t>(parser.value("match").toULongLong() - 1) : std::nullopt};
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
     formats::survive_file_size_limit();
     QCommandLineParser parser;
-    describe_arguments(parser);
-    if (const auto exit_code = read_arguments(parser, argc, argv)) return *exit_code;
+    gui::Sources sources;
+    const cli::Options shared = shared_options(sources);
+    describe_arguments(parser, shared);
+    if (const auto exit_code = read_arguments(parser, shared, argc, argv)) return *exit_code;
+    sources.files = parser.positionalArguments();
+    if (sources.match) --*sources.match;
 
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("Forkpoint");
@@ -106,7 +114,7 @@ int main(int argc, char** argv) {
     if (!parser.positionalArguments().isEmpty()) {
         const auto frame =
             parser.isSet("frame") ? std::optional<Frame>(parser.value("frame").toLongLong()) : std::nullopt;
-        window.workspace().open(sources_of(parser), frame);
+        window.workspace().open(sources, frame);
     }
     window.show();
     return QApplication::exec();

@@ -12,13 +12,16 @@ Output run_without_display(Lines arguments) {
 TEST(InspectorCommandLine, HelpAndVersionNeedNoDisplay) {
     const Output help = run_without_display({"--help"});
     EXPECT_EQ(help.exit_code, 0);
-    for (const char* part : {"Example:", "--frame", "--source"}) EXPECT_THAT(help.out, HasSubstr(part));
+    for (const char* part : {"Example:", "--frame", "--source", "--ignore", "--frame-path"})
+        EXPECT_THAT(help.out, HasSubstr(part));
     EXPECT_EQ(run_without_display({"--version"}).out, "forkpoint-inspector " + std::string(version()) + "\n");
 }
 
 TEST(InspectorCommandLine, AMistakeGetsOneSentenceAndExitTwo) {
     const std::pair<Lines, std::string> cases[] = {{{"--frame", "soon"}, "--frame takes a frame number"},
                                                    {{"--source", "no such folder"}, "--source takes a folder"},
+                                                   {{"--match", "0"}, "--match needs a whole number from 1"},
+                                                   {{"--state-path", ""}, "--state-path must not be empty"},
                                                    {{"--theme", "pink"}, "light or dark"},
                                                    {{"--frmae"}, "See --help"},
                                                    {{"A.fprec"}, "there is no display"}};

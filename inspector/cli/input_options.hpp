@@ -1,0 +1,20 @@
+#pragma once
+
+// The options that say what to read and how to compare it. `forkpoint` and `forkpoint-inspector` both take them.
+
+#include "core/state/diff.hpp"
+#include "formats/open/open.hpp"
+#include "inspector/cli/options.hpp"
+
+namespace forkpoint::cli {
+
+/// --match, counted from 1.
+Option match_option(std::optional<std::size_t>& match, const std::string& help);
+
+/// How to read a log: --frame-path and --state-path.
+Options log_options(formats::OpenOptions& reading);
+
+/// --ignore, --key and --unordered.
+Options rule_options(detail::DiffOptions& rules);
+
+}  // namespace forkpoint::cli

@@ -1,0 +1,43 @@
+// The report command.
+
+#include "formats/base/path_text.hpp"
+#include "inspector/cli/comparing.hpp"
+#include "inspector/cli/outputs.hpp"
+
+namespace forkpoint::cli {
+namespace {
+
+struct ReportArguments : ComparisonArguments {
+    Output output;
+};
+
+Options declare_report(ReportArguments& arguments) {
+    return joined({comparison_options(arguments),
+                   output_options(arguments.output,
+                                  "An .html, .md or .json file; an earlier report is replaced without --force")});
+}
+
+Outcome run_report(const ReportArguments& arguments, Console& console) {
+    const std::filesystem::path out = formats::path_from_text(arguments.output.file);
+    analysis::report_format_of(out);
+    refuse_bad_output({arguments.output.file, arguments.output.force || analysis::is_free_for_report(out)},
+                      arguments.inputs);
+
+    ChosenMatch match = choose_match(arguments.inputs, arguments.compare.diff, console);
+    const analysis::Comparison comparison = analyse(match, arguments, console);
+    analysis::write_report(match.tracks, comparison, out, arguments.output.force, match.context);
+    console.warn(comparison.warnings);
+    if (console.wants_json())
+        return {analysis::render_report(match.tracks, comparison, analysis::ReportFormat::json, match.context)};
+    const std::string which = analysis::match_remark(match.context);
+    return {line(comparison.headline) + (which.empty() ? "" : line(which)) + line("Wrote " + arguments.output.file)};
+}
+
+}  // namespace
+
+Command report_command() {
+    return make_command("report", "Write the same as a file to attach to a bug", "A.fprec B.fprec -o report.html",
+                        declare_report, run_report);
+}
+
+}  // namespace forkpoint::cli
