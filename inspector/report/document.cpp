@@ -29,6 +29,10 @@ Cell faint_cell(std::string text) {
     return {std::move(text), Tone::faint};
 }
 
+Cell frames_cell(FrameRange frames) {
+    return {describe(frames), Tone::plain, {}, frames};
+}
+
 std::vector<std::string> header_of(std::vector<std::string> first, const std::vector<std::string>& sides) {
     first.insert(first.end(), sides.begin(), sides.end());
     return first;
@@ -221,22 +225,6 @@ std::optional<Frame> end_of_first_divergence(const Comparison& comparison, Frame
     return std::nullopt;
 }
 
-Table setup_table(const Tracks& tracks, const Comparison& comparison) {
-    constexpr const char* parts[] = {"must match", "option", "environment"};
-    Table table{"Setup", header_of({"Name", "Part"}, names_of(tracks))};
-    for (const SetupRow& setup : comparison.setup) {
-        if (is_start_time(setup)) continue;
-        // Seats are meant to differ.
-        Row row{{{setup.name}, faint_cell(parts[static_cast<std::size_t>(setup.part)])},
-                setup.differs && setup.name != "local players"};
-        for (const auto& value : setup.values)
-            row.cells.push_back(value ? code_cell(*value) : faint_cell("not stated"));
-        row.cells.resize(table.header.size());
-        table.rows.push_back(std::move(row));
-    }
-    return table;
-}
-
 }  // namespace
 
 bool Table::has_signs() const {
@@ -257,7 +245,7 @@ Standing standing_of(const Comparison& comparison) {
                                                                            : Standing::identical;
 }
 
-std::vector<Fact> facts_of(const Tracks& tracks, const Comparison& comparison) {
+std::vector<Fact> verdict_facts(const Comparison& comparison) {
     const Verdict& verdict = comparison.verdict;
     std::vector<Fact> facts;
     if (comparison.diverged) {
@@ -268,7 +256,19 @@ std::vector<Fact> facts_of(const Tracks& tracks, const Comparison& comparison) {
     if (!verdict.outliers.empty()) facts.push_back({"Outliers", listed(verdict.outliers)});
     if (verdict.location)
         facts.push_back({comes_from_outside(verdict.cause) ? "First seen at" : "Location", describe(*verdict.location),
-                         Tone::code});
+                         Tone::code, *verdict.location});
+    return facts;
+}
+
+std::vector<Fact> advice_of(const Comparison& comparison) {
+    std::vector<Fact> advice{{"Usual fix", std::string(usual_fix(comparison))},
+                             {"Next step", comparison.verdict.next_step}};
+    std::erase_if(advice, [](const Fact& fact) { return fact.text.empty(); });
+    return advice;
+}
+
+std::vector<Fact> facts_of(const Tracks& tracks, const Comparison& comparison) {
+    std::vector<Fact> facts = verdict_facts(comparison);
     if (const Frame rate = tracks.front().info().tick_rate; rate > 0 && comparison.first_diverging_frame >= rate) {
         // Players say when it happened, not in which frame.
         const Frame seconds = *comparison.first_diverging_frame / rate;
@@ -322,6 +322,36 @@ std::optional<Frame> tick_of_interest(const Comparison& comparison) {
     return frame && *frame > 0 ? std::optional(*frame - 1) : std::nullopt;
 }
 
+Table frames_table(const Comparison& comparison, std::size_t most_ranges) {
+    Table table{"Frames"};
+    const auto at_frame = [&](const char* label, std::optional<Frame> frame) {
+        if (frame) table.rows.push_back({{{label}, frames_cell({*frame, *frame})}});
+    };
+    // A tick is shown with the frame that it made.
+    const auto in_tick = [&](const char* label, Frame tick) {
+        table.rows.push_back(
+            {{{label}, {fmt::format("tick {}", tick), Tone::plain, {}, FrameRange{tick + 1, tick + 1}}}});
+    };
+    const auto over = [&](const char* label, std::span<const FrameRange> ranges) {
+        if (ranges.empty()) return;
+        Row row{{{label}}};
+        for (const FrameRange& range : ranges.first(std::min(ranges.size(), most_ranges)))
+            row.cells.push_back(frames_cell(range));
+        if (ranges.size() > most_ranges) row.cells.push_back({fmt::format("and {} more", ranges.size() - most_ranges)});
+        table.rows.push_back(std::move(row));
+    };
+    at_frame("Last equal", comparison.last_equal_frame);
+    at_frame(comparison.exact ? "First diverging" : "First known to diverge", comparison.first_diverging_frame);
+    at_frame("The game's checksums first differ", comparison.first_checksum_mismatch);
+    if (comparison.other_bytes) at_frame("Bytes outside the layout first differ", comparison.other_bytes->frame);
+    if (comparison.first_event_mismatch) in_tick("Events first differ", *comparison.first_event_mismatch);
+    if (comparison.checkpoint_mismatch) in_tick("Checkpoints first differ", comparison.checkpoint_mismatch->tick);
+    if (comparison.stray_tick) in_tick("The stray draw", comparison.stray_tick->tick);
+    over("Diverged", comparison.diverged_ranges);
+    over("Compared", comparison.compared);
+    return table;
+}
+
 Table fields_table(const Comparison& comparison, std::size_t most_rows) {
     if (!comparison.fields_frame) return {};
     Table table{fmt::format("Fields that differ in state {}", *comparison.fields_frame),
@@ -338,7 +368,7 @@ Table fields_table(const Comparison& comparison, std::size_t most_rows) {
                                     [](const FieldFinding& field) { return field.last_agreed.has_value(); });
     if (agreed) table.header.push_back(fmt::format("Last agreed ({})", comparison.fields_agreed_frame.value_or(0)));
     for (const FieldFinding& field : std::span(fields).first(std::min(most_rows, fields.size()))) {
-        Row row{{code_cell(field.diff.path, change_remark(field.diff))}, true};
+        Row row{{{field.diff.path, Tone::code, change_remark(field.diff), field.diff.path}}, true};
         for (std::size_t side = 0; side < field.diff.values.size(); ++side) {
             const auto& value = field.diff.values[side];
             row.cells.push_back(value ? code_cell(*value) : faint_cell(known(side) ? "absent" : "not recorded"));
@@ -384,7 +414,7 @@ Table fallout_table(const Comparison& comparison, std::size_t most_rows, std::si
         }
     }
     for (const auto& [frame, entry] : frames) {
-        table.rows.push_back({{{std::to_string(frame)},
+        table.rows.push_back({{frames_cell({frame, frame}),
                                code_cell(entry.first, entry.second ? fmt::format("and {} more", entry.second) : "")}});
     }
     if (comparison.fallout_until) {
@@ -400,6 +430,21 @@ Table experiments_table(const Comparison& comparison) {
     Table table{"Experiments", {"Track", "Run", "Outcome", "To repeat it"}};
     for (const Experiment& run : comparison.verdict.experiments) {
         table.rows.push_back({{{run.track}, {run.name}, {run.outcome}, code_cell(run.command)}});
+    }
+    return table;
+}
+
+Table setup_table(const std::vector<std::string>& track_names, const std::vector<SetupRow>& rows) {
+    constexpr const char* parts[] = {"must match", "option", "environment"};
+    Table table{"Setup", header_of({"Name", "Part"}, track_names)};
+    for (const SetupRow& setup : rows) {
+        // Seats and start times are meant to differ.
+        Row row{{{setup.name}, faint_cell(parts[static_cast<std::size_t>(setup.part)])},
+                setup.differs && setup.name != "local players" && !is_start_time(setup)};
+        for (const auto& value : setup.values)
+            row.cells.push_back(value ? code_cell(*value) : faint_cell("not stated"));
+        row.cells.resize(table.header.size());
+        table.rows.push_back(std::move(row));
     }
     return table;
 }
@@ -468,7 +513,9 @@ std::vector<Table> detail_tables(const Tracks& tracks, const Comparison& compari
         tables.push_back(rollbacks_table(tracks, *tick, sharing));
     }
     tables.push_back(tracks_table(tracks));
-    tables.push_back(setup_table(tracks, comparison));
+    std::vector<SetupRow> setup = comparison.setup;
+    std::erase_if(setup, is_start_time);
+    tables.push_back(setup_table(names_of(tracks), setup));
     std::erase_if(tables, [](const Table& table) { return table.empty(); });
     return tables;
 }

@@ -2,17 +2,23 @@
 
 // What the reports say, apart from how each format writes it. Nothing here is escaped yet.
 
+#include <variant>
+
 #include "inspector/report/sharing.hpp"
 
 namespace forkpoint::analysis::report {
 
 enum class Tone : std::uint8_t { plain, code, faint };
 
+/// What a text stands for, so that a window can lead there: frames, a field's path or a line of the source.
+using Link = std::variant<std::monostate, FrameRange, std::string, Location>;
+
 struct Cell {
     std::string text;
     Tone tone = Tone::plain;
     /// Said in small print after the text.
     std::string aside;
+    Link link;
     bool operator==(const Cell&) const = default;
 };
 
@@ -39,6 +45,7 @@ struct Fact {
     std::string label;
     std::string text;
     Tone tone = Tone::plain;
+    Link link;
 };
 
 /// What is said beside a field's path: "reordered", "0.0004 apart". Often empty.
@@ -48,7 +55,11 @@ std::string change_remark(const FieldDiff& diff);
 enum class Standing : std::uint8_t { diverged, inconclusive, identical };
 Standing standing_of(const Comparison& comparison);
 
-/// Frames, symptom, cause, suspects and location, as far as there are any.
+/// Symptom, cause, suspects, outliers and location, as far as there are any.
+std::vector<Fact> verdict_facts(const Comparison& comparison);
+/// The usual fix and the next step, as far as there are any.
+std::vector<Fact> advice_of(const Comparison& comparison);
+/// The verdict's facts, the frames and the rules.
 std::vector<Fact> facts_of(const Tracks& tracks, const Comparison& comparison);
 /// The rules that the comparison was made under, one fact for each kind.
 std::vector<Fact> rule_facts(const detail::DiffOptions& rules);
@@ -57,11 +68,14 @@ std::string checksum_remark(const Tracks& tracks, const Comparison& comparison);
 /// The tick around which there is something to show.
 std::optional<Frame> tick_of_interest(const Comparison& comparison);
 
+/// Each frame of note, and the ranges, with a label in the first cell and a link in each other.
+Table frames_table(const Comparison& comparison, std::size_t most_ranges);
 Table fields_table(const Comparison& comparison, std::size_t most_rows);
 Table schema_table(const Comparison& comparison, std::size_t most_rows);
 /// A row's list of paths is cut at about `most_characters`.
 Table fallout_table(const Comparison& comparison, std::size_t most_rows, std::size_t most_characters);
 Table experiments_table(const Comparison& comparison);
+Table setup_table(const std::vector<std::string>& track_names, const std::vector<SetupRow>& rows);
 /// Those that diverge come first if there are too many. Empty if no other match than the one shown was compared.
 Table matches_table(const ReportContext& context, std::size_t most_rows);
 /// Whose file is whose: name, seat, date and system.

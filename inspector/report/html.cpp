@@ -146,8 +146,7 @@ std::string render_html(const Tracks& tracks, const Comparison& comparison, cons
     std::erase(remarks, "");
     set_list(page, "remarks", remarks, plain_data);
     set_list(page, "facts", facts_of(tracks, comparison), fact_data);
-    std::vector<Fact> advice{{"Usual fix", std::string(usual_fix(comparison))}, {"Next step", verdict.next_step}};
-    std::erase_if(advice, [](const Fact& fact) { return fact.text.empty(); });
+    const std::vector<Fact> advice = advice_of(comparison);
     set_list(page, "advice", advice, fact_data);
     set_list(page, "evidence", evidence_of(verdict), plain_data);
     page.set("has_verdict", !advice.empty() || !verdict.findings.empty());

@@ -84,9 +84,8 @@ std::string render_markdown(const Tracks& tracks, const Comparison& comparison, 
         out += fmt::format("- **{}:** {}\n", fact.label, markdown_toned(fact.text, fact.tone));
     append_table(out, fields_table(comparison, most_report_rows));
     append_list(out, "Evidence", evidence_of(verdict));
-    if (const std::string_view fix = usual_fix(comparison); !fix.empty())
-        out += fmt::format("\n## Usual fix\n\n{}\n", markdown_text(fix));
-    if (!verdict.next_step.empty()) out += fmt::format("\n## Next step\n\n{}\n", markdown_text(verdict.next_step));
+    for (const Fact& advice : advice_of(comparison))
+        out += fmt::format("\n## {}\n\n{}\n", advice.label, markdown_text(advice.text));
     append_list(out, "Warnings", comparison.warnings);
     append_table(out, matches_table(context, most_report_rows));
     for (const Table& table : detail_tables(tracks, comparison, sharing)) append_table(out, table);

@@ -148,11 +148,9 @@ std::string render_text(const Tracks& tracks, const Comparison& comparison, cons
     }
     if (!comparison.fallout.empty()) page.table(fallout_table(comparison, terminal_fallout, terminal_fallout_row));
     page.table(schema_table(comparison, terminal_fields));
-    for (const auto& [title, text] :
-         {std::pair("Usual fix", usual_fix(comparison)), {"Next step", verdict.next_step}}) {
-        if (text.empty()) continue;
-        page.heading(title);
-        page.line(fmt::format("  {}", text));
+    for (const Fact& advice : advice_of(comparison)) {
+        page.heading(advice.label);
+        page.line("  " + advice.text);
     }
     if (!comparison.warnings.empty()) page.heading("Warnings");
     for (const std::string& warning : comparison.warnings) page.line("  - " + warning, warning_style);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "inspector/compare/votes.hpp"
 #include "inspector/gui/data/text.hpp"
 
 namespace forkpoint::gui {
@@ -67,8 +68,10 @@ public:
     void adopt(analysis::Comparison comparison, const QString& refusal) {
         document_->comparison = std::move(comparison);
         document_->refusal = refusal;
-        for (std::size_t i = 0; i < tracks_.size(); ++i)
+        for (std::size_t i = 0; i < tracks_.size(); ++i) {
             document_->facts.push_back(facts_of(tracks_[i], document_->comparison, i));
+            document_->facts.back().votes = analysis::has_vote(tracks_, i);
+        }
         mark_early_ends();
     }
 

@@ -39,6 +39,8 @@ struct TrackFacts {
     bool ends_early = false;
     /// The last frame that is compared although it rests on guesses, or -1.
     Frame guessed_until = -1;
+    /// Whether it counts towards a majority.
+    bool votes = false;
 
     bool is_compared(const detail::FrameHead& head) const { return head.final || head.frame <= guessed_until; }
     /// The final frames, and the guessed ones that are compared.

@@ -27,6 +27,8 @@ struct Side {
     HeldStatePtr state;
     /// False for a state that was still a guess, which may differ without being wrong.
     bool compared = false;
+    /// Whether it counts towards a majority.
+    bool votes = false;
 };
 
 /// The states that are side by side at one frame, and where they differ.

@@ -12,6 +12,7 @@ Side read_side(const Document& document, std::size_t track, Frame frame) {
     auto record = document.tracks()[track].read(frame, {.steps = false, .records = false});
     if (!record) return side;
     side.head = record->head;
+    side.votes = document.facts[track].votes;
     side.compared = document.facts[track].is_compared(record->head) && document.refusal.isEmpty();
     side.state = hold_state(frame, document.facts[track].info.state_schema, std::move(record->state));
     if (!record->head.final) side.title += " (not final)";

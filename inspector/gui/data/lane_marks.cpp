@@ -3,6 +3,7 @@
 #include <set>
 
 #include "inspector/gui/data/text.hpp"
+#include "inspector/model/wording.hpp"
 
 namespace forkpoint::gui {
 namespace {
@@ -62,9 +63,9 @@ QString agreement_at(const TrackFacts& track, Frame frame) {
 
 /// A line for each mark, or only their number where there are many.
 template <class Mark, class Describe>
-void list_marks(QStringList& lines, std::span<const Mark> marks, const QString& noun, Describe describe) {
+void list_marks(QStringList& lines, std::span<const Mark> marks, std::string_view noun, Describe describe) {
     if (marks.size() > 4) {
-        lines << counted(std::ssize(marks), noun);
+        lines << shown(analysis::counted(std::ssize(marks), noun));
         return;
     }
     for (const Mark& mark : marks) lines << QString::number(mark.frame) + ": " + describe(mark);
@@ -84,7 +85,7 @@ std::vector<LaneMarks> read_lane_marks(const Document& document, const formats::
 QString describe_lane(const TrackFacts& track, const LaneMarks& marks, Frame frame, FrameRange near) {
     QStringList lines{track.name + ", frame " + QString::number(frame) + ": " + agreement_at(track, frame)};
     list_marks(lines, marks_in(marks.notes, near), "note", [](const detail::Note& note) {
-        return shown(note.kind) + (note.player ? ", " + player_text(*note.player) : "") +
+        return shown(note.kind) + (note.player ? ", " + shown(analysis::describe_player(*note.player)) : "") +
                (note.text.empty() ? "" : ": " + shown(note.text));
     });
     std::vector<RollbackMark> rollbacks;
@@ -93,10 +94,12 @@ QString describe_lane(const TrackFacts& track, const LaneMarks& marks, Frame fra
         if (mark.made_again().first <= near.last) rollbacks.push_back(mark);
     }
     list_marks(lines, std::span<const RollbackMark>(rollbacks), "rollback", [](const RollbackMark& mark) {
-        return "rolled back " + counted(mark.depth, "frame") + ", to " + QString::number(mark.frame - mark.depth);
+        return "rolled back " + shown(analysis::counted(mark.depth, "frame")) + ", to " +
+               QString::number(mark.frame - mark.depth);
     });
-    list_marks(lines, marks_in(marks.inputs, near), "input change",
-               [](const InputMark& mark) { return "the input of " + player_text(mark.player) + " changed"; });
+    list_marks(lines, marks_in(marks.inputs, near), "input change", [](const InputMark& mark) {
+        return "the input of " + shown(analysis::describe_player(mark.player)) + " changed";
+    });
     list_marks(lines, marks_in(marks.events, near), "event", [](const EventMark& mark) {
         return "event " + mark.name + (mark.fate == formats::Fate::cancelled ? " (cancelled)" : "");
     });

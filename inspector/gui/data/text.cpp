@@ -30,19 +30,6 @@ QString menu_text(QString text) {
     return text.replace("&", "&&");
 }
 
-QString counted(std::int64_t count, const QString& noun) {
-    return QString::number(count) + " " + noun + (count == 1 ? "" : "s");
-}
-
-QString site_text(const detail::Site& site, bool whole) {
-    const QString file = shown(site.file);
-    return (whole ? file : file.section('/', -1)) + ":" + QString::number(site.line);
-}
-
-QString player_text(Player player) {
-    return player == detail::shared_input ? "shared data" : "player " + QString::number(player);
-}
-
 std::filesystem::path to_path(const QString& path) {
     return path.toStdU16String();
 }

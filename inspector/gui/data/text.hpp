@@ -4,7 +4,7 @@
 
 #include <QString>
 #include <filesystem>
-#include <forkpoint/detail/record.hpp>
+#include <string_view>
 
 namespace forkpoint::gui {
 
@@ -19,15 +19,6 @@ QString tooltip_text(const QString& text);
 
 /// Keeps "&" from becoming a shortcut in a menu or on a button.
 QString menu_text(QString text);
-
-/// "1 field", "3 fields".
-QString counted(std::int64_t count, const QString& noun);
-
-/// "game.cpp:57", with the folders if `whole`.
-QString site_text(const detail::Site& site, bool whole = false);
-
-/// "player 1", or what stands for data that all players share.
-QString player_text(Player player);
 
 std::filesystem::path to_path(const QString& path);
 

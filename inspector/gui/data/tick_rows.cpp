@@ -3,11 +3,17 @@
 #include <algorithm>
 #include <set>
 
+#include "formats/base/hex_word.hpp"
 #include "inspector/gui/data/text.hpp"
 #include "inspector/model/wording.hpp"
 
 namespace forkpoint::gui {
 namespace {
+
+/// Without the folders, for which a cell has no room.
+QString short_site(const detail::Site& site) {
+    return shown(analysis::describe(site)).section('/', -1);
+}
 
 const Bytes* input_of(const detail::Inputs& inputs, Player player) {
     const auto found = std::find_if(inputs.begin(), inputs.end(), [&](const auto& i) { return i.player == player; });
@@ -57,7 +63,7 @@ void add_input_rows(const std::vector<TickSide>& sides, Rows& table) {
         for (const detail::PlayerInput& input : *side.record.inputs) players.insert(input.player);
     }
     for (const Player player : players) {
-        Row row{{{"input", Tone::muted}, {player_text(player)}}};
+        Row row{{{"input", Tone::muted}, {shown(analysis::describe_player(player))}}};
         std::vector<detail::Value> values;
         std::set<std::optional<Bytes>> encodings;
         for (const TickSide& side : sides) {
@@ -93,10 +99,11 @@ std::pair<QString, QString> subject_and_result(const detail::TickRecord& record)
             return {QString("draw below(%1)").arg(record.bound) + when, QString::number(record.value % record.bound)};
         }
         case detail::RecordKind::query:
-            return {(record.name == "input" ? "read " : "query ") + player_text(record.player), data};
+            return {(record.name == "input" ? "read " : "query ") + shown(analysis::describe_player(record.player)),
+                    data};
         case detail::RecordKind::checkpoint:
             return {"⚑ " + shown(record.name),
-                    data.isEmpty() ? "hash " + shown(analysis::hex_digits(record.value)) : data};
+                    data.isEmpty() ? "hash " + shown(formats::hex_word(record.value)) : data};
         default:
             return {shown(analysis::name_of(record.kind)) + " " + shown(record.name),
                     data.isEmpty() ? "emitted" : data};
@@ -126,7 +133,7 @@ void add_record_rows(const analysis::TickAlignment& alignment, std::size_t index
         row.cells.push_back({std::move(result), tone, record->site});
         if (!site) site = record->site;
     }
-    row.cells[0].text = (aligned.agrees ? "" : "≠ ") + (site ? site_text(*site) : "no line");
+    row.cells[0].text = (aligned.agrees ? "" : "≠ ") + (site ? short_site(*site) : "no line");
     row.cells[1].text =
         QStringList(subjects.begin(), subjects.end()).join(" / ") + (arguments.size() > 1 ? ", other arguments" : "");
     row.cells[0].site = row.cells[1].site = site;
@@ -147,13 +154,17 @@ QString summary_of(const analysis::TickAlignment& alignment) {
 Cell rollback_cell(const formats::Rollback& rollback) {
     QString text = QString("↶ rollback from %1 to %2").arg(rollback.from).arg(rollback.to);
     switch (rollback.cause) {
-        case detail::LoadCause::query: text += ": a query on " + player_text(rollback.player) + " changed"; break;
-        case detail::LoadCause::roster: text += ": " + player_text(rollback.player) + " joined or left"; break;
+        case detail::LoadCause::query:
+            text += ": a query on " + shown(analysis::describe_player(rollback.player)) + " changed";
+            break;
+        case detail::LoadCause::roster:
+            text += ": " + shown(analysis::describe_player(rollback.player)) + " joined or left";
+            break;
         case detail::LoadCause::adoption: text += ": a state was adopted"; break;
         case detail::LoadCause::sync_test: text += ": sync test"; break;
         case detail::LoadCause::unknown: break;
     }
-    if (rollback.site) text += " (" + site_text(*rollback.site) + ")";
+    if (rollback.site) text += " (" + short_site(*rollback.site) + ")";
     return {text, Tone::plain, rollback.site};
 }
 
@@ -167,8 +178,8 @@ std::vector<Cell> pass_cells(const TickSide& side, const detail::Step& pass) {
     for (const detail::PlayerInput& used : pass.inputs) {
         const Bytes* truth = confirmed ? input_of(*confirmed, used.player) : nullptr;
         if (truth && *truth == used.data) continue;
-        const QString text =
-            player_text(used.player) + (confirmed ? " guessed " : " used ") + input_text(side, used.player, &used.data);
+        const QString text = shown(analysis::describe_player(used.player)) + (confirmed ? " guessed " : " used ") +
+                             input_text(side, used.player, &used.data);
         cells.push_back(confirmed ? Cell{text + ", confirmed " + input_text(side, used.player, truth), Tone::notable}
                                   : Cell{text + ", not confirmed", Tone::muted});
     }

@@ -2,6 +2,7 @@
 
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/models/theme.hpp"
+#include "inspector/model/wording.hpp"
 
 namespace forkpoint::gui {
 
@@ -23,7 +24,8 @@ QVariant RowsModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) return {};
     const Cell& at = cell(index);
     if (role == Qt::DisplayRole) return at.text;
-    if (role == Qt::ToolTipRole) return tooltip_text(at.site ? at.text + "\n" + site_text(*at.site, true) : at.text);
+    if (role == Qt::ToolTipRole)
+        return tooltip_text(at.site ? at.text + "\n" + shown(analysis::describe(*at.site)) : at.text);
     return tone_data(at.tone, role);
 }
 

@@ -13,15 +13,19 @@ namespace {
 bool is_with_majority(const StateNode& node, const std::vector<Side>& sides, std::size_t side) {
     if (!node.digests.empty()) return false;
     const detail::Value& own = node.field.sides[side];
-    int alike = 0;
-    int compared = 0;
+    int votes = 0;
+    int votes_alike = 0;
+    bool any_differs = false;
     for (std::size_t other = 0; other < sides.size(); ++other) {
         if (!sides[other].compared || !sides[other].state) continue;
         const detail::Value& value = node.field.sides[other];
-        ++compared;
-        if (own && value ? std::ranges::equal(own.bytes(), value.bytes()) : !own && !value) ++alike;
+        const bool alike = own && value ? std::ranges::equal(own.bytes(), value.bytes()) : !own && !value;
+        any_differs = any_differs || !alike;
+        if (!sides[other].votes) continue;
+        ++votes;
+        if (alike) ++votes_alike;
     }
-    return 2 * alike > compared && alike < compared;
+    return any_differs && votes_alike >= 2 && 2 * votes_alike > votes;
 }
 
 }  // namespace

@@ -13,6 +13,7 @@
 #include "inspector/gui/data/workspace.hpp"
 #include "inspector/gui/models/theme.hpp"
 #include "inspector/gui/panels/widgets.hpp"
+#include "inspector/model/wording.hpp"
 
 namespace forkpoint::gui {
 namespace {
@@ -42,7 +43,9 @@ QString sentence_of(const Document& document) {
     for (const auto& [words, patterns] :
          {std::pair{" Ignoring ", &rules.ignore}, {" Ignoring the order of ", &rules.unordered}}) {
         if (patterns->empty()) continue;
-        text += words + (patterns->size() == 1 ? shown(patterns->front()) : counted(std::ssize(*patterns), "pattern")) +
+        text += words +
+                (patterns->size() == 1 ? shown(patterns->front())
+                                       : shown(analysis::counted(std::ssize(*patterns), "pattern"))) +
                 ".";
     }
     if (!document.matches.empty()) {

@@ -5,7 +5,6 @@
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
-#include <QProcess>
 #include <QPushButton>
 #include <QSettings>
 #include <QSpinBox>
@@ -15,17 +14,10 @@
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/data/workspace.hpp"
 #include "inspector/gui/panels/widgets.hpp"
+#include "inspector/model/wording.hpp"
+#include "inspector/run/commands.hpp"
 
 namespace forkpoint::gui {
-namespace {
-
-std::vector<std::string> words_of(const QString& command) {
-    std::vector<std::string> words;
-    for (const QString& word : QProcess::splitCommand(command)) words.push_back(word.toStdString());
-    return words;
-}
-
-}  // namespace
 
 ReplayPanel::ReplayPanel(Workspace& workspace)
     : workspace_(workspace),
@@ -57,7 +49,7 @@ void ReplayPanel::replay() {
                     mode_name = mode_->currentText().toStdString(),
                     of = static_cast<std::size_t>(track_->currentIndex())](const formats::Progress& progress) {
         const formats::Tracks tracks = document->tracks_from_files();
-        auto result = analysis::replay(tracks, of, *chosen, {.mode = static_cast<analysis::ReplayMode>(mode)},
+        auto result = analysis::replay(tracks, of, *chosen, {.mode = static_cast<formats::ReplayMode>(mode)},
                                        {.progress = progress, .diff = document->sources.rules});
         result.track.rename(tracks[of].name() + " " + mode_name);
         const QString outcome = "The " + shown(mode_name) + " replay " +
@@ -77,7 +69,8 @@ void ReplayPanel::diagnose() {
     runner_.submit([this, chosen, document = workspace_.document()](const formats::Progress& progress) {
         formats::Tracks tracks = document->tracks_from_files();
         auto comparison = analysis::diagnose(tracks, *chosen, {.diff = document->sources.rules, .progress = progress});
-        QStringList outcome{"Tried " + counted(std::ssize(comparison.verdict.experiments), "experiment") + "."};
+        QStringList outcome{"Tried " +
+                            shown(analysis::counted(std::ssize(comparison.verdict.experiments), "experiment")) + "."};
         if (comparison.diverged)
             outcome[0] += " Cause: " + shown(name_of(comparison.verdict.cause)) + ". See Evidence.";
         for (const std::string& warning : comparison.warnings) outcome << shown_lines(warning);
@@ -155,9 +148,8 @@ void ReplayPanel::choose_program() {
     auto* dialog = new QFileDialog(this, "The Game's Program");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
-    connect(dialog, &QFileDialog::fileSelected, this, [this](QString file) {
-        // Quoted as QProcess::splitCommand reads it.
-        set_command('"' + file.replace('"', R"(""")") + '"');
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) {
+        set_command(QString::fromStdString(analysis::join_command({file.toStdString()})));
     });
     dialog->open();
 }
@@ -179,11 +171,13 @@ void ReplayPanel::show_document(bool other_files) {
 }
 
 std::optional<analysis::Games> ReplayPanel::games() {
-    analysis::Games games{words_of(command_->text()), {}, std::chrono::seconds(time_limit_->value())};
+    analysis::Games games{
+        analysis::split_command(command_->text().toStdString()), {}, std::chrono::seconds(time_limit_->value())};
     const Document& document = *workspace_.document();
     for (const auto& [track, command] : own_commands_) {
-        if (track < 0 || track >= track_->count() || words_of(command).empty()) continue;
-        games.by_track[document.facts[track].raw_name] = words_of(command);
+        std::vector<std::string> words = analysis::split_command(command.toStdString());
+        if (track < 0 || track >= track_->count() || words.empty()) continue;
+        games.by_track[document.facts[track].raw_name] = std::move(words);
     }
     if (games.command.empty() && games.by_track.empty()) {
         outcome_->setText("First name the game's program: the build that made the recording, with replay enabled.");

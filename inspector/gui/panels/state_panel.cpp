@@ -16,6 +16,7 @@
 #include "inspector/gui/models/theme.hpp"
 #include "inspector/gui/panels/rules_dialog.hpp"
 #include "inspector/gui/panels/widgets.hpp"
+#include "inspector/model/wording.hpp"
 
 namespace forkpoint::gui {
 namespace {
@@ -51,7 +52,7 @@ QString state_summary(const Document& document, const FrameView& view) {
     }
     const detail::StateDiff& diff = states.diff();
     if (diff.fields.empty()) return view.over_time ? "Nothing changed." : "✓ The states agree.";
-    const QString count = (diff.truncated ? "Over " : "") + counted(std::ssize(diff.fields), "field");
+    const QString count = (diff.truncated ? "Over " : "") + shown(analysis::counted(std::ssize(diff.fields), "field"));
     if (view.over_time) return count + " changed.";
     return count + (diff.fields.size() == 1 ? " differs." : " differ.");
 }

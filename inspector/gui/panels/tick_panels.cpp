@@ -11,6 +11,7 @@
 #include "inspector/gui/data/workspace.hpp"
 #include "inspector/gui/models/theme.hpp"
 #include "inspector/gui/panels/widgets.hpp"
+#include "inspector/model/wording.hpp"
 
 namespace forkpoint::gui {
 namespace {
@@ -103,7 +104,7 @@ void SourcePanel::show_site(const std::optional<detail::Site>& site) {
 
 void SourcePanel::read() {
     reader_.cancel();
-    title_->set_text(site_ ? site_text(*site_, true) : "");
+    title_->set_text(site_ ? shown(analysis::describe(*site_)) : "");
     if (!site_) return show_message("Select a query, draw, checkpoint or event to see its source line.");
     if (folder_.isEmpty()) return show_message("Choose the folder of the game's source to see this line.");
     reader_.submit([this, folder = folder_, site = *site_, document = workspace_.document(),

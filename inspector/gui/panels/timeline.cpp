@@ -7,6 +7,7 @@
 
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/data/workspace.hpp"
+#include "inspector/model/wording.hpp"
 
 namespace forkpoint::gui {
 
@@ -37,8 +38,9 @@ QString Timeline::tooltip_at(QPoint point) const {
     if (lane >= marks_.size()) return {};
     const TrackFacts& track = workspace_.document()->facts[lane];
     if (point.x() < geometry_.left) {
-        return track.name + "\n" + counted(track.summary.rollbacks, "rollback") + ", the longest of " +
-               counted(track.summary.longest_rollback, "frame") + (track.info.light ? "\nlight recording" : "");
+        return track.name + "\n" + shown(analysis::counted(track.summary.rollbacks, "rollback")) + ", the longest of " +
+               shown(analysis::counted(track.summary.longest_rollback, "frame")) +
+               (track.info.light ? "\nlight recording" : "");
     }
     // A badge reaches to the right of its frame.
     const bool on_badges = point.y() - layout_.top_of(lane) > fontMetrics().height() + 4;

@@ -75,7 +75,7 @@ public:
         for (const FrameRange& range : track.diverged) {
             const QString label = in_majority ? "≠ diverged, with the majority" : "≠ diverged";
             if (!stretch(within_track(range), tint(colour.diverged, in_majority ? 0.55 : 0.9), label,
-                         in_majority ? QGuiApplication::palette().text().color() : tint(colour.diverged, 0))) {
+                         in_majority ? QGuiApplication::palette().text().color() : tint(colour.diverged, 0), 3, "≠")) {
                 symbol_beside(within_track(range));
             }
         }
@@ -150,12 +150,13 @@ public:
 
 private:
     /// Fills part of the band. Returns false if it is in view and too narrow for any of its label.
-    bool stretch(FrameRange range, const QBrush& brush, const QString& label, const QColor& ink, double at_least = 3) {
+    bool stretch(FrameRange range, const QBrush& brush, const QString& label, const QColor& ink, double at_least = 3,
+                 const QString& short_label = {}) {
         const auto pixels = geometry_.pixels_of(range, at_least);
         if (!pixels) return true;
         const QRectF area(pixels->left, band_.top(), pixels->width, band_.height());
         painter_.fillRect(area, brush);
-        for (const QString& text : {label, label.startsWith("≠") ? label.left(1) : QString()}) {
+        for (const QString& text : {label, short_label}) {
             if (text.isEmpty() || painter_.fontMetrics().horizontalAdvance(text) + 4 > area.width()) continue;
             painter_.setPen(ink);
             painter_.drawText(area, Qt::AlignCenter, text);
@@ -216,10 +217,15 @@ void paint_ruler(QPainter& painter, const TimelineGeometry& geometry, int bottom
     }
 }
 
-bool is_in_majority(const analysis::Comparison& comparison, std::size_t track) {
-    const auto& groups = comparison.groups;
-    if (groups.size() < 2 || groups[0].size() == groups[1].size() || comparison.verdict.outliers.empty()) return false;
-    return std::find(groups[0].begin(), groups[0].end(), track) != groups[0].end();
+bool is_in_majority(const Document& document, std::size_t track) {
+    const std::vector<std::string>& outliers = document.comparison.verdict.outliers;
+    // The largest group may be made of replays, so the majority's is the one with a peer that is no outlier.
+    const auto is_of_majority = [&](std::size_t side) {
+        return document.facts[side].votes && std::ranges::count(outliers, document.facts[side].raw_name) == 0;
+    };
+    return !outliers.empty() && std::ranges::any_of(document.comparison.groups, [&](const auto& group) {
+        return std::ranges::count(group, track) != 0 && std::ranges::any_of(group, is_of_majority);
+    });
 }
 
 }  // namespace
@@ -243,7 +249,7 @@ void paint_timeline(QPainter& painter, const Document& document, const std::vect
         draw.captions(document.facts[lane].name);
         // The groups are known for the first divergence only.
         const bool one_range = document.comparison.diverged_ranges.size() == 1;
-        draw.agreement(document.facts[lane], one_range && is_in_majority(document.comparison, lane));
+        draw.agreement(document.facts[lane], one_range && is_in_majority(document, lane));
         if (lane >= marks.size()) continue;
         draw.inputs(marks[lane].inputs);
         draw.events(marks[lane].events);

@@ -46,7 +46,7 @@ QString folder_of(const DocumentPtr& document) {
 
 QString overview_of(const Document& document) {
     const analysis::Comparison& comparison = document.comparison;
-    QStringList parts{counted(std::ssize(document.facts), "track")};
+    QStringList parts{shown(analysis::counted(std::ssize(document.facts), "track"))};
     if (!comparison.compared.empty()) parts << shown(analysis::describe_frames(comparison.compared)) + " compared";
     if (const auto frame = comparison.first_checksum_mismatch) {
         parts << QString("the game's own checksums first differ at frame %1").arg(*frame);

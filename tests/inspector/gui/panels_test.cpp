@@ -255,6 +255,13 @@ TEST_F(Panels, TheEvidenceLinksToItsFrames) {
     page->setTextCursor(link);
     click_at(page->viewport(), page->cursorRect().center());
     EXPECT_EQ(frame(), 87);
+
+    link = page->document()->find("rng", page->document()->find("Fields that differ in state 41"));
+    link.setPosition(link.position() - 1);
+    page->setTextCursor(link);
+    click_at(page->viewport(), page->cursorRect().center());
+    EXPECT_EQ(frame(), 41);
+    EXPECT_EQ(window->workspace().selected(), "rng");
 }
 
 TEST_F(Panels, ALightRecordingSaysWhereItsStatesAreUntilItIsDiagnosed) {

@@ -64,6 +64,55 @@ TEST_F(Reading, AReplayFileIsJudgedAgainstTheTrackThatItReplays) {
     EXPECT_THAT(tooltip(find("timeline"), on_lane(50, 2)), StartsWith("A (replay), frame 50: agrees"));
 }
 
+TEST_F(Reading, AReplayHasNoVoteOnWhichValueIsRed) {
+    const auto red_columns = [&] {
+        const QAbstractItemModel& model = *find<QAbstractItemView>("state")->model();
+        const QModelIndex row =
+            model.match(model.index(0, 0), Qt::DisplayRole, "≠ rng", 1, Qt::MatchStartsWith).value(0);
+        std::vector<int> red;
+        for (int column = 1; column < model.columnCount(); ++column) {
+            if (row.siblingAtColumn(column).data(Qt::BackgroundRole).isValid()) red.push_back(column);
+        }
+        return red;
+    };
+    QStringList files = coin_chase();
+    const Output replay = run({program("forkpoint"), "replay", files[0].toStdString(), "--game", program("coin-chase"),
+                               "-o", path("replay.fprec").toStdString()});
+    ASSERT_EQ(replay.exit_code, 0) << replay.err;
+    drop(files << path("replay.fprec"));
+    EXPECT_THAT(red_columns(), ElementsAre(1, 2, 3));
+
+    const auto rng = [](int value) {
+        return [=](Frame) { return R"("state": {"rng": )" + std::to_string(value) + "}"; };
+    };
+    drop({log("A", 1, rng(1)), log("B", 1, rng(2)), log("C", 1, rng(1))});
+    EXPECT_THAT(red_columns(), ElementsAre(2));
+}
+
+TEST_F(Reading, AReplayHasNoVoteOnWhichLanesAreTheMajority) {
+    QStringList files = record("fault-gallery", {"--fault", "stray-draw", "--peers", "3", "--frames", "80", "--out"});
+    const Output replay = run({program("forkpoint"), "replay", files[2].toStdString(), "--game",
+                               program("fault-gallery"), "-o", path("replay.fprec").toStdString()});
+    ASSERT_EQ(replay.exit_code, 0) << replay.err;
+    drop(files << path("replay.fprec"));
+    ASSERT_THAT(evidence(), HasSubstr("Outliers  C"));
+    const QImage picture = find("timeline")->grab().toImage();
+    const auto shade = [&](int lane) { return picture.pixel(on_lane(frame() + 2, lane, 3)); };
+    EXPECT_EQ(shade(0), shade(1));
+    EXPECT_NE(shade(0), shade(2));
+}
+
+TEST_F(Reading, DiagnoseIsOfferedOnlyWhereTheGameCouldHelp) {
+    drop(coin_chase());
+    EXPECT_THAT(evidence(), HasSubstr("Diagnose does what --game does"));
+    const auto state = [](int step) {
+        return [=](Frame frame) { return R"("state": )" + std::to_string(frame * step); };
+    };
+    drop({log("A", 1, state(1)), log("B", 1, state(2))});
+    EXPECT_THAT(evidence(), HasSubstr("Next step"));
+    EXPECT_THAT(evidence(), Not(HasSubstr("Diagnose does")));
+}
+
 TEST_F(Reading, ASampledPlotKeepsADifferenceOfOneFrame) {
     const auto blip = [](Frame at) {
         return [=](Frame frame) { return frame == at ? R"("state": {"n": 2})" : R"("state": {"n": 1})"; };
