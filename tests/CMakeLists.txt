@@ -5,35 +5,66 @@ if(FORKPOINT_SANITIZE)
     add_compile_definitions(FORKPOINT_SANITIZED)
 endif()
 
+if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES "ccache$")
+    # Without these, ccache passes over whatever uses a precompiled header.
+    list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros)
+    add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fpch-preprocess>
+        "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endif()
+
+# Optimising assertions would double the build time. Programs and libraries can share a precompiled header only if all
+# are position independent in the same way.
+function(forkpoint_unoptimised target)
+    if(NOT MSVC)
+        target_compile_options(${target} PRIVATE -O0 -fPIC)
+    endif()
+endfunction()
+
 add_library(forkpoint_test_support STATIC)
 forkpoint_sources(forkpoint_test_support support)
-target_link_libraries(forkpoint_test_support PUBLIC forkpoint_core forkpoint_process GTest::gtest)
-target_compile_definitions(forkpoint_test_support PRIVATE
+forkpoint_unoptimised(forkpoint_test_support)
+target_link_libraries(forkpoint_test_support PUBLIC forkpoint_core forkpoint_process fmt::fmt GTest::gtest)
+# Public, since the users of a precompiled header need all of its definitions.
+target_compile_definitions(forkpoint_test_support PUBLIC
     FORKPOINT_BINARY_DIR="${PROJECT_BINARY_DIR}" FORKPOINT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_precompile_headers(forkpoint_test_support PRIVATE
+    <chrono> <deque> <filesystem> <fstream> <random> <thread> <fmt/format.h> <gmock/gmock.h> <nlohmann/json.hpp>)
 
-# Everything that runs under ThreadSanitizer.
-add_custom_target(threaded_tests)
-
-# forkpoint_test(NAME [LINK target...] [RUNS program...] [LABEL label])
-# Builds the current folder's sources as one GoogleTest program. The label "threads" adds it to the TSan run.
-function(forkpoint_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" LABEL "LINK;RUNS")
+# A GoogleTest program. It is one unity file, so that the libraries' templates are compiled and linted once for many
+# folders. `ctest -L` selects by the label, and starts the costlier tests first.
+function(forkpoint_test_program name label cost)
     add_executable(${name})
-    forkpoint_sources(${name} .)
-    target_link_libraries(${name} PRIVATE forkpoint_test_support GTest::gtest_main GTest::gmock ${arg_LINK})
-    if(NOT MSVC)
-        target_compile_options(${name} PRIVATE -O0) # Optimising assertions would double the build time.
+    forkpoint_unoptimised(${name})
+    target_link_libraries(${name} PRIVATE forkpoint_test_support GTest::gtest_main GTest::gmock)
+    target_precompile_headers(${name} REUSE_FROM forkpoint_test_support)
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+        PROPERTIES LABELS ${label} COST ${cost} TIMEOUT 1200)
+endfunction()
+
+forkpoint_test_program(core_tests unit 2)
+forkpoint_test_program(formats_tests unit 1)
+forkpoint_test_program(game_tests unit 2)
+forkpoint_test_program(inspector_tests unit 1)
+forkpoint_test_program(threaded_tests threads 1) # These run under ThreadSanitizer too.
+if(FORKPOINT_GUI)
+    forkpoint_test_program(gui_tests gui 1)
+endif()
+if(NOT FORKPOINT_SANITIZE)
+    forkpoint_test_program(toolchain_tests toolchain 3) # These run compilers and debuggers, or cap memory.
+    if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+        forkpoint_test_program(process_tests toolchain 1)
     endif()
+endif()
+
+# forkpoint_test(PROGRAM [LINK target...] [RUNS program...])
+# Adds the current folder's sources to one of the programs above.
+function(forkpoint_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK;RUNS")
+    forkpoint_sources(${name} ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(${name} PRIVATE ${arg_LINK})
     if(arg_RUNS)
         add_dependencies(${name} ${arg_RUNS})
     endif()
-    if(arg_LABEL STREQUAL "threads")
-        add_dependencies(threaded_tests ${name})
-    elseif(NOT arg_LABEL)
-        set(arg_LABEL unit)
-    endif()
-    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-        PROPERTIES LABELS ${arg_LABEL} TIMEOUT 1200)
 endfunction()
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)

@@ -4,7 +4,7 @@ add_library(fuzz_targets STATIC)
 forkpoint_sources(fuzz_targets targets)
 target_link_libraries(fuzz_targets PUBLIC recording_fixtures forkpoint_net forkpoint_test_support)
 
-forkpoint_test(fuzz_targets_test LINK fuzz_targets)
+forkpoint_test(formats_tests LINK fuzz_targets)
 
 if(FORKPOINT_FUZZ)
     foreach(parser blocks pages schema state rows lines job network)

@@ -1,1 +1,1 @@
-forkpoint_test(golden_test LINK recording_fixtures RUNS forkpoint)
+forkpoint_test(formats_tests LINK recording_fixtures RUNS forkpoint)

@@ -1,9 +1,13 @@
+if(NOT TARGET toolchain_tests)
+    return()
+endif()
+
 find_program(FORKPOINT_GCC NAMES g++ REQUIRED)
 find_program(FORKPOINT_CLANG NAMES clang++-16 clang++ REQUIRED)
 
-forkpoint_test(compilers_test LINK nlohmann_json::nlohmann_json RUNS forkpoint forkpoint_c LABEL toolchain)
-target_compile_definitions(compilers_test PRIVATE
-    GCC="${FORKPOINT_GCC}" CLANG="${FORKPOINT_CLANG}" CORE_LIBRARY="$<TARGET_FILE:forkpoint_core>"
+forkpoint_test(toolchain_tests LINK nlohmann_json::nlohmann_json RUNS forkpoint forkpoint_c)
+target_compile_definitions(toolchain_tests PRIVATE
+    GCC_PROGRAM="${FORKPOINT_GCC}" CLANG_PROGRAM="${FORKPOINT_CLANG}" CORE_LIBRARY="$<TARGET_FILE:forkpoint_core>"
     C_LIBRARY="$<TARGET_FILE:forkpoint_c>")
 
 # The tests compile these in several ways. Building them here as well puts them under the warnings and the lint.

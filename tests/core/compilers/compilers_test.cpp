@@ -14,7 +14,7 @@ Output compile(const std::string& compiler, const std::filesystem::path& file, c
 }
 
 void expect_refused(const std::string& mistake, const std::string& reason) {
-    const Output output = compile(GCC, "mistakes.cpp", {"-fsyntax-only", "-D" + mistake});
+    const Output output = compile(GCC_PROGRAM, "mistakes.cpp", {"-fsyntax-only", "-D" + mistake});
     EXPECT_EQ(output.exit_code, 1) << mistake;
     EXPECT_NE(output.err.find(reason), std::string::npos) << output.err;
 }
@@ -47,7 +47,7 @@ void expect_code_compiles_as_one_file(const std::string& page) {
     const Scratch folder;
     write_file(folder / "guide.cpp", code);
     const Output output =
-        compile(GCC, folder / "guide.cpp",
+        compile(GCC_PROGRAM, folder / "guide.cpp",
                 {"-fsyntax-only", "-Werror=unused-result", "-I" + (source_dir() / "recorder/include").string(),
                  "-I" + (source_dir() / "core/net/include").string()});
     EXPECT_EQ(output.exit_code, 0) << output.err;
@@ -62,7 +62,7 @@ TEST(PinnedHashes, AreTheSameUnderGccAndClangAtO0AndO2) {
     const Scratch folder;
     const std::string executable = (folder / "pinned").string();
     const std::string hash_source = (source_dir() / "core/state/hash.cpp").string();
-    for (const char* compiler : {GCC, CLANG}) {
+    for (const char* compiler : {GCC_PROGRAM, CLANG_PROGRAM}) {
         for (const char* level : {"-O0", "-O2"}) {
             const Output built =
                 compile(compiler, "pinned_hashes.cpp", {level, hash_source, CORE_LIBRARY, "-o", executable});

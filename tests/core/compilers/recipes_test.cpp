@@ -17,7 +17,7 @@ protected:
         const std::size_t start = page.find("```c\n", page.find("\n## " + heading + "\n")) + 5;
         write_file(scratch / "recipe.inc", page.substr(start, page.find("```", start) - start));
         const Output output = run(
-            {GCC, "-xc", "-std=c99", source_dir() / "tests/core/compilers/cases" / model, "-xnone", C_LIBRARY,
+            {GCC_PROGRAM, "-xc", "-std=c99", source_dir() / "tests/core/compilers/cases" / model, "-xnone", C_LIBRARY,
              "-Wl,-rpath," + std::filesystem::path(C_LIBRARY).parent_path().string(), "-I" + scratch.path().string(),
              "-I" + (source_dir() / "recorder/include").string(), "-o", scratch / "game"});
         ASSERT_EQ(output.exit_code, 0) << output.err;

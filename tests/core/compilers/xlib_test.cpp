@@ -9,7 +9,7 @@ namespace {
 TEST(PublicHeaders, CompileBeforeAndAfterXlib) {
     const Scratch scratch;
     const std::string file = (scratch / "game.cpp").string();
-    std::vector<std::string> command{GCC, "-std=c++20", "-fsyntax-only", file};
+    std::vector<std::string> command{GCC_PROGRAM, "-std=c++20", "-fsyntax-only", file};
     std::string ours;
     for (const char* name : {"core/include", "core/net/include", "recorder/include"}) {
         const std::filesystem::path folder = source_dir() / name;

@@ -1,2 +1,2 @@
 find_package(glm REQUIRED)
-forkpoint_test(fields_test LINK glm::glm)
+forkpoint_test(core_tests LINK glm::glm)

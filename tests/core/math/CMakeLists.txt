@@ -1,1 +1,1 @@
-forkpoint_test(math_test)
+forkpoint_test(core_tests)

@@ -6,4 +6,4 @@ target_link_libraries(net_rig PUBLIC Forkpoint::net PRIVATE fmt::fmt)
 add_executable(net-replay replay/main.cpp)
 target_link_libraries(net-replay PRIVATE net_rig Forkpoint::recorder)
 
-forkpoint_test(net_test LINK net_rig Forkpoint::recorder RUNS forkpoint net-replay)
+forkpoint_test(core_tests LINK net_rig Forkpoint::recorder RUNS forkpoint net-replay)

@@ -26,8 +26,8 @@ struct NumberLine {
         }
     }
 
-    void wait(int milliseconds) {
-        for (; milliseconds > 0; --milliseconds) {
+    void wait(int count) {
+        for (; count > 0; --count) {
             network.advance(1ms);
             while (const std::optional<TransportEvent> event = to->receive()) {
                 if (event->kind != TransportEvent::Kind::message) continue;

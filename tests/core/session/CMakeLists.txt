@@ -1,1 +1,1 @@
-forkpoint_test(session_test LINK Forkpoint::recorder forkpoint_analysis)
+forkpoint_test(core_tests LINK Forkpoint::recorder forkpoint_analysis)

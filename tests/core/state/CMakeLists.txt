@@ -1,1 +1,1 @@
-forkpoint_test(state_diff_test LINK fmt::fmt nlohmann_json::nlohmann_json)
+forkpoint_test(core_tests LINK fmt::fmt nlohmann_json::nlohmann_json)

@@ -1,2 +1,3 @@
-forkpoint_test(jsonl_test LINK forkpoint_readers fmt::fmt)
-set_source_files_properties(other_json_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+forkpoint_test(formats_tests LINK forkpoint_readers fmt::fmt)
+set_source_files_properties(other_json_test.cpp TARGET_DIRECTORY formats_tests
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)

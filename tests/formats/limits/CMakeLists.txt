@@ -1,1 +1,5 @@
-forkpoint_test(recording_limits_test LINK recording_fixtures RUNS swarm coin-chase LABEL toolchain)
+if(NOT TARGET toolchain_tests)
+    return()
+endif()
+
+forkpoint_test(toolchain_tests LINK recording_fixtures RUNS swarm coin-chase)

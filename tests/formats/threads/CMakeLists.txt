@@ -1,1 +1,1 @@
-forkpoint_test(recording_threads_test LINK recording_fixtures LABEL threads)
+forkpoint_test(threaded_tests LINK recording_fixtures)

@@ -1,1 +1,1 @@
-forkpoint_test(analysis_test LINK forkpoint_analysis recording_fixtures nlohmann_json::nlohmann_json RUNS forkpoint coin-chase)
+forkpoint_test(inspector_tests LINK forkpoint_analysis recording_fixtures nlohmann_json::nlohmann_json RUNS forkpoint coin-chase)

@@ -1,5 +1,5 @@
-forkpoint_test(cli_test RUNS forkpoint coin-chase)
+forkpoint_test(inspector_tests RUNS forkpoint coin-chase)
 if(FORKPOINT_SANITIZE)
     # A sanitizer's shadow memory does not fit under a cap.
-    set_source_files_properties(memory_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
+    set_source_files_properties(memory_test.cpp TARGET_DIRECTORY inspector_tests PROPERTIES HEADER_FILE_ONLY ON)
 endif()

@@ -3,7 +3,7 @@ if(NOT FORKPOINT_GUI)
 endif()
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 
-forkpoint_test(gui_test LABEL gui LINK forkpoint_gui forkpoint_recorder Qt6::Test
+forkpoint_test(gui_tests LINK forkpoint_gui forkpoint_recorder Qt6::Test
     RUNS forkpoint forkpoint-inspector inspector-timing coin-chase swarm fault-gallery maze)
 
 add_subdirectory(timing)

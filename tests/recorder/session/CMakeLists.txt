@@ -1,1 +1,1 @@
-forkpoint_test(recorder_tests LINK recorder_toy forkpoint_readers Forkpoint::sqlite3 LABEL threads)
+forkpoint_test(threaded_tests LINK recorder_toy forkpoint_readers Forkpoint::sqlite3)

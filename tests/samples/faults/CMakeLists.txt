@@ -1,1 +1,1 @@
-forkpoint_test(gallery_test LINK forkpoint_analysis RUNS fault-gallery)
+forkpoint_test(game_tests LINK forkpoint_analysis RUNS fault-gallery)

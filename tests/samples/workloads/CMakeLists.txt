@@ -1,1 +1,1 @@
-forkpoint_test(workloads_test LINK coin_chase_game swarm_game)
+forkpoint_test(game_tests LINK coin_chase_game swarm_game)

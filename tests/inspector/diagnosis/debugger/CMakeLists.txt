@@ -1,1 +1,5 @@
-forkpoint_test(debugger_test RUNS toy-game forkpoint LABEL toolchain)
+if(NOT TARGET toolchain_tests)
+    return()
+endif()
+
+forkpoint_test(toolchain_tests RUNS toy-game forkpoint)

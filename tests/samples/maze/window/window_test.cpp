@@ -13,9 +13,7 @@ namespace maze {
 namespace {
 
 TEST(MazeWindow, KeysSteerTheSliderWorsensTheLinkAndUndoneEventsAreStruckOut) {
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-    int count = 0;
-    const QApplication application(count, nullptr);
+    ASSERT_TRUE(QApplication::instance()) << "the inspector's window fixture makes it, for the whole program";
     const Settings settings{.players = 4, .humans = 2, .bot = BotKind::random};
     auto match = LocalMatch::open(settings);
     ASSERT_TRUE(match);
