@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "formats/base/folders.hpp"
+#include "formats/base/hex_word.hpp"
 #include "formats/base/names.hpp"
 #include "formats/base/path_text.hpp"
 #include "formats/export/export.hpp"

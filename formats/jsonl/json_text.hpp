@@ -1,18 +1,13 @@
 #pragma once
 
-// Writing JSON without building a tree, so that members keep their order and a large state is not held twice.
+// Writing exports without building a tree, so that members keep their order and a large state is not held twice.
 
 #include <concepts>
 #include <forkpoint/types.hpp>
 #include <optional>
 #include <string>
 
-#include "core/state/json_string.hpp"
-#include "formats/base/hex_word.hpp"
-
 namespace forkpoint::formats {
-
-using detail::json_string;
 
 /// Loses nothing: a JSON string if the text is UTF-8, and otherwise {"$text": "hex digits"}.
 std::string json_exact_text(std::string_view text);
@@ -23,13 +18,11 @@ class JsonObject {
 public:
     /// Adds a member whose value is JSON already.
     JsonObject& raw(std::string_view name, std::string_view json);
-    JsonObject& text(std::string_view name, std::string_view value) { return raw(name, json_string(value)); }
+    JsonObject& text(std::string_view name, std::string_view value);
     JsonObject& exact_text(std::string_view name, std::string_view value) { return raw(name, json_exact_text(value)); }
     JsonObject& flag(std::string_view name, bool value) { return raw(name, value ? "true" : "false"); }
     /// As hex_word, or null.
-    JsonObject& word(std::string_view name, std::optional<std::uint64_t> value) {
-        return value ? text(name, hex_word(*value)) : raw(name, "null");
-    }
+    JsonObject& word(std::string_view name, std::optional<std::uint64_t> value);
     template <std::integral T>
     JsonObject& number(std::string_view name, T value) {
         return raw(name, std::to_string(value));

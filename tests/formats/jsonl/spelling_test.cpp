@@ -27,7 +27,9 @@ TEST(JsonParser, EveryWayToPrintADoubleGivesThatDouble) {
         for (const std::string& text : {fmt::format("{}", real), fmt::format("{:.17g}", real), value.dump(),
                                         fmt::format("{:.24E}", real), fmt::format("{:.1100f}", real)}) {
             // Between 2^53 and 2^64, digits without a point or an exponent are an integer of their own.
-            if (std::abs(real) < 0x1p53 || std::abs(real) >= 0x1p64) ASSERT_EQ(parsed(text), encode(value)) << text;
+            if (std::abs(real) < 0x1p53 || std::abs(real) >= 0x1p64) {
+                ASSERT_EQ(parsed(text), encode(value)) << text;
+            }
         }
     }
     const double largest = std::numeric_limits<double>::max();
@@ -96,7 +98,9 @@ TEST_F(JsonLines, Utf16ReadsLikeUtf8) {
         EXPECT_EQ(open(log).read(0)->head.hash, expected);
         EXPECT_EQ(open(bytes(u"\uFEFF[\r\n\"é😀\u0A0A\"]\r\n", big), "a.json").read(0)->head.hash, expected);
         for (std::size_t lost = 1; lost < 10; ++lost) {
-            if (big || lost > 1) EXPECT_FALSE(open(log.substr(0, log.size() - lost)).read(1)) << lost;
+            if (big || lost > 1) {
+                EXPECT_FALSE(open(log.substr(0, log.size() - lost)).read(1)) << lost;
+            }
         }
     }
 }
