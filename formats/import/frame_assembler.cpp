@@ -53,6 +53,10 @@ void FrameAssembler::place_held() {
     if (stands) write_before(frame);
     if (line.pass && (stands || waiting_.size() < most_waiting)) add_step(frame, std::move(*line.pass));
     if (!stands) return;
+    // One from before the frame's last line is that of an earlier pass.
+    if (const auto late = late_.find(frame); late != late_.end() && late->second.position > held_position_) {
+        line.record.head.checksum = late->second.value;
+    }
     Waiting& waiting = waiting_[frame];
     line.record.steps = std::move(waiting.record.steps);
     waiting = {settled(std::move(line.record)), true};

@@ -10,12 +10,23 @@
 
 namespace forkpoint::formats {
 
+struct LateChecksum {
+    std::int64_t position = 0;
+    std::optional<std::uint64_t> value;
+};
+/// The latest for each frame of a match.
+using LateChecksums = std::map<Frame, LateChecksum>;
+
 /// Turns lines in the order of the log into frames in ascending order. A line that was replaced stays as an earlier
 /// pass, so that its guesses and its cancelled events can be seen.
 class FrameAssembler {
 public:
-    FrameAssembler(const MatchSurvey& survey, Writer& writer, Writer::TrackHandle track)
-        : survey_(survey), writer_(writer), track_(track), repeats_(survey.header->info.state_complete) {}
+    FrameAssembler(const MatchSurvey& survey, Writer& writer, Writer::TrackHandle track, LateChecksums late)
+        : survey_(survey),
+          late_(std::move(late)),
+          writer_(writer),
+          track_(track),
+          repeats_(survey.header->info.state_complete) {}
 
     void add(std::int64_t position, FrameLine line);
     void finish();
@@ -34,6 +45,7 @@ private:
     void write_before(Frame end);
 
     const MatchSurvey& survey_;
+    LateChecksums late_;
     Writer& writer_;
     Writer::TrackHandle track_;
     SplitFrames splits_;

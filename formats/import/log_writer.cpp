@@ -23,14 +23,36 @@ detail::TrackInfo log_info(const MatchSurvey& survey, const std::filesystem::pat
     return info;
 }
 
+bool is_late_checksum(const MatchSurvey& match, const Entry& entry) {
+    return std::ranges::binary_search(match.late_checksums, entry.position);
+}
+
+/// For each match. Frames are written as they come, so a log that has any is read once more, for them alone.
+std::vector<LateChecksums> read_late_checksums(LineParser& parser, const Survey& survey) {
+    std::vector<LateChecksums> late(survey.matches.size());
+    if (std::ranges::all_of(survey.matches, [](const MatchSurvey& match) { return match.late_checksums.empty(); }))
+        return late;
+    std::size_t match = 0;
+    parser.for_each([&](const Entry& entry) {
+        while (match < late.size() && entry.position > survey.matches[match].last_position) ++match;
+        if (match == late.size()) return false;
+        if (!is_late_checksum(survey.matches[match], entry)) return true;
+        if (const std::optional<FrameLine> line = parser.read(entry)) {
+            late[match][line->record.head.frame] = {entry.position, line->record.head.checksum};
+        }
+        return true;
+    });
+    return late;
+}
+
 class LogWriter {
 public:
     LogWriter(LineParser& parser, const Survey& survey, Writer& writer)
-        : parser_(parser), survey_(survey), writer_(writer) {}
+        : parser_(parser), survey_(survey), writer_(writer), late_(read_late_checksums(parser, survey)) {}
 
     void add(const Entry& entry) {
         while (begun_ == 0 || entry.position > match().last_position) begin_match();
-        if (match().is_undone(entry.position)) return;
+        if (match().is_undone(entry.position) || is_late_checksum(match(), entry)) return;
         if (std::optional<FrameLine> line = parser_.read(entry)) assembler_->add(entry.position, std::move(*line));
     }
 
@@ -55,12 +77,13 @@ private:
             for (const detail::Note& note : header.notes) writer_.add_note(track, note);
             for (const detail::Conflict& conflict : header.conflicts) writer_.add_conflict(track, conflict);
         }
-        assembler_.emplace(match(), writer_, track);
+        assembler_.emplace(match(), writer_, track, std::move(late_[begun_ - 1]));
     }
 
     LineParser& parser_;
     const Survey& survey_;
     Writer& writer_;
+    std::vector<LateChecksums> late_;
     std::size_t begun_ = 0;
     std::optional<FrameAssembler> assembler_;
 };

@@ -37,8 +37,15 @@ public:
         return dense_ && frame <= match.last_frame && frame > next.match.last_frame + 1 && depth <= reach();
     }
 
+    /// Where every frame has come with its state, a line without one is no pass of a rollback.
+    bool is_late_checksum(const LineOutline& line) const {
+        return line.checksum && !line.has_state && !line.has_events && !match.header->exported &&
+               !came_without_state_ && *line.frame >= first_frame_ && *line.frame < match.last_frame;
+    }
+
     void add_frame(const LineOutline& line, const Entry& entry) {
         const Frame frame = *line.frame;
+        came_without_state_ = came_without_state_ || (frame > match.last_frame && !line.has_state);
         match.has_states = match.has_states || line.has_state;
         match.has_events = match.has_events || line.has_events;
         if (!match.header->exported && splits_.completes(frame, line.has_state, line.checksum.has_value())) {
@@ -109,6 +116,7 @@ private:
     std::int64_t deepest_line_ = 0;
     SplitFrames splits_;
     bool had_state_ = false;
+    bool came_without_state_ = false;
     std::optional<std::uint64_t> had_checksum_;
     /// The first line without a state that replaced the one just before, which had one.
     std::int64_t lost_state_line_ = 0;
@@ -143,6 +151,7 @@ public:
 private:
     void add_frame(const LineOutline& line, const Entry& entry) {
         const Frame frame = *line.frame;
+        if (current_.is_late_checksum(line)) return current_.match.late_checksums.push_back(entry.position);
         if (before_ && before_->is_resumed(current_, frame)) {
             current_ = std::move(*before_);
             before_.reset();

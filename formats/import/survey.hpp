@@ -21,6 +21,8 @@ struct MatchSurvey {
     std::vector<Return> returns;
     /// Ascending runs of positions, inclusive: frames after a counter wrapped, from which a rollback came back.
     std::vector<std::pair<std::int64_t, std::int64_t>> undone;
+    /// Ascending: entries that only add the checksum to an earlier frame, as a game does once that is confirmed.
+    std::vector<std::int64_t> late_checksums;
     Frame last_frame = -1;
     /// Negative if no frame is final.
     Frame last_final = -1;

@@ -8,6 +8,7 @@
 #include "formats/base/hex_word.hpp"
 #include "inspector/compare/inputs.hpp"
 #include "inspector/compare/steps.hpp"
+#include "inspector/compare/votes.hpp"
 #include "inspector/model/wording.hpp"
 
 namespace forkpoint::analysis {
@@ -287,12 +288,7 @@ private:
     }
 
     void find_outliers(Frame frame) {
-        const auto votes = [&](std::size_t track) {
-            const auto is_same_peer = [&](const Track& other) { return is_repeat(other, tracks_[track]); };
-            // A peer whose track came in two files has one vote.
-            return (info(track).origin == Origin::own || info(track).origin == Origin::imported) &&
-                   std::ranges::none_of(std::span(tracks_).first(track), is_same_peer);
-        };
+        const auto votes = [&](std::size_t track) { return has_vote(tracks_, track); };
         std::vector<std::ptrdiff_t> counts;
         for (const auto& group : comparison_.groups) counts.push_back(std::count_if(group.begin(), group.end(), votes));
         const auto most = std::max_element(counts.begin(), counts.end());

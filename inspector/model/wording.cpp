@@ -116,8 +116,4 @@ std::string counted(std::int64_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string hex_digits(std::uint64_t value) {
-    return fmt::format("{:016x}", value);
-}
-
 }  // namespace forkpoint::analysis

@@ -48,7 +48,5 @@ std::string_view name_of(Change change);
 std::string listed(std::span<const std::string> items);
 /// "1 frame", "2 frames".
 std::string counted(std::int64_t count, std::string_view noun);
-/// A hash or a checksum as 16 hex digits.
-std::string hex_digits(std::uint64_t value);
 
 }  // namespace forkpoint::analysis

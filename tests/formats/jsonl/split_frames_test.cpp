@@ -26,6 +26,19 @@ TEST_F(SplitLines, AStateAndItsChecksumAreOneFrameInEitherOrder) {
     }
 }
 
+TEST_F(SplitLines, AChecksumThatComesLateJoinsItsFrameAndIsNoRollback) {
+    std::string log;
+    for (int frame = 0; frame < 60; ++frame)
+        log += state(frame, frame) + (frame < 40 ? "" : sum(frame - 40, frame + 100));
+    const Track track = open(log);
+    EXPECT_EQ(state_at(track, 10), "10");
+    EXPECT_EQ(track.read(10)->head.checksum, 150U);
+    EXPECT_EQ(track.summary().frames, (FrameRange{0, 59}));
+    EXPECT_EQ(track.summary().rollbacks, 0);
+    EXPECT_FALSE(
+        open(state(0, 0) + state(1, 1) + state(2, 2) + sum(1, 9) + state(1, 7) + state(2, 8)).read(1)->head.checksum);
+}
+
 TEST_F(SplitLines, ARollbackReplacesBothLines) {
     for (const std::string& log :
          {state(1, 5) + sum(1, 50) + state(1, 7) + sum(1, 70), sum(1, 50) + state(1, 5) + sum(1, 70) + state(1, 7)}) {
