@@ -95,7 +95,7 @@ TEST_F(Reports, TheTerminalLeadsWithFrameFieldPeerLineAndTheLateChecksum) {
 TEST_F(Reports, ALongTerminalReportEndsWithItsHeadlineToo) {
     Comparison result = diff({Tape("A"), Tape("B").score({41, forever})});
     EXPECT_THAT(render_report(tracks, result, ReportFormat::text), Not(testing::EndsWith(result.headline + '\n')));
-    evidence_of(result.verdict).resize(40, "More.");
+    result.verdict.findings.resize(40, {"more", "More."});
     EXPECT_THAT(render_report(tracks, result, ReportFormat::text), testing::EndsWith(result.headline + '\n'));
 }
 
