@@ -190,13 +190,13 @@ std::vector<Bytes> job_seeds() {
                                                 .track = "A",
                                                 .lenders = {"b.fprec"},
                                                 .output = "out.fprec",
-                                                .mode = formats::ReplayMode::cold,
-                                                .until = 50,
-                                                .detail = formats::FrameRange{30, 45},
-                                                .seat = std::vector<Player>{1},
-                                                .options_of = "B",
-                                                .pause_at = 40,
-                                                .break_at = 41});
+                                                .variation = {.mode = formats::ReplayMode::cold,
+                                                              .until = 50,
+                                                              .seat = std::vector<Player>{1},
+                                                              .options_of = "B",
+                                                              .pause_at = 40,
+                                                              .break_at = 41},
+                                                .detail = formats::FrameRange{30, 45}});
     formats::write_replay_status(scratch / "job", {.frame = 3, .until = 50});
     return {owned(read_file(scratch / "job")), owned(read_file(scratch / "job.status"))};
 }
