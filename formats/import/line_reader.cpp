@@ -9,7 +9,6 @@
 #include "formats/import/file_bytes.hpp"
 
 namespace forkpoint::formats {
-namespace {
 
 /// A file's bytes and then zeros, as a stream of RapidJSON's.
 class ByteStream {
@@ -39,6 +38,8 @@ private:
     std::size_t next_ = 0;
     bool past_end_ = false;
 };
+
+namespace {
 
 struct StringSink {
     using Ch = char;
