@@ -6,6 +6,7 @@
 #include <numeric>
 #include <thread>
 
+#include "formats/json/state_text.hpp"
 #include "samples/common/support.hpp"
 #include "tests/bench/baselines.hpp"
 
@@ -107,6 +108,24 @@ double speed_of(const swarm::Rules& rules, Frame frames, const std::filesystem::
     return static_cast<double>(frames) / 60 / seconds_since(start);
 }
 
+/// The median time to store a JSON state that is an array of so many objects.
+double json_state_seconds(int objects) {
+    std::string text = "[";
+    for (int id = 0; id < objects; ++id) text += fmt::format(R"({}{{"id":{},"x":0.5}})", id == 0 ? "" : ",", id);
+    text += ']';
+    detail::Encoder encoder;
+    Bytes state;
+    Bytes numbers;
+    std::vector<double> times;
+    for (int round = 0; round < 21; ++round) {
+        const Clock::time_point start = Clock::now();
+        const Status stored = formats::json::encode_text(text, encoder, state, numbers);
+        times.push_back(seconds_since(start));
+        if (!stored) throw std::runtime_error(stored.message());
+    }
+    return percentile(times, 0.5);
+}
+
 }  // namespace
 
 void measure_game_thread(const std::filesystem::path& folder) {
@@ -145,6 +164,9 @@ void measure_writer(const std::filesystem::path& folder) {
     const double large = speed_of({.units = 20'000}, 6'000, folder / "A.fprec");
     row("swarm of 20,000 units recorded", fmt::format("{:.1f}x", large),
         fmt::format("{:.1f} times the time of 2,000 units", recorded / large));
+    const double json = json_state_seconds(32'000);
+    row("JSON state of 32,000 objects stored", time_text(json),
+        fmt::format("{:.1f} times the time of 3,200", json / json_state_seconds(3'200)));
 }
 
 }  // namespace forkpoint::bench

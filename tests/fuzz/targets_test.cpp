@@ -42,6 +42,10 @@ TEST(FuzzTargets, State) {
     exercise(state_target);
 }
 
+TEST(FuzzTargets, Unmapped) {
+    exercise(unmapped_target);
+}
+
 TEST(FuzzTargets, Rows) {
     exercise(rows_target, 100);
 }

@@ -156,6 +156,19 @@ TEST_F(Package, TheBuildAndTheInstalledPackageTakeAZstdThatIsOnlyStatic) {
     EXPECT_TRUE(has(read_file(scratch / "libraries/build.ninja"), "libzstd.a"));
 }
 
+TEST_F(Package, TakesTheNameThatNewerVersionsOfCMakeGiveSqlite) {
+    write_file(game / "FindSQLite3.cmake", R"(
+        add_library(SQLite3::SQLite3 INTERFACE IMPORTED)
+        target_link_libraries(SQLite3::SQLite3 INTERFACE sqlite3)
+        add_library(SQLite::SQLite3 INTERFACE IMPORTED)
+        set_target_properties(SQLite::SQLite3 PROPERTIES DEPRECATION "Use SQLite3::SQLite3.")
+        set(SQLite3_FOUND TRUE))");
+    build_with_cmake(
+        {"-Werror=dev", "-DCMAKE_PREFIX_PATH=" + install("prefix").string(), "-DCMAKE_MODULE_PATH=" + game.string()},
+        {});
+    EXPECT_TRUE(has(read_file(build / "build.ninja"), "-lsqlite3"));
+}
+
 TEST_F(Package, EveryInstalledHeaderIncludesOnlyWhatIsInstalled) {
     const fs::path include = install("prefix") / "include";
     std::vector<std::string> preprocess{FORKPOINT_CXX, "-std=c++20", "-M",       "-I" + include.string(),

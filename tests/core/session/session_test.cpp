@@ -359,6 +359,20 @@ TEST(Guard, NamesTheFieldThatChangedBetweenTicks) {
     EXPECT_NE(peer.heard.passes[2].outside_write.find("airtime"), std::string::npos);
 }
 
+TEST(Guard, IsNotNeededToRecordADrawBetweenTicksWithThePassThatFollows) {
+    Watched<Peer> peer(SessionOptions{.players = {0}, .local_players = {0}});
+    Watched<Peer> other(SessionOptions{.players = {0}, .local_players = {0}});
+    for (int round = 0; round < 2; ++round) {
+        idle(other.session, 2);
+        idle(peer.session, 2);
+        peer.world.rng.below(360);
+    }
+    EXPECT_TRUE(is_outside_draw(peer.heard.passes.at(2).records.at(0)));
+    EXPECT_EQ(peer.heard.passes.at(2).records.at(0).bound, 360U);
+    EXPECT_TRUE(std::ranges::none_of(peer.heard.passes.at(3).records, detail::is_outside_draw));
+    EXPECT_TRUE(std::ranges::none_of(other.heard.passes.at(2).records, detail::is_outside_draw));
+}
+
 TEST(Adoption, ALateJoinerAndAResyncedPeerContinueFromTheAdoptedState) {
     Watched<Adder> veteran(SessionOptions{.players = {1}});
     Watched<Adder> wrong(SessionOptions{.players = {1}});

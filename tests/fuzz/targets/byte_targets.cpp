@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "core/state/diff.hpp"
+#include "core/state/left_out.hpp"
 #include "formats/codec/records.hpp"
 #include "formats/codec/schedule.hpp"
 #include "formats/codec/states.hpp"
@@ -168,11 +169,28 @@ std::vector<Bytes> state_seeds() {
             joined(match.info.state_schema->text(), *match.frames[0].state, *match.frames[18].state)};
 }
 
+bool run_unmapped(ByteView input) {
+    const std::optional<detail::LeftOut> left_out = detail::unpack_left_out(input);
+    if (!left_out) return false;
+    std::size_t total = 0;
+    for (const detail::ByteRun& run : left_out->runs) total += run.size;
+    require_promise(total == left_out->content.size(), "the runs add up to their bytes");
+    return true;
+}
+
+std::vector<Bytes> unmapped_seeds() {
+    Bytes packed;
+    detail::pack_left_out(std::array<detail::ByteRun, 2>{{{1, 3}, {8, 4}}}, detail::bytes_of("a raw game state"),
+                          packed);
+    return {packed};
+}
+
 }  // namespace
 
 const FuzzTarget blocks_target{run_blocks, block_seeds};
 const FuzzTarget pages_target{run_pages, page_seeds};
 const FuzzTarget schema_target{run_schema, schema_seeds};
 const FuzzTarget state_target{run_state, state_seeds};
+const FuzzTarget unmapped_target{run_unmapped, unmapped_seeds};
 
 }  // namespace forkpoint::test

@@ -58,6 +58,7 @@ std::vector<Bytes> sample_messages() {
     const std::vector<Message> messages{
         Hello{.token = 7, .game = "game", .players = 1},
         Refusal{Refusal::Reason::full, "the match is full"},
+        Terms{{{"map", "v2"}}, {{"rounds", "3"}}},
         Referral{7, true, {{7, ""}, {8, "peer:1"}}},
         Knock{true, {7, 8}},
         Welcome{1, 2, 3, {{seat, inputs}, {seat, inputs, true}}, 41, value},

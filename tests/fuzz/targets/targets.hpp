@@ -20,6 +20,8 @@ extern const FuzzTarget pages_target;
 extern const FuzzTarget schema_target;
 /// A schema and two states, each ended by the separator: views, the diff, typed decoding and the state encoder.
 extern const FuzzTarget state_target;
+/// The members that a layout leaves out.
+extern const FuzzTarget unmapped_target;
 /// A recording whose rows a forger has changed and given right checksums. The input lists the changes.
 extern const FuzzTarget rows_target;
 /// A log in JSON Lines, or a state dump: import, and the way back through export.
