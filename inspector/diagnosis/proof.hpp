@@ -17,6 +17,8 @@ struct Proof {
     Frame tick = 0;
     /// The tracks that are shown wrong.
     std::vector<std::string> suspects;
+    /// If there is one, the two runs differ in it alone.
+    Mechanism mechanism = Mechanism::none;
 };
 
 }  // namespace forkpoint::analysis

@@ -62,6 +62,17 @@ bool is_lossy_load(const Verdict& verdict) {
 
 }  // namespace
 
+std::string_view name_of(Mechanism mechanism) {
+    constexpr std::string_view names[] = {
+        "", "uninitialised-memory", "address-dependent", "clock-dependent", "thread-dependent", "float-mode"};
+    return names[static_cast<std::size_t>(mechanism)];
+}
+
+std::string_view name_of(How how) {
+    constexpr std::string_view names[] = {"record", "read", "branch", "write"};
+    return names[static_cast<std::size_t>(how)];
+}
+
 std::string_view name_of(Cause cause) {
     return cause_texts[static_cast<std::size_t>(cause)].name;
 }

@@ -20,9 +20,24 @@ enum class Cause : std::uint8_t {
     unrecorded_influence,
 };
 
-/// As in reports: "random-draw", "seat-dependent".
+/// What a result depends on that is no part of the match.
+enum class Mechanism : std::uint8_t {
+    none,
+    uninitialised_memory,
+    address_dependent,
+    clock_dependent,
+    thread_dependent,
+    float_mode,
+};
+
+/// What the game does at a line: makes a record, reads a value that differs, takes another branch, or writes the field.
+enum class How : std::uint8_t { record, read, branch, write };
+
+/// As in reports: "random-draw", "seat-dependent". Empty for Mechanism::none.
 std::string_view name_of(Symptom symptom);
 std::string_view name_of(Cause cause);
+std::string_view name_of(Mechanism mechanism);
+std::string_view name_of(How how);
 
 /// Whether the cause lies outside the tick, so that what the tick then did is only a consequence.
 inline bool comes_from_outside(Cause cause) {
@@ -39,9 +54,32 @@ struct Experiment {
 
 /// A place in the game's source that a verdict points to. A recorded Site only labels a record.
 struct Location {
+    /// Empty, with a line of 0, for code without debug information.
     std::string file;
     std::uint32_t line = 0;
+    std::string function{};
+    /// Where the tracer saw it: the file name of the program or library, and the address as that file has it.
+    std::string module{};
+    std::uint64_t offset = 0;
+    How how = How::record;
+    /// Innermost first, with inlined calls. This location is the first of them that lies in the game's own source.
+    std::vector<Location> stack{};
     bool operator==(const Location&) const = default;
+};
+
+/// A variable outside the state on which the guilty tick depends, or may.
+struct Variable {
+    /// As in the source, with members: `game.pool[3].heat`.
+    std::string name;
+    std::optional<Location> declared;
+    /// In the guilty tick; and last before it, in the bad run.
+    std::optional<Location> read_at;
+    std::optional<Location> written_at;
+    /// In the good run and in the bad one. Empty if not known, and just the first if there is no bad run.
+    std::vector<std::string> values;
+    /// The good run's values of the proven variables, put into the bad run, make it right. Others are candidates.
+    bool proven = false;
+    bool operator==(const Variable&) const = default;
 };
 
 inline Location location_of(const detail::Site& site) {
@@ -65,7 +103,9 @@ struct Verdict {
     Cause cause = Cause::undetermined;
     std::vector<std::string> outliers;  ///< Tracks in the minority. This proves nothing.
     std::vector<std::string> suspects;  ///< Tracks shown wrong by evidence.
+    Mechanism mechanism = Mechanism::none;
     std::optional<Location> location;
+    std::vector<Variable> variables;
     std::vector<Finding> findings;
     std::vector<Experiment> experiments;
     /// What to record or run next, where the cause is undetermined.

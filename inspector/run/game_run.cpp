@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "formats/base/output_file.hpp"
 #include "formats/base/path_text.hpp"
 #include "formats/job/replay_job.hpp"
 #include "inspector/compare/states.hpp"
@@ -48,10 +47,10 @@ std::map<std::string, std::string> variables_for(const GameRun& run) {
     return {{"ASAN_OPTIONS", fmt::format("quarantine_size_mb=0:thread_local_quarantine_size_kb=0:{}", own ? own : "")}};
 }
 
-ProcessResult wait_for_game(const GameRun& run, const std::filesystem::path& job_file, const Launcher& launcher,
+ProcessResult wait_for_game(const PreparedRun& prepared, const Launcher& launcher,
                             const std::function<void(double)>& report) {
-    Launch launch{.command = run.command, .variables = variables_for(run), .time_limit = run.time_limit};
-    launch.command.insert(launch.command.end(), {std::string(formats::replay_flag), formats::path_text(job_file)});
+    const std::filesystem::path& job_file = prepared.job_file;
+    Launch launch = prepared.launch;
     std::optional<std::chrono::steady_clock::time_point> delivered;
     launch.keep_waiting = [&] {
         const formats::ReplayStatus status = formats::read_replay_status(job_file).value_or(formats::ReplayStatus{});
@@ -126,23 +125,29 @@ Track open_replay(const std::shared_ptr<formats::TemporaryFolder>& folder, const
 
 }  // namespace
 
-Track run_game(const Tracks& tracks, const GameRun& run, const Launcher& launcher, const Progress& progress,
-               const std::filesystem::path& shown_as) {
+PreparedRun prepare_run(const Tracks& tracks, const GameRun& run) {
     const auto folder = std::make_shared<formats::TemporaryFolder>();
     const std::filesystem::path place = std::filesystem::absolute(folder->path());
     const std::filesystem::path job_file = place / "job.json";
     const formats::ReplayJob job = job_for(tracks, run, place / "replay.fprec");
     formats::write_replay_job(job_file, job);
+    Launch launch{.command = run.command, .variables = variables_for(run), .time_limit = run.time_limit};
+    launch.command.insert(launch.command.end(), {std::string(formats::replay_flag), formats::path_text(job_file)});
+    return {folder, job_file, job.output, std::move(launch)};
+}
 
+Track run_game(const Tracks& tracks, const GameRun& run, const Launcher& launcher, const Progress& progress,
+               const std::filesystem::path& shown_as) {
+    const PreparedRun prepared = prepare_run(tracks, run);
     const std::string& name = tracks[run.track].name();
     const std::string activity = fmt::format("replaying {} {}", name, mode_name(run.variation.mode));
-    const ProcessResult process = wait_for_game(
-        run, job_file, launcher, [&](double done) { formats::report_progress(progress, activity, done); });
-    const std::optional<formats::ReplayStatus> status = formats::read_replay_status(job_file);
+    const ProcessResult process =
+        wait_for_game(prepared, launcher, [&](double done) { formats::report_progress(progress, activity, done); });
+    const std::optional<formats::ReplayStatus> status = formats::read_replay_status(prepared.job_file);
     Status result =
         status && status->finished ? status->result : explain_silence(tracks[run.track], run, process, status);
     try {
-        if (result) return open_replay(folder, job.output, shown_as);
+        if (result) return open_replay(prepared.folder, prepared.output, shown_as);
     } catch (const formats::Error& error) {
         result = {Code::damaged, error.what()};
     }

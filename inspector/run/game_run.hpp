@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/base/output_file.hpp"
 #include "formats/job/variation.hpp"
 #include "inspector/run/commands.hpp"
 #include "inspector/run/launcher.hpp"
@@ -19,6 +20,17 @@ struct GameRun {
     /// Where states and in-tick records are wanted, if not everywhere.
     std::optional<FrameRange> detail;
 };
+
+/// A run's job, written to a temporary folder, and how to start the game on it.
+struct PreparedRun {
+    std::shared_ptr<formats::TemporaryFolder> folder;
+    std::filesystem::path job_file;
+    std::filesystem::path output;
+    /// Without `keep_waiting`.
+    Launch launch;
+};
+
+PreparedRun prepare_run(const Tracks& tracks, const GameRun& run);
 
 /// The replay, in a temporary file that lives as long as the track, and that messages call `shown_as`. Throws
 /// formats::Error: Code::not_found if the recordings lack what the mode needs, Code::timed_out if the game hangs, and

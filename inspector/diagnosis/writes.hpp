@@ -1,0 +1,31 @@
+#pragma once
+
+#include "inspector/compare/compare.hpp"
+#include "inspector/run/commands.hpp"
+
+namespace forkpoint::analysis {
+
+/// One store to a field.
+struct Write {
+    Location location;
+    std::string before;
+    std::string after;
+};
+
+struct FieldWrites {
+    /// In order. Empty if the tick did not write the field.
+    std::vector<Write> writes;
+    /// The field in the state before the tick, if it was there, and in the state after it.
+    std::optional<std::string> before;
+    std::string after;
+    /// The mode of replay that was watched: the first that gives the track's own state.
+    std::string mode;
+    std::vector<std::string> warnings;
+};
+
+/// Who wrote the field in the tick that made state `frame` of a track. The others lend inputs. Throws formats::Error,
+/// with the reason, if there is no such frame or field, or if the game cannot be replayed or traced.
+FieldWrites find_writes(const Tracks& tracks, std::size_t track, const Games& games, Frame frame,
+                        const std::string& path, const CompareOptions& options = {});
+
+}  // namespace forkpoint::analysis
