@@ -1,6 +1,9 @@
 #include "formats/base/folders.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <forkpoint/detail/hash.hpp>
 
 namespace forkpoint::formats {
 namespace {
@@ -68,6 +71,12 @@ std::string without_folders(std::string_view path) {
 
 std::string shareable_source(std::string_view file) {
     return std::string(starts_outside(file) || starts_at_homes(file) ? last_part(file) : file);
+}
+
+std::string source_root_hash(std::string root) {
+    std::replace(root.begin(), root.end(), '\\', '/');
+    if (!root.ends_with('/')) root += '/';
+    return fmt::format("{:04x}", detail::hash_bytes(std::as_bytes(std::span(root))) & 0xFFFF);
 }
 
 detail::SitePtr shareable_site(const detail::SitePtr& site) {

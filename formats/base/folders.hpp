@@ -14,6 +14,10 @@ detail::SitePtr shareable_site(const detail::SitePtr& site);
 /// The same for every site of a step.
 void make_sites_shareable(detail::Step& step);
 
+/// Tells the source root among the folders of a source file. Four hex digits: too few to confirm a guess at a user's
+/// name. Slashes of either kind, and one at the end, make no difference.
+std::string source_root_hash(std::string root);
+
 /// Takes the folders out of free text, such as a warning, a command or what a game printed.
 class FolderCutter {
 public:

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "formats/base/path_text.hpp"
+
 namespace forkpoint::cli {
 namespace {
 
@@ -10,6 +12,16 @@ formats::Error trouble_with(const analysis::ReportContext& context, Code code, c
     if (context.matches.size() < 2 || code == Code::cancelled) return {code, message};
     return {code, fmt::format("match {} of {} (--match N picks another): {}", context.shown_match + 1,
                               context.matches.size(), message)};
+}
+
+Option source_option(std::filesystem::path& folder) {
+    return {"--source", "DIR", "The root of the game's source, to show the lines that are named",
+            [&folder](const std::string& text) {
+                folder = formats::path_from_text(text);
+                std::error_code ignored;
+                if (!std::filesystem::is_directory(folder, ignored))
+                    throw formats::Error(Code::invalid_argument, "--source needs a folder, and " + text + " is none");
+            }};
 }
 
 }  // namespace
@@ -21,14 +33,16 @@ Options game_options(GameArguments& game, bool optional) {
     Option limit = number_option("--time-limit", game.time_limit,
                                  fmt::format("For each run of the game (default {})", game.time_limit), 1, 1'000'000);
     limit.value_name = "SECONDS";
-    return {commands, flag_option("--keep-folders", game.keep_folders, "Leave folders in JSON and in a report's file"),
-            limit};
+    return {commands, source_option(game.source),
+            flag_option("--keep-folders", game.keep_folders, "Leave folders in JSON and in a report's file"), limit};
 }
 
 analysis::Games games_of(const GameArguments& game, const formats::Tracks& tracks, analysis::ReportContext& context) {
     analysis::Games games = analysis::parse_games(game.commands, tracks);
     games.time_limit = std::chrono::seconds(game.time_limit);
     context.keep_folders = game.keep_folders;
+    context.source = game.source;
+    context.columns = Console::columns();
     context.games.push_back(games.command);
     for (const auto& own : games.by_track) context.games.push_back(own.second);
     return games;
@@ -38,7 +52,8 @@ Options comparison_options(ComparisonArguments& arguments) {
     analysis::CompareOptions& compare = arguments.compare;
     return joined(
         {input_options(arguments.inputs, Files::several, "Compare only these tracks; may be repeated"),
-         {number_option("--frame", compare.frame, "List the fields of this frame, not of the first to diverge")},
+         {number_option("--frame", compare.frame, "List the fields of this frame, not of the first to diverge"),
+          from_option(compare.from)},
          rule_options(compare.diff),
          {number_option("--fallout", compare.fallout_frames,
                         fmt::format("Follow the fallout for N frames (default {})", compare.fallout_frames))},

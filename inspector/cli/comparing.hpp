@@ -1,6 +1,6 @@
 #pragma once
 
-// What the commands that end in a comparison share: diff, report and replay.
+// What the commands that compare tracks or run the game share: diff, report, replay and blame.
 
 #include "inspector/cli/selection.hpp"
 #include "inspector/diagnosis/diagnosis.hpp"
@@ -11,12 +11,13 @@ struct GameArguments {
     std::vector<std::string> commands;
     std::int64_t time_limit = analysis::Games{}.time_limit.count();
     bool keep_folders = false;
+    std::filesystem::path source;
 };
 
 /// --game, which is required unless `optional`, and what goes with it.
 Options game_options(GameArguments& game, bool optional = false);
 
-/// Also tells the report's context of them.
+/// Also tells the report's context of them, of the source folder and of the terminal.
 analysis::Games games_of(const GameArguments& game, const formats::Tracks& tracks, analysis::ReportContext& context);
 
 struct ComparisonArguments {

@@ -12,6 +12,7 @@
 #ifdef _WIN32
 #include <io.h>
 #else
+#include <sys/ioctl.h>
 #include <unistd.h>
 #endif
 
@@ -51,6 +52,14 @@ Console::Console(Colour colour, bool json)
 
 Console::~Console() {
     clear_bar();
+}
+
+std::size_t Console::columns() {
+#ifdef TIOCGWINSZ
+    winsize size{};
+    if (is_terminal(stdout) && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0) return size.ws_col;
+#endif
+    return 0;
 }
 
 std::string Console::heading(std::string_view text) const {

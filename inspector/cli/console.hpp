@@ -23,6 +23,8 @@ public:
     bool wants_json() const { return json_; }
     /// Whether stdout gets colour.
     bool coloured() const { return coloured_; }
+    /// The width of the terminal on stdout; 0 if there is none.
+    static std::size_t columns();
     /// A line of stdout made printable, and bold where there is colour.
     std::string heading(std::string_view text) const;
 

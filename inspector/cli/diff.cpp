@@ -6,7 +6,7 @@ namespace forkpoint::cli {
 namespace {
 
 Outcome run_diff(const ComparisonArguments& arguments, Console& console) {
-    ChosenMatch match = choose_match(arguments.inputs, arguments.compare.diff, console);
+    ChosenMatch match = choose_match(arguments.inputs, arguments.compare, console);
     const analysis::Comparison comparison = analyse(match, arguments, console);
     return comparison_outcome(match.tracks, comparison, match.context, console);
 }

@@ -6,6 +6,10 @@ Option match_option(std::optional<std::size_t>& match, const std::string& help) 
     return number_option("--match", match, help, 1);
 }
 
+Option from_option(Frame& from) {
+    return number_option("--from", from, "Look only from state N on, as after a resync");
+}
+
 Options log_options(formats::OpenOptions& reading) {
     return {text_option("--frame-path", reading.frame_path, "PATH", "Where JSON Lines have the frame, as in meta.tick"),
             text_option("--state-path", reading.state_path, "PATH", "Where they have the state; . is the whole line")};

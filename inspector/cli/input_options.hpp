@@ -11,6 +11,9 @@ namespace forkpoint::cli {
 /// --match, counted from 1.
 Option match_option(std::optional<std::size_t>& match, const std::string& help);
 
+/// --from.
+Option from_option(Frame& from);
+
 /// How to read a log: --frame-path and --state-path.
 Options log_options(formats::OpenOptions& reading);
 

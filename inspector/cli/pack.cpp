@@ -10,23 +10,26 @@ struct PackArguments {
     Inputs inputs;
     Output output;
     bool around_divergence = false;
-    detail::DiffOptions rules;
+    analysis::CompareOptions compare;
 };
 
 Options declare_pack(PackArguments& arguments) {
+    Option from = from_option(arguments.compare.from);
+    from.help = "Cut it down around the first divergence from state N on";
     return joined({input_options(arguments.inputs, Files::several, "Only this track; may be repeated"),
-                   {flag_option("--around-divergence", arguments.around_divergence, "Cut it down to send")},
-                   rule_options(arguments.rules),
+                   {flag_option("--around-divergence", arguments.around_divergence, "Cut it down to send"), from},
+                   rule_options(arguments.compare.diff),
                    output_options(arguments.output, "The recording to write")});
 }
 
 Outcome run_pack(const PackArguments& arguments, Console& console) {
     formats::OutputFile out = output_of(arguments.output, arguments.inputs);
-    const formats::Tracks tracks = arguments.around_divergence
-                                       ? choose_match(arguments.inputs, arguments.rules, console).tracks
-                                       : open_selected(arguments.inputs, console);
-    if (arguments.around_divergence) {
-        const analysis::CompareOptions options{.diff = arguments.rules, .progress = console.progress()};
+    const bool cut_down = arguments.around_divergence || arguments.compare.from > 0;
+    const formats::Tracks tracks = cut_down ? choose_match(arguments.inputs, arguments.compare, console).tracks
+                                            : open_selected(arguments.inputs, console);
+    if (cut_down) {
+        analysis::CompareOptions options = arguments.compare;
+        options.progress = console.progress();
         const analysis::Comparison comparison = analysis::compare(tracks, options);
         out.fill(
             [&] { analysis::pack_around_divergence(tracks, comparison, out.temporary(), false, options.progress); });

@@ -3,6 +3,8 @@
 #include "formats/base/path_text.hpp"
 #include "inspector/cli/comparing.hpp"
 #include "inspector/cli/outputs.hpp"
+#include "inspector/report/blame_tables.hpp"
+#include "inspector/report/text_page.hpp"
 
 namespace forkpoint::cli {
 namespace {
@@ -23,14 +25,20 @@ Outcome run_report(const ReportArguments& arguments, Console& console) {
     refuse_bad_output({arguments.output.file, arguments.output.force || analysis::is_free_for_report(out)},
                       arguments.inputs);
 
-    ChosenMatch match = choose_match(arguments.inputs, arguments.compare.diff, console);
+    ChosenMatch match = choose_match(arguments.inputs, arguments.compare, console);
     const analysis::Comparison comparison = analyse(match, arguments, console);
     analysis::write_report(match.tracks, comparison, out, arguments.output.force, match.context);
     console.warn(comparison.warnings);
     if (console.wants_json())
         return {analysis::render_report(match.tracks, comparison, analysis::ReportFormat::json, match.context)};
-    const std::string which = analysis::match_remark(match.context);
-    return {line(comparison.headline) + (which.empty() ? "" : line(which)) + line("Wrote " + arguments.output.file)};
+    analysis::report::TextPage page(false, Console::columns());
+    std::vector<std::string> sentences = analysis::report::headline_lines(comparison);
+    sentences.insert(sentences.end(),
+                     {analysis::later_desync_remark(comparison), analysis::match_remark(match.context)});
+    std::erase(sentences, "");
+    for (const std::string& sentence : sentences) page.prose("", sentence);
+    page.line("Wrote " + arguments.output.file);
+    return {page.take()};
 }
 
 }  // namespace

@@ -67,7 +67,8 @@ formats::Tracks open_selected(const Inputs& inputs, Console& console) {
     return selected(open_inputs(inputs, console), inputs);
 }
 
-ChosenMatch choose_match(const Inputs& inputs, const detail::DiffOptions& rules, Console& console) {
+ChosenMatch choose_match(const Inputs& inputs, analysis::CompareOptions options, Console& console) {
+    options.progress = console.progress();
     std::vector<formats::Tracks> matches = open_each_match(inputs, console);
     analysis::ReportContext context{.files = input_paths(inputs)};
     context.matches.resize(matches.size());
@@ -84,7 +85,7 @@ ChosenMatch choose_match(const Inputs& inputs, const detail::DiffOptions& rules,
                 matches[i] = selected(std::move(matches[i]), inputs);
             }
             if (matches[i].empty()) continue;
-            context.matches[i] = analysis::compare_match(matches[i], rules, console.progress());
+            context.matches[i] = analysis::compare_match(matches[i], options);
         }
         context.shown_match = analysis::match_to_show(context.matches);
         return {std::move(matches[context.shown_match]), std::move(context)};

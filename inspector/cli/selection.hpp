@@ -42,7 +42,7 @@ struct ChosenMatch {
 };
 
 /// The selected tracks of the match that --match names, else of the one most in need of a look.
-ChosenMatch choose_match(const Inputs& inputs, const detail::DiffOptions& rules, Console& console);
+ChosenMatch choose_match(const Inputs& inputs, analysis::CompareOptions options, Console& console);
 
 /// For a command that works on one track: the one that --track names, else the first file's only track, else its only
 /// track that is no relayed copy or replay.

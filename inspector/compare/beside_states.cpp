@@ -23,7 +23,7 @@ std::vector<FrameRange> agreed_ranges(const Comparison& comparison, const Judge&
     const Frame last = std::min({shared, *comparison.last_equal_frame, judge.together_until(pair)});
     std::vector<FrameRange> ranges;
     for (FrameRange range : judge.tracks()[pair.a].extents()) {
-        range = {std::max(range.first, b->first), std::min(range.last, last)};
+        range = {std::max({range.first, b->first, comparison.from}), std::min(range.last, last)};
         if (range.first <= range.last) ranges.push_back(range);
     }
     return ranges;

@@ -26,7 +26,7 @@ void require_one_match(const Tracks& tracks) {
     }
 }
 
-[[noreturn]] void fail_for_lack_of_frames(const Tracks& tracks, const Scan& scan) {
+[[noreturn]] void fail_for_lack_of_frames(const Tracks& tracks, const Scan& scan, Frame from) {
     if (scan.unchecked_frames > 0) {
         throw Error(Code::not_found,
                     "no shared final frame can be compared: with different schemas or with ignore rules the states are "
@@ -44,7 +44,8 @@ void require_one_match(const Tracks& tracks) {
         }
     }
     throw Error(Code::not_found,
-                "the tracks share no final frame with a state or a checksum to compare: " + listed(holdings));
+                fmt::format("the tracks share no final frame with a state or a checksum to compare{}: {}",
+                            from > 0 ? fmt::format(" from {} on", from) : "", listed(holdings)));
 }
 
 /// Compares two or more tracks.
@@ -58,7 +59,8 @@ public:
 
     /// Absent if hashes turn out to differ over equal fields, as they may for a list that is marked unordered.
     std::optional<Comparison> run() {
-        scan_ = scan_tracks(judge_, options_.progress);
+        result_.from = first_to_look_at();
+        scan_ = scan_tracks(judge_, result_.from, options_.progress);
         result_.compared = scan_.compared;
         result_.took_part = scan_.took_part;
         result_.guessed_until = judge_.guessed_until();
@@ -73,6 +75,7 @@ public:
         } else if (!examine_divergence(scan_.diverged.front().first)) {
             return std::nullopt;
         }
+        result_.later_desync = find_later_desync();
         give_verdict(result_, judge_, scan_, pairs_);
         look_beside_states(result_, judge_, options_.progress);
         if (result_.by_checksum) list_later_fields();
@@ -84,6 +87,33 @@ public:
     }
 
 private:
+    /// The state before the one that was asked for, if a desync begins between the two.
+    Frame first_to_look_at() {
+        const Frame from = options_.from;
+        const auto begins = [&] {
+            return pairs_that(is_divergence, from - 1).empty() && !pairs_that(is_agreement, from - 1).empty() &&
+                   !pairs_that(is_divergence, from).empty();
+        };
+        return from > 0 && begins() ? from - 1 : from;
+    }
+
+    /// A range that ends at a gap or at a failed resync goes on in the next, so the tracks must be seen to agree.
+    std::optional<LaterDesync> find_later_desync() {
+        for (std::size_t i = 1; i < scan_.diverged.size(); ++i) {
+            const Frame frame = scan_.diverged[i].first;
+            const Frame from = scan_.diverged[i - 1].last + 1;
+            if (from == frame) continue;
+            Scan between;
+            for (const FrameRange range : scan_.compared) {
+                if (range.last >= from && range.first < frame)
+                    between.compared.push_back({std::max(range.first, from), range.last});
+            }
+            if (last_agreement(judge_, between, pairs_apart_in(frame), frame - 1, true))
+                return LaterDesync{between.compared.front().first, frame};
+        }
+        return {};
+    }
+
     /// A short tail is what sparse saves leave by chance. With most of a track uncompared, nobody may call it
     /// identical.
     std::int64_t frames_out_of_step() const {
@@ -103,9 +133,9 @@ private:
     }
 
     void examine_agreement() {
-        if (scan_.compared.empty()) fail_for_lack_of_frames(tracks_, scan_);
+        if (scan_.compared.empty()) fail_for_lack_of_frames(tracks_, scan_, result_.from);
         result_.last_equal_frame = last_agreement(judge_, scan_, judge_.pairs(), scan_.compared.back().last, true);
-        if (!result_.last_equal_frame) fail_for_lack_of_frames(tracks_, scan_);
+        if (!result_.last_equal_frame) fail_for_lack_of_frames(tracks_, scan_, result_.from);
         if (scan_.event) result_.guilty_tick = align_tick(tracks_, scan_.event->frame, judge_.guessed_until());
         if (kinship_of(tracks_).same_schema) return;
         // Lists may be empty at either end of a match, and their elements' fields then go unseen.
@@ -226,13 +256,18 @@ private:
         return {};
     }
 
+    std::vector<TrackPair> pairs_that(bool (*stand_so)(Relation), Frame frame) {
+        std::vector<TrackPair> found;
+        judge_.for_each_frame({frame, frame}, [&](Frame, Heads heads) {
+            std::ranges::copy_if(judge_.pairs(), std::back_inserter(found),
+                                 [&](TrackPair pair) { return stand_so(judge_.relate(pair, heads)); });
+        });
+        return found;
+    }
+
     /// The pairs that differ in the frame; all of them if none does.
     std::vector<TrackPair> pairs_apart_in(Frame frame) {
-        std::vector<TrackPair> apart;
-        judge_.for_each_frame({frame, frame}, [&](Frame, Heads heads) {
-            std::ranges::copy_if(judge_.pairs(), std::back_inserter(apart),
-                                 [&](TrackPair pair) { return is_divergence(judge_.relate(pair, heads)); });
-        });
+        const std::vector<TrackPair> apart = pairs_that(is_divergence, frame);
         return apart.empty() ? judge_.pairs() : apart;
     }
 

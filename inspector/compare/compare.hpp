@@ -11,6 +11,8 @@ struct CompareOptions {
     /// How many frames past the divergence to follow its fallout.
     Frame fallout_frames = 300;
     Progress progress;
+    /// Look only at this state and later ones. If a desync begins in it, the tick that made it is looked at too.
+    Frame from = 0;
 };
 
 /// Everything that the recordings alone can tell. Throws formats::Error if the tracks cannot be compared.

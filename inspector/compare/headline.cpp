@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "inspector/compare/steps.hpp"
+#include "inspector/model/blame_words.hpp"
 #include "inspector/model/wording.hpp"
 
 namespace forkpoint::analysis {
@@ -95,8 +96,11 @@ std::string what_differs(const Comparison& comparison) {
         return fmt::format("State {} already differs as {} adopted it{}", frame, comparison.sides[*comparison.adopter],
                            fields);
     }
+    if (began_before_from(comparison))
+        return fmt::format("State {}, the first that was looked at, already differs{}", frame, fields);
     if (comparison.exact) {
-        return fmt::format("State {} is the first that differs{}", frame,
+        const std::string state = comparison.from > 0 ? fmt::format("From {} on, state", comparison.from) : "State";
+        return fmt::format("{} {} is the first that differs{}", state, frame,
                            comparison.by_checksum ? ", by the game's checksum" : fields);
     }
     if (!comparison.last_equal_frame)
@@ -104,15 +108,13 @@ std::string what_differs(const Comparison& comparison) {
     return fmt::format("The tracks diverged between frames {} and {}{}", *comparison.last_equal_frame, frame, fields);
 }
 
-}  // namespace
-
-std::string headline_of(const Comparison& comparison) {
-    if (!comparison.diverged) return agreement_headline(comparison);
+/// What differs and why, in one sentence, where no variable is proven.
+std::string divergence_sentence(const Comparison& comparison) {
     const Verdict& verdict = comparison.verdict;
     std::vector<std::string> clauses;
     // Beside a cause, only a stray draw says enough to be worth the words.
     const TickAlignment* tick = telling_tick(comparison);
-    const bool tick_matters = verdict.cause == Cause::undetermined ||
+    const bool tick_matters = meaning_of(verdict).empty() ||
                               (verdict.symptom == Symptom::random_draw && !comes_from_outside(verdict.cause)) ||
                               (verdict.cause == Cause::write_outside_tick && parts_between_ticks(tick));
     if (tick_matters && tick && tick->parting) {
@@ -124,7 +126,7 @@ std::string headline_of(const Comparison& comparison) {
         }
     }
     const bool already_said = verdict.cause == Cause::setup_differs && !comparison.first_diverging_frame;
-    if (verdict.cause != Cause::undetermined && !already_said) {
+    if (!meaning_of(verdict).empty() && !already_said) {
         clauses.emplace_back(meaning_of(verdict));
         if (const auto names = setup_mismatches(comparison); !names.empty())
             clauses.back() += " (" + listed(names) + ")";
@@ -141,6 +143,19 @@ std::string headline_of(const Comparison& comparison) {
                             verdict.outliers.size() == 1 ? "is" : "are");
     }
     return text + '.';
+}
+
+}  // namespace
+
+std::string headline_of(const Comparison& comparison) {
+    if (!comparison.diverged) {
+        return agreement_headline(comparison) +
+               (comparison.from > 0 ? fmt::format(" Frames before {} were not looked at.", comparison.from) : "");
+    }
+    const std::string blamed = blame_sentence(comparison.verdict);
+    const std::string details = blame_details(comparison);
+    return (blamed.empty() ? divergence_sentence(comparison) : what_differs(comparison) + ". " + blamed) +
+           (details.empty() ? "" : ' ' + details);
 }
 
 }  // namespace forkpoint::analysis

@@ -17,9 +17,11 @@ MatchResult result_of(const Comparison& comparison) {
             comparison.headline};
 }
 
-MatchResult compare_match(const Tracks& tracks, const detail::DiffOptions& rules, const Progress& progress) {
+MatchResult compare_match(const Tracks& tracks, CompareOptions options) {
+    options.frame.reset();
+    options.fallout_frames = 0;
     try {
-        return result_of(compare(tracks, {.diff = rules, .fallout_frames = 0, .progress = progress}));
+        return result_of(compare(tracks, options));
     } catch (const formats::Error& error) {
         if (error.code() == Code::cancelled) throw;
         return {MatchStatus::trouble, error.what()};

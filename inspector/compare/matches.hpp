@@ -20,7 +20,7 @@ struct MatchResult {
 MatchResult result_of(const Comparison& comparison);
 
 /// A match that cannot be compared is `trouble`; only cancelling throws.
-MatchResult compare_match(const Tracks& tracks, const detail::DiffOptions& rules, const Progress& progress);
+MatchResult compare_match(const Tracks& tracks, CompareOptions options);
 
 /// The first that diverges, else the first that could not be compared, else the first that agrees.
 std::size_t match_to_show(const std::vector<MatchResult>& results);

@@ -24,14 +24,14 @@ Frame next_stride(Frame stride, bool found_frames) {
     return found_frames ? stretch_frames : std::min(stride, std::numeric_limits<Frame>::max() / 4) * 2;
 }
 
-/// From the second earliest start to the second latest end.
-std::optional<FrameRange> shared_span(const Judge& judge) {
+/// From the second earliest start, or `from` if that is later, to the second latest end.
+std::optional<FrameRange> shared_span(const Judge& judge, Frame from) {
     std::vector<Frame> firsts;
     std::vector<Frame> lasts;
     for (std::size_t track = 0; track < judge.tracks().size(); ++track) {
         const std::optional<FrameRange> frames = judge.frames(track);
         if (!frames) continue;
-        firsts.push_back(frames->first);
+        firsts.push_back(std::max(frames->first, from));
         lasts.push_back(frames->last);
     }
     if (firsts.size() < 2) return std::nullopt;
@@ -145,8 +145,8 @@ public:
         }
     }
 
-    Scan run() {
-        const std::optional<FrameRange> span = shared_span(judge_);
+    Scan run(Frame from) {
+        const std::optional<FrameRange> span = shared_span(judge_, from);
         Frame stride = stretch_frames;
         for (Frame frame = span ? span->first : 0; span;) {
             const FrameRange stretch = stretch_from(frame, span->last, stride);
@@ -360,8 +360,8 @@ private:
 
 }  // namespace
 
-Scan scan_tracks(Judge& judge, const Progress& progress) {
-    return Scanner(judge, progress).run();
+Scan scan_tracks(Judge& judge, Frame from, const Progress& progress) {
+    return Scanner(judge, progress).run(from);
 }
 
 std::optional<Frame> last_agreement(Judge& judge, const Scan& scan, std::span<const TrackPair> pairs, Frame from,

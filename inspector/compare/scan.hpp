@@ -35,7 +35,8 @@ struct Scan {
     std::vector<bool> took_part;
 };
 
-Scan scan_tracks(Judge& judge, const Progress& progress);
+/// Frames before `from` are left out.
+Scan scan_tracks(Judge& judge, Frame from, const Progress& progress);
 
 /// The last frame up to `from` at which one of the pairs agrees.
 std::optional<Frame> last_agreement(Judge& judge, const Scan& scan, std::span<const TrackPair> pairs, Frame from,

@@ -77,6 +77,7 @@ void explain_conflict(Comparison& comparison, const Track& track, const detail::
 
 void compare_passes(Comparison& comparison, const Track& track, const CompareOptions& options) {
     std::vector<detail::Conflict> conflicts = track.conflicts();
+    std::erase_if(conflicts, [&](const detail::Conflict& conflict) { return conflict.frame < options.from; });
     std::stable_sort(conflicts.begin(), conflicts.end(),
                      [](const auto& a, const auto& b) { return a.frame < b.frame; });
     std::vector<FrameRange>& ranges = comparison.diverged_ranges;
@@ -90,7 +91,9 @@ void compare_passes(Comparison& comparison, const Track& track, const CompareOpt
             ranges.push_back({conflict.frame, conflict.frame});
         ranges.back().last = conflict.frame;
     }
-    if (track.summary().frames) comparison.compared = {*track.summary().frames};
+    comparison.from = first ? std::min(options.from, std::max<Frame>(first->frame - 1, 0)) : options.from;
+    if (const auto& held = track.summary().frames; held && comparison.from <= held->last)
+        comparison.compared = {{std::max(held->first, comparison.from), held->last}};
     if (first_in_events) comparison.first_event_mismatch = first_in_events->frame - 1;
     if (first) {
         comparison.first_diverging_frame = first->frame;
@@ -112,9 +115,10 @@ void compare_passes(Comparison& comparison, const Track& track, const CompareOpt
         comparison.guilty_tick = align_conflict(*shown);
         explain_conflict(comparison, track, *shown);
     } else {
-        if (!track.summary().frames) {
+        if (comparison.compared.empty()) {
             throw formats::Error(Code::not_found,
-                                 fmt::format("{} has no final frame, so there is nothing to compare", track.name()));
+                                 fmt::format("{} has no final frame{}, so there is nothing to compare", track.name(),
+                                             options.from > 0 ? fmt::format(" from {} on", options.from) : ""));
         }
         comparison.last_equal_frame = track.summary().frames->last;
         comparison.verdict.next_step = "To compare it with another peer, add that peer's file.";

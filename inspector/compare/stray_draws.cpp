@@ -31,10 +31,11 @@ bool same_line(const TickRecord& a, const TickRecord& b) {
 
 class DrawTracer {
 public:
-    DrawTracer(const Tracks& tracks, std::span<const TrackPair> pairs, Frame guilty, const Progress& progress)
+    DrawTracer(const Tracks& tracks, std::span<const TrackPair> pairs, Frame from, Frame guilty,
+               const Progress& progress)
         : tracks_(tracks),
           wanted_(tracks.size()),
-          ticks_{std::max<Frame>(guilty - draw_lookback, 0), guilty},
+          ticks_{std::max(guilty - draw_lookback, from), guilty},
           progress_(progress) {
         for (const TrackPair pair : pairs) wanted_[pair.a] = wanted_[pair.b] = true;
     }
@@ -110,7 +111,7 @@ private:
 
 void examine_tick(Comparison& comparison, const Tracks& tracks, std::span<const TrackPair> pairs, Frame tick,
                   const Progress& progress) {
-    const DrawTracer tracer(tracks, pairs, tick, progress);
+    const DrawTracer tracer(tracks, pairs, comparison.from, tick, progress);
     TickAlignment alignment = tracer.align(tick, true);
     if (std::ranges::none_of(pairs, [&](TrackPair pair) { return alignment.known[pair.a] && alignment.known[pair.b]; }))
         return;

@@ -93,6 +93,10 @@ private:
         } else if (explain_by_changed_states(comparison_, tracks_, pairs_)) {
             comparison_.guilty_tick.reset();
             comparison_.stray_tick.reset();
+        } else if (began_before_from(comparison_)) {
+            verdict_.note("began-earlier",
+                          fmt::format("The desync began before state {}, in frames that were not looked at.", frame));
+            advise("Give --from a frame at which the states agree, such as that of a resync, or leave it out.");
         } else if (frame == 0) {
             explain_start();
         } else if (comparison_.exact) {
@@ -136,7 +140,7 @@ private:
                     "something that the state lacks.",
                     scan_.checksum->frame));
         }
-        if (comparison_.fields.empty())
+        if (comparison_.fields.empty() && !began_before_from(comparison_))
             advise(advice_for_fields(frame), can_replay(tracks_) && !comparison_.by_checksum);
         if (verdict_.cause == Cause::undetermined && !kinship_of(tracks_).same_build) {
             verdict_.note("builds-differ", "The tracks come from different builds.");
@@ -277,7 +281,7 @@ private:
 
     /// For the ticks between two states that could be compared.
     void look_for_unseen_input_mismatch(Frame last_tick) {
-        if (comparison_.exact) return;
+        if (comparison_.exact || began_before_from(comparison_)) return;
         const TrackPair pair = pairs_.front();
         const Frame first = std::max(comparison_.last_equal_frame.value_or(0), last_tick - unseen_ticks);
         if (const auto tick = first_input_mismatch(judge_, pair, {first, last_tick}, {})) {

@@ -21,11 +21,11 @@ void warn_about_gaps(std::vector<std::string>& warnings, const Track& track) {
 }
 
 /// A write between ticks may be undone by a rollback, or be the same on every peer, and still do harm another day.
-void warn_about_outside_write(std::vector<std::string>& warnings, const Track& track) {
+void warn_about_outside_write(std::vector<std::string>& warnings, const Track& track, Frame from) {
     if (!track.info().guard || track.info().origin == detail::Origin::replay) return;
     for (const FrameRange extent : track.extents()) {
         for (const detail::FrameHead& head : track.heads(extent)) {
-            const auto record = track.read(head.frame, steps_only);
+            const auto record = head.frame < from ? std::nullopt : track.read(head.frame, steps_only);
             if (!record) continue;
             for (const detail::Step& step : record->steps) {
                 if (step.outside_write.empty()) continue;
@@ -44,21 +44,23 @@ void warn_about_tracks(Comparison& comparison, const Tracks& tracks) {
     std::vector<std::string>& warnings = comparison.warnings;
     for (const Track& track : tracks) {
         // First, since reading may bring damage to light.
-        if (!comparison.diverged) warn_about_outside_write(warnings, track);
+        if (!comparison.diverged) warn_about_outside_write(warnings, track, comparison.from);
         for (std::string& warning : track.warnings()) {
             if (std::count(warnings.begin(), warnings.end(), warning) == 0) warnings.push_back(std::move(warning));
         }
         warn_about_gaps(warnings, track);
         if (comparison.diverged) continue;
         const std::vector<detail::Note> notes = track.notes();
-        const auto alarm =
-            std::find_if(notes.begin(), notes.end(), [](const detail::Note& note) { return note.kind == "alarm"; });
+        const auto alarm = std::ranges::find_if(
+            notes, [&](const detail::Note& note) { return note.kind == "alarm" && note.frame >= comparison.from; });
         if (alarm != notes.end()) {
             warnings.push_back(
                 fmt::format("{} raised an alarm at frame {}{}, and what was compared does not explain it.",
                             track.name(), alarm->frame, alarm->text.empty() ? "" : " (" + alarm->text + ")"));
         }
-        if (tracks.size() > 1 && track.info().origin != detail::Origin::replay && !track.conflicts().empty()) {
+        const auto is_looked_at = [&](const detail::Conflict& conflict) { return conflict.frame >= comparison.from; };
+        if (tracks.size() > 1 && track.info().origin != detail::Origin::replay &&
+            std::ranges::any_of(track.conflicts(), is_looked_at)) {
             warnings.push_back(
                 fmt::format("{} contradicts itself about a state. Compare it alone to see how.", track.name()));
         }

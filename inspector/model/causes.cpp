@@ -47,6 +47,30 @@ constexpr CauseText cause_texts[] = {
      "as inputs, or switch them off in a match."},
 };
 
+/// In the order of the enumeration.
+constexpr CauseText mechanism_texts[] = {
+    {"", "", ""},
+    {"uninitialised-memory", "the tick reads memory that was never set, or that was freed",
+     "Give every member and local a value where it is made: use calloc, {} or a default member initialiser. Drop "
+     "pointers to what has been freed or moved. Valgrind or MemorySanitizer on a replay finds the others of its kind."},
+    {"address-dependent", "the result depends on where objects lie in memory",
+     "Never sort, hash or break a tie by a pointer. Key such containers by an id that is part of the state, or sort "
+     "by that id before going through them."},
+    {"clock-dependent", "the tick reads a clock, or the system's random numbers",
+     "Count time in ticks, and give work a budget in steps, not in milliseconds. Draw from a generator that is part "
+     "of the state, with a seed that all peers share."},
+    {"thread-dependent", "the result depends on the number of cores, or on which thread runs first",
+     "Split the work into a fixed number of parts, whatever the machine has. Join every job before its result is "
+     "read, and merge the results in a fixed order."},
+    {"float-mode", "the peers ran the tick in different floating-point modes",
+     "Set the rounding mode and flush-to-zero before each tick, on every thread that takes part. A graphics or audio "
+     "driver, or a library built with fast math, may change them at any time."},
+};
+
+constexpr std::string_view fix_for_unsaved_variable =
+    "Put what is named into the state, or rebuild it from the state at the start of every tick. The sync test finds "
+    "most others of its kind on one machine.";
+
 constexpr std::string_view fix_for_floats_of_builds =
     "Build all peers with the same floating-point settings: no fast math and no fused multiply-add "
     "(-ffp-contract=off, /fp:precise). Avoid the platform's sin, pow, sort and hash tables, or use fixed point.";
@@ -60,12 +84,21 @@ bool is_lossy_load(const Verdict& verdict) {
            std::ranges::count(verdict.findings, "state-changed-by-load", &Finding::code) > 0;
 }
 
+/// A float that got another argument or another draw is as far off as an integer would be.
+bool differs_as_floats_do(const Comparison& comparison) {
+    return comparison.verdict.symptom != Symptom::random_draw &&
+           std::ranges::any_of(comparison.fields, [](const FieldFinding& field) { return field.diff.rounding; });
+}
+
+const CauseText& text_for(const Verdict& verdict) {
+    return verdict.mechanism == Mechanism::none ? cause_texts[static_cast<std::size_t>(verdict.cause)]
+                                                : mechanism_texts[static_cast<std::size_t>(verdict.mechanism)];
+}
+
 }  // namespace
 
 std::string_view name_of(Mechanism mechanism) {
-    constexpr std::string_view names[] = {
-        "", "uninitialised-memory", "address-dependent", "clock-dependent", "thread-dependent", "float-mode"};
-    return names[static_cast<std::size_t>(mechanism)];
+    return mechanism_texts[static_cast<std::size_t>(mechanism)].name;
 }
 
 std::string_view name_of(How how) {
@@ -79,16 +112,17 @@ std::string_view name_of(Cause cause) {
 
 std::string_view meaning_of(const Verdict& verdict) {
     if (is_lossy_load(verdict)) return "a load does not give back what was saved";
-    return cause_texts[static_cast<std::size_t>(verdict.cause)].meaning;
+    return text_for(verdict).meaning;
 }
 
 std::string_view usual_fix(const Comparison& comparison) {
-    const Cause cause = comparison.verdict.cause;
-    const bool floats =
-        std::ranges::any_of(comparison.fields, [](const FieldFinding& field) { return field.diff.ulps.has_value(); });
-    if (is_lossy_load(comparison.verdict)) return fix_for_lossy_load;
-    if (cause == Cause::build_differs && floats) return fix_for_floats_of_builds;
-    return cause_texts[static_cast<std::size_t>(cause)].fix;
+    const Verdict& verdict = comparison.verdict;
+    if (verdict.mechanism != Mechanism::none) return text_for(verdict).fix;
+    if (is_lossy_load(verdict)) return fix_for_lossy_load;
+    if (verdict.cause == Cause::snapshot_incomplete && std::ranges::any_of(verdict.variables, &Variable::proven))
+        return fix_for_unsaved_variable;
+    if (verdict.cause == Cause::build_differs && differs_as_floats_do(comparison)) return fix_for_floats_of_builds;
+    return text_for(verdict).fix;
 }
 
 }  // namespace forkpoint::analysis

@@ -57,6 +57,14 @@ struct OtherBytes {
     std::optional<std::size_t> offset;
 };
 
+/// The next desync of a match whose states came to agree again.
+struct LaterDesync {
+    /// The first frame at which they agree again, from which to look.
+    Frame from = 0;
+    /// The first that differs after it.
+    Frame frame = 0;
+};
+
 enum class SetupPart : std::uint8_t { must_match, option, environment };
 
 struct SetupRow {
@@ -70,13 +78,15 @@ struct SetupRow {
 
 struct Comparison {
     bool diverged = false;
-    /// One plain sentence that says it all.
+    /// A plain sentence that says it all, and a few more where there is a variable or a traced line to name.
     std::string headline;
     /// What the columns of fields and records stand for: the tracks' names, or the two passes of a single track.
     std::vector<std::string> sides;
     /// Set where a single track contradicts itself. The sides are then its two passes, or a state before and after.
     std::optional<detail::Conflict> conflict;
 
+    /// The first state that was looked at, if not the start. It may be the one before CompareOptions::from.
+    Frame from = 0;
     /// The stretches that at least two tracks hold as final, or reached on the same guesses.
     std::vector<FrameRange> compared;
     /// For each of two or more tracks, the last frame that is compared although it is not final; -1 if there is none.
@@ -88,6 +98,7 @@ struct Comparison {
     std::optional<Frame> first_checksum_mismatch;
     std::optional<Frame> first_event_mismatch;
     std::vector<FrameRange> diverged_ranges;
+    std::optional<LaterDesync> later_desync;
     /// The sides that hold the first diverging frame, grouped by equal state, the largest group first.
     std::vector<std::vector<std::size_t>> groups;
 
@@ -139,7 +150,12 @@ inline const TickAlignment* telling_tick(const Comparison& comparison) {
     return tick ? &*tick : nullptr;
 }
 
-/// A sentence or two on how the verdict's fault is usually fixed. Empty if the cause is undetermined.
+/// Whether the desync began before the frames that were looked at, so that no tick among them is to blame.
+inline bool began_before_from(const Comparison& comparison) {
+    return comparison.from > 0 && comparison.first_diverging_frame && !comparison.last_equal_frame;
+}
+
+/// A sentence or two on how the verdict's fault is usually fixed. Empty if neither cause nor mechanism is known.
 std::string_view usual_fix(const Comparison& comparison);
 
 }  // namespace forkpoint::analysis

@@ -64,6 +64,8 @@ struct Location {
     How how = How::record;
     /// Innermost first, with inlined calls. This location is the first of them that lies in the game's own source.
     std::vector<Location> stack{};
+    /// Whether it lies in the C library, the standard library or Forkpoint. Reports fold such frames of a stack.
+    bool foreign = false;
     bool operator==(const Location&) const = default;
 };
 
@@ -80,6 +82,16 @@ struct Variable {
     /// The good run's values of the proven variables, put into the bad run, make it right. Others are candidates.
     bool proven = false;
     bool operator==(const Variable&) const = default;
+};
+
+/// The good run and the bad one, in words that can follow a value: "on a straight run", "after B's rollback from 209".
+struct Contrast {
+    /// The tick in which they part. It may come before the one in which the peers do.
+    Frame tick = 0;
+    std::string good;
+    /// Empty if there is no bad run.
+    std::string bad;
+    bool operator==(const Contrast&) const = default;
 };
 
 inline Location location_of(const detail::Site& site) {
@@ -106,6 +118,8 @@ struct Verdict {
     Mechanism mechanism = Mechanism::none;
     std::optional<Location> location;
     std::vector<Variable> variables;
+    /// The runs on which a traced location and the variables rest.
+    std::optional<Contrast> contrast;
     std::vector<Finding> findings;
     std::vector<Experiment> experiments;
     /// What to record or run next, where the cause is undetermined.
@@ -117,7 +131,8 @@ struct Verdict {
     void note(std::string_view code, std::string text);
 };
 
-/// What the cause means, as a clause: "the tick depends on which player is local". Empty if undetermined.
+/// What the mechanism or else the cause means, as a clause: "the tick depends on which player is local". Empty if
+/// neither is known.
 std::string_view meaning_of(const Verdict& verdict);
 /// The texts of the findings.
 std::vector<std::string> evidence_of(const Verdict& verdict);

@@ -2,17 +2,28 @@
 
 #include <fmt/format.h>
 
+#include "formats/base/folders.hpp"
 #include "formats/base/names.hpp"
 #include "inspector/model/comparison.hpp"
 
 namespace forkpoint::analysis {
 
 std::string describe(const detail::Site& site) {
-    return describe(location_of(site));
+    return fmt::format("{}:{}", site.file, site.line);
 }
 
 std::string describe(const Location& location) {
-    return fmt::format("{}:{}", location.file, location.line);
+    if (location.file.empty()) {
+        const std::string module = location.module.empty() ? "" : formats::shareable_source(location.module) + '+';
+        return fmt::format("{}{:#x}", module, location.offset);
+    }
+    return describe(detail::Site{formats::shareable_source(location.file), location.line});
+}
+
+std::string describe_with_function(const Location& location) {
+    constexpr std::size_t longest_function = 80;
+    return describe(location) +
+           (location.function.empty() ? "" : " in " + abridged(location.function, longest_function));
 }
 
 std::string describe(const detail::SitePtr& site) {
@@ -101,6 +112,18 @@ std::string_view name_of(Change change) {
 std::string_view name_of(Symptom symptom) {
     constexpr std::string_view names[] = {"none", "random-draw", "order", "presence", "float-rounding", "value"};
     return names[static_cast<std::size_t>(symptom)];
+}
+
+std::string abridged(std::string_view text, std::size_t most) {
+    if (text.size() <= most) return std::string(text);
+    while (most > 0 && (text[most] & 0xC0) == 0x80) --most;
+    return std::string(text.substr(0, most)) + "...";
+}
+
+std::string capitalised(std::string_view text) {
+    std::string result(text);
+    if (!result.empty() && result[0] >= 'a' && result[0] <= 'z') result[0] = static_cast<char>(result[0] - 'a' + 'A');
+    return result;
 }
 
 std::string listed(std::span<const std::string> items) {

@@ -13,7 +13,10 @@ namespace forkpoint::analysis {
 /// "samples/coin_chase/game.cpp:57"; empty for a null site.
 std::string describe(const detail::Site& site);
 std::string describe(const detail::SitePtr& site);
+/// "ai.c:93", with no folder from outside the source root; "game+0x1a2b" for code without debug information.
 std::string describe(const Location& location);
+/// "ai.c:93 in pick_goal".
+std::string describe_with_function(const Location& location);
 /// "41" or "41-128".
 std::string describe(formats::FrameRange range);
 /// "41-128, 300 and 2 more".
@@ -44,6 +47,10 @@ std::string_view name_of(detail::LoadCause cause);
 /// "value", "presence", "order" or "type".
 std::string_view name_of(Change change);
 
+/// The text, or if it is longer than `most` bytes its start and "...".
+std::string abridged(std::string_view text, std::size_t most);
+/// With its first letter in upper case.
+std::string capitalised(std::string_view text);
 /// "A", "A and B", "A, B and C".
 std::string listed(std::span<const std::string> items);
 /// "1 frame", "2 frames".

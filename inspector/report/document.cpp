@@ -44,13 +44,6 @@ std::vector<std::string> names_of(const Tracks& tracks) {
     return names;
 }
 
-void cut_to(Table& table, std::size_t most_rows) {
-    if (table.rows.size() <= most_rows) return;
-    table.note =
-        fmt::format("... and {} more.{}{}", table.rows.size() - most_rows, table.note.empty() ? "" : " ", table.note);
-    table.rows.resize(most_rows);
-}
-
 /// Where all sides say the same, it is said once, so that the rows that differ stand out.
 void fold_if_alike(Row& row, std::size_t first_side) {
     const auto sides = std::span(row.cells).subspan(first_side);
@@ -225,10 +218,43 @@ std::optional<Frame> end_of_first_divergence(const Comparison& comparison, Frame
     return std::nullopt;
 }
 
+/// When the game's own checksum noticed the divergence. Empty if there is nothing to say.
+std::string checksum_remark(const Tracks& tracks, const Comparison& comparison) {
+    if (!comparison.first_diverging_frame || comparison.by_checksum || comparison.conflict) return {};
+    const Frame frame = *comparison.first_diverging_frame;
+    if (const auto noticed = comparison.first_checksum_mismatch) {
+        if (*noticed <= frame) return *noticed == frame ? "The game's own checksum noticed at once." : "";
+        if (const auto end = end_of_first_divergence(comparison, *noticed)) {
+            return fmt::format(
+                "The states agree again after frame {}, so the game's own checksum never noticed this; it first "
+                "differs at frame {}.",
+                *end, *noticed);
+        }
+        return fmt::format("The game's own checksum only noticed at frame {}, {} later.", *noticed,
+                           counted(*noticed - frame, "frame"));
+    }
+    const auto has_checksum = [&](const Track& track) {
+        const auto heads = track.heads({frame, frame});
+        return !heads.empty() && heads[0].checksum;
+    };
+    return std::all_of(tracks.begin(), tracks.end(), has_checksum) ? "The game's own checksum never noticed." : "";
+}
+
 }  // namespace
+
+void cut_to(Table& table, std::size_t most_rows) {
+    if (table.rows.size() <= most_rows) return;
+    table.note =
+        fmt::format("... and {} more.{}{}", table.rows.size() - most_rows, table.note.empty() ? "" : " ", table.note);
+    table.rows.resize(most_rows);
+}
 
 bool Table::has_signs() const {
     return std::any_of(rows.begin(), rows.end(), [](const Row& row) { return row.differs || row.pivotal; });
+}
+
+Link link_to(const Location& location) {
+    return location.file.empty() ? Link() : Link(location);
 }
 
 std::string change_remark(const FieldDiff& diff) {
@@ -252,11 +278,14 @@ std::vector<Fact> verdict_facts(const Comparison& comparison) {
         facts.push_back({"Symptom", std::string(name_of(verdict.symptom))});
         facts.push_back({"Cause", std::string(name_of(verdict.cause))});
     }
+    if (verdict.mechanism != Mechanism::none) facts.push_back({"Mechanism", std::string(name_of(verdict.mechanism))});
     if (!verdict.suspects.empty()) facts.push_back({"Suspects", listed(verdict.suspects)});
     if (!verdict.outliers.empty()) facts.push_back({"Outliers", listed(verdict.outliers)});
-    if (verdict.location)
-        facts.push_back({comes_from_outside(verdict.cause) ? "First seen at" : "Location", describe(*verdict.location),
-                         Tone::code, *verdict.location});
+    if (const auto& location = verdict.location) {
+        const bool is_consequence = comes_from_outside(verdict.cause) && location->how == How::record;
+        facts.push_back({is_consequence ? "First seen at" : "Location", describe_with_function(*location), Tone::code,
+                         link_to(*location)});
+    }
     return facts;
 }
 
@@ -293,25 +322,11 @@ std::vector<Fact> rule_facts(const detail::DiffOptions& rules) {
     return facts;
 }
 
-std::string checksum_remark(const Tracks& tracks, const Comparison& comparison) {
-    if (!comparison.first_diverging_frame || comparison.by_checksum || comparison.conflict) return {};
-    const Frame frame = *comparison.first_diverging_frame;
-    if (const auto noticed = comparison.first_checksum_mismatch) {
-        if (*noticed <= frame) return *noticed == frame ? "The game's own checksum noticed at once." : "";
-        if (const auto end = end_of_first_divergence(comparison, *noticed)) {
-            return fmt::format(
-                "The states agree again after frame {}, so the game's own checksum never noticed this; it first "
-                "differs at frame {}.",
-                *end, *noticed);
-        }
-        return fmt::format("The game's own checksum only noticed at frame {}, {} later.", *noticed,
-                           counted(*noticed - frame, "frame"));
-    }
-    const auto has_checksum = [&](const Track& track) {
-        const auto heads = track.heads({frame, frame});
-        return !heads.empty() && heads[0].checksum;
-    };
-    return std::all_of(tracks.begin(), tracks.end(), has_checksum) ? "The game's own checksum never noticed." : "";
+std::vector<std::string> remarks_of(const Tracks& tracks, const Comparison& comparison, const ReportContext& context) {
+    std::vector<std::string> remarks{checksum_remark(tracks, comparison), later_desync_remark(comparison),
+                                     match_remark(context)};
+    std::erase(remarks, "");
+    return remarks;
 }
 
 std::optional<Frame> tick_of_interest(const Comparison& comparison) {

@@ -13,6 +13,9 @@ enum class Tone : std::uint8_t { plain, code, faint };
 /// What a text stands for, so that a window can lead there: frames, a field's path or a line of the source.
 using Link = std::variant<std::monostate, FrameRange, std::string, Location>;
 
+/// None for code without debug information.
+Link link_to(const Location& location);
+
 struct Cell {
     std::string text;
     Tone tone = Tone::plain;
@@ -35,6 +38,8 @@ struct Table {
     std::vector<Row> rows;
     /// Said below the rows, or in their place.
     std::string note;
+    /// Whether the rows are lines of source, each with its number and its text. A row with no number skips some.
+    bool is_listing = false;
 
     bool empty() const { return rows.empty() && note.empty(); }
     /// Whether any row is marked as differing or pivotal.
@@ -55,7 +60,7 @@ std::string change_remark(const FieldDiff& diff);
 enum class Standing : std::uint8_t { diverged, inconclusive, identical };
 Standing standing_of(const Comparison& comparison);
 
-/// Symptom, cause, suspects, outliers and location, as far as there are any.
+/// Symptom, cause, mechanism, suspects, outliers and location, as far as there are any.
 std::vector<Fact> verdict_facts(const Comparison& comparison);
 /// The usual fix and the next step, as far as there are any.
 std::vector<Fact> advice_of(const Comparison& comparison);
@@ -63,8 +68,8 @@ std::vector<Fact> advice_of(const Comparison& comparison);
 std::vector<Fact> facts_of(const Tracks& tracks, const Comparison& comparison);
 /// The rules that the comparison was made under, one fact for each kind.
 std::vector<Fact> rule_facts(const detail::DiffOptions& rules);
-/// A sentence on when the game's own checksum noticed the divergence. Empty if there is nothing to say.
-std::string checksum_remark(const Tracks& tracks, const Comparison& comparison);
+/// The sentences that follow the headline: on the checksum, a later desync and the other matches.
+std::vector<std::string> remarks_of(const Tracks& tracks, const Comparison& comparison, const ReportContext& context);
 /// The tick around which there is something to show.
 std::optional<Frame> tick_of_interest(const Comparison& comparison);
 
@@ -86,15 +91,17 @@ std::string environment_entry(const Track& track, const std::string& name);
 bool is_start_time(const SetupRow& row);
 
 inline constexpr std::size_t most_report_rows = 100;
+/// Leaves out the rows beyond `most_rows`, and says so in the note.
+void cut_to(Table& table, std::size_t most_rows);
 /// The tables that follow the fields and the verdict in a full report, without the empty ones.
 std::vector<Table> detail_tables(const Tracks& tracks, const Comparison& comparison, const Sharing& sharing);
 
 std::string render_text(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
-                        bool coloured);
+                        std::span<const Table> listings, bool coloured);
 std::string render_markdown(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
-                            const Sharing& sharing);
+                            std::span<const Table> listings, const Sharing& sharing);
 std::string render_json(const Tracks& tracks, const Comparison& comparison, const ReportContext& context);
 std::string render_html(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
-                        const Sharing& sharing);
+                        std::span<const Table> listings, const Sharing& sharing);
 
 }  // namespace forkpoint::analysis::report

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "inspector/model/wording.hpp"
-#include "inspector/report/document.hpp"
+#include "inspector/report/blame_tables.hpp"
 #include "inspector/report/html_template.hpp"
 #include "inspector/report/report.hpp"
 #include "inspector/report/timeline.hpp"
@@ -53,14 +53,16 @@ Data fact_data(const Fact& fact) {
     return texts({{"label", fact.label}, {"text", fact.text}, {"tone", tone_class(fact.tone)}});
 }
 
+Data cell_data(const Cell& cell) {
+    Data data = texts({{"text", cell.text}, {"tone", tone_class(cell.tone)}});
+    set_optional(data, "aside", cell.aside);
+    return data;
+}
+
 Data row_data(const Row& row) {
     Data data = texts({{"kind", fmt::format("{} {}", row.differs ? "differs" : "", row.pivotal ? "pivotal" : "")},
                        {"sign", fmt::format("{}{}", row.pivotal ? "▶ " : "", row.differs ? "≠" : "")}});
-    set_list(data, "cells", row.cells, [](const Cell& cell) {
-        Data each = texts({{"text", cell.text}, {"tone", tone_class(cell.tone)}});
-        set_optional(each, "aside", cell.aside);
-        return each;
-    });
+    set_list(data, "cells", row.cells, cell_data);
     return data;
 }
 
@@ -70,6 +72,7 @@ Data table_data(const Table& table) {
     set_list(data, "rows", table.rows, row_data);
     set_optional(data, "note", table.note);
     data.set("has_signs", table.has_signs());
+    data.set("is_listing", table.is_listing);
     return data;
 }
 
@@ -132,19 +135,20 @@ std::string page_title(const Tracks& tracks) {
 }  // namespace
 
 std::string render_html(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
-                        const Sharing& sharing) {
+                        std::span<const Table> listings, const Sharing& sharing) {
     const Verdict& verdict = comparison.verdict;
     constexpr const char* moods[] = {"diverged", "open", "identical"};
     constexpr const char* statuses[] = {"≠ Diverged", "? No difference found", "= Identical"};
     const auto finding = static_cast<std::size_t>(standing_of(comparison));
     Data page = texts({{"title", page_title(tracks)},
-                       {"headline", comparison.headline},
                        {"mood", moods[finding]},
                        {"status", statuses[finding]},
                        {"version", std::string(version())}});
-    std::vector<std::string> remarks{checksum_remark(tracks, comparison), match_remark(context)};
-    std::erase(remarks, "");
-    set_list(page, "remarks", remarks, plain_data);
+    const std::vector<std::string> headline = headline_lines(comparison);
+    set_list(page, "headline", spans_of(headline.front(), verdict), cell_data);
+    set_list(page, "details", headline.size() > 1 ? spans_of(headline.back(), verdict) : std::vector<Cell>(),
+             cell_data);
+    set_list(page, "remarks", remarks_of(tracks, comparison, context), plain_data);
     set_list(page, "facts", facts_of(tracks, comparison), fact_data);
     const std::vector<Fact> advice = advice_of(comparison);
     set_list(page, "advice", advice, fact_data);
@@ -160,10 +164,13 @@ std::string render_html(const Tracks& tracks, const Comparison& comparison, cons
     set_timeline(page, pictures);
     // A long list of fields would push the verdict off the first screen.
     const Table fields = fields_table(comparison, most_report_rows);
-    std::vector<Table> leading;
+    std::vector<Table> leading = blame_tables(comparison, listings, most_report_rows);
     std::vector<Table> details = detail_tables(tracks, comparison, sharing);
-    std::vector<Table>& home = fields.rows.size() <= most_leading_fields ? leading : details;
-    if (!fields.empty()) home.insert(home.begin(), fields);
+    if (fields.rows.size() > most_leading_fields) {
+        details.insert(details.begin(), fields);
+    } else if (!fields.empty()) {
+        leading.push_back(fields);
+    }
     if (Table matches = matches_table(context, most_report_rows); !matches.empty())
         details.insert(details.begin(), std::move(matches));
     set_list(page, "leading_tables", leading, table_data);

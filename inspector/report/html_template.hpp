@@ -40,6 +40,8 @@ dl { display: flex; flex-wrap: wrap; gap: 10px 28px; margin: 14px 0 0; padding-t
 dt, th, small, .note, .legend, footer { color: var(--faint); font-size: 12.5px; }
 dd { margin: 0; font-weight: 600; }
 .code { font-family: ui-monospace, Consolas, "DejaVu Sans Mono", monospace; font-size: 13px; overflow-wrap: anywhere; }
+h1 .code, .details .code { font-size: .9em; background: var(--held); border-radius: 4px; padding: 1px 5px; }
+.details { font-size: 17px; margin-bottom: 8px; }
 .faint { color: var(--faint); }
 .warnings { border-left: 5px solid var(--warn); }
 .scroll { overflow-x: auto; }
@@ -53,6 +55,12 @@ td small { display: block; }
 .pivotal { background: var(--focus); } .differs { background: var(--bad-wash); }
 .differs .sign { color: var(--bad); font-weight: 700; }
 .differs.pivotal .code { font-weight: 700; }
+.listing thead { display: none; }
+.listing td { border: 0; padding-block: 1px; }
+.listing td .code { white-space: pre; min-width: 0; }
+.listing .sign { width: 24px; padding: 3px 0 0 8px; }
+.listing td:nth-last-child(2) { width: 1%; text-align: right; }
+.listing td small { display: inline; margin-left: 20px; color: var(--rollback); white-space: nowrap; font-weight: 600; }
 .note { margin-top: 6px; }
 .picture { display: grid; grid-template-columns: fit-content(160px) 1fr; gap: 3px 12px; align-items: center;
   font-size: 13px; margin: 4px 16px 0 0; }
@@ -75,7 +83,8 @@ footer { text-align: center; }
 <main>
 <header class="{{mood}}-status">
 <p class="status"><b>{{status}}</b> {{title}}</p>
-<h1>{{headline}}</h1>
+<h1>{{#headline}}<span class="{{tone}}">{{text}}</span>{{/headline}}</h1>
+{{#has_details}}<p class="details">{{#details}}<span class="{{tone}}">{{text}}</span>{{/details}}</p>{{/has_details}}
 {{#remarks}}<p>{{.}}</p>{{/remarks}}
 <dl>{{#facts}}<div><dt>{{label}}</dt><dd class="{{tone}}">{{text}}</dd></div>{{/facts}}</dl>
 </header>
@@ -109,7 +118,7 @@ footer { text-align: center; }
 )html";
 
 inline constexpr const char* html_table_template = R"html(<section><h2>{{caption}}</h2>
-{{#has_rows}}<div class="scroll"><table>
+{{#has_rows}}<div class="scroll"><table{{#is_listing}} class="listing"{{/is_listing}}>
 <thead><tr>{{#has_signs}}<th class="sign"></th>{{/has_signs}}{{#header}}<th>{{.}}</th>{{/header}}</tr></thead>
 <tbody>
 {{#rows}}<tr class="{{kind}}">{{#has_signs}}<td class="sign">{{sign}}</td>{{/has_signs}}{{#cells}}<td><span class="{{tone}}">{{text}}</span>{{#has_aside}}<small>{{aside}}</small>{{/has_aside}}</td>{{/cells}}</tr>

@@ -1,8 +1,7 @@
-#include <nlohmann/json.hpp>
-
 #include "formats/base/path_text.hpp"
 #include "inspector/model/wording.hpp"
 #include "inspector/report/document.hpp"
+#include "inspector/report/location_json.hpp"
 
 namespace forkpoint::analysis::report {
 namespace {
@@ -31,6 +30,27 @@ Json range_json(FrameRange range) {
 
 Json site_json(const detail::Site* site) {
     return site ? Json{{"file", site->file}, {"line", site->line}} : Json();
+}
+
+Json place_json(const Location& location) {
+    return {{"file", location.file},
+            {"line", location.line},
+            {"function", text_or_null(location.function)},
+            {"module", text_or_null(location.module)},
+            {"offset", location.module.empty() ? Json() : Json(location.offset)}};
+}
+
+Json variable_json(const Variable& variable) {
+    return {{"name", variable.name},
+            {"declared", variable.declared ? place_json(*variable.declared) : Json()},
+            {"read_at", variable.read_at ? location_json(*variable.read_at) : Json()},
+            {"written_at", variable.written_at ? location_json(*variable.written_at) : Json()},
+            {"values", variable.values},
+            {"proven", variable.proven}};
+}
+
+Json contrast_json(const std::optional<Contrast>& runs) {
+    return runs ? Json{{"tick", runs->tick}, {"good", runs->good}, {"bad", text_or_null(runs->bad)}} : Json();
 }
 
 Json track_json(const Track& track) {
@@ -69,10 +89,12 @@ Json verdict_json(const Comparison& comparison) {
     };
     return {{"symptom", name_of(verdict.symptom)},
             {"cause", name_of(verdict.cause)},
+            {"mechanism", text_or_null(name_of(verdict.mechanism))},
             {"outliers", verdict.outliers},
             {"suspects", verdict.suspects},
-            {"location",
-             verdict.location ? Json{{"file", verdict.location->file}, {"line", verdict.location->line}} : Json()},
+            {"location", verdict.location ? location_json(*verdict.location) : Json()},
+            {"variables", array_of(verdict.variables, variable_json)},
+            {"runs", contrast_json(verdict.contrast)},
             {"evidence", evidence_of(verdict)},
             {"findings", array_of(verdict.findings,
                                   [](const Finding& finding) {
@@ -119,6 +141,17 @@ Json setup_json(const SetupRow& row) {
 
 }  // namespace
 
+Json location_json(const Location& location) {
+    Json json = place_json(location);
+    json["how"] = name_of(location.how);
+    json["stack"] = array_of(location.stack, [](const Location& frame) {
+        Json each = place_json(frame);
+        each["foreign"] = frame.foreign;
+        return each;
+    });
+    return json;
+}
+
 std::string render_json(const Tracks& tracks, const Comparison& comparison, const ReportContext& context) {
     Json report;
     report["format"] = "forkpoint-report";
@@ -137,12 +170,15 @@ std::string render_json(const Tracks& tracks, const Comparison& comparison, cons
         context.matches.empty() ? std::vector{result_of(comparison)} : context.matches, [](const MatchResult& match) {
             return Json{{"status", name_of(match.status)}, {"headline", text_or_null(match.headline)}};
         });
+    report["from"] = comparison.from;
     report["last_equal_frame"] = or_null(comparison.last_equal_frame);
     report["first_diverging_frame"] = or_null(comparison.first_diverging_frame);
     report["exact"] = comparison.exact;
     report["first_checksum_mismatch"] = or_null(comparison.first_checksum_mismatch);
     report["first_event_mismatch"] = or_null(comparison.first_event_mismatch);
     report["diverged_ranges"] = array_of(comparison.diverged_ranges, range_json);
+    const auto& later = comparison.later_desync;
+    report["later_desync"] = later ? Json{{"frame", later->frame}, {"from", later->from}} : Json();
     report["compared_ranges"] = array_of(comparison.compared, range_json);
     report["unchecked_frames"] = comparison.unchecked_frames;
     report["fields_frame"] = or_null(comparison.fields_frame);

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
-#include "inspector/report/document.hpp"
-#include "inspector/report/report.hpp"
+#include "inspector/report/blame_tables.hpp"
 
 namespace forkpoint::analysis::report {
 namespace {
@@ -40,17 +39,34 @@ std::string markdown_toned(std::string_view text, Tone tone) {
     return tone == Tone::code && spannable ? '`' + printable(text) + '`' : markdown_text(text);
 }
 
-void append_table(std::string& out, const Table& table) {
-    if (table.empty()) return;
-    out += fmt::format("\n## {}\n", markdown_text(table.title));
-    const bool signs = table.has_signs();
-    if (!table.rows.empty()) {
-        out += signs ? "\n| |" : "\n|";
-        for (const std::string& title : table.header) out += fmt::format(" {} |", markdown_text(title));
-        out += signs ? "\n|---|" : "\n|";
-        for (std::size_t i = 0; i < table.header.size(); ++i) out += "---|";
-        out += '\n';
+std::string markdown_headline(const std::string& line, const Verdict& verdict) {
+    std::string out;
+    for (const Cell& span : spans_of(line, verdict)) {
+        // The comma stands for what went before: text in the middle of a line begins no block.
+        out += span.tone == Tone::code || out.empty() ? markdown_toned(span.text, span.tone)
+                                                      : markdown_text(',' + span.text).substr(1);
     }
+    return out;
+}
+
+/// No line of it can end the block, as each begins with a mark or a number and holds no line end.
+void append_listing(std::string& out, const Table& table) {
+    out += "\n```\n";
+    for (const Row& row : table.rows) {
+        const Cell& code = row.cells[1];
+        out += fmt::format("{}{:>5} | {}{}\n", row.pivotal ? '>' : ' ', row.cells[0].text, printable(code.text),
+                           code.aside.empty() ? "" : "  <- " + printable(code.aside));
+    }
+    out += "```\n";
+}
+
+void append_grid(std::string& out, const Table& table) {
+    const bool signs = table.has_signs();
+    out += signs ? "\n| |" : "\n|";
+    for (const std::string& title : table.header) out += fmt::format(" {} |", markdown_text(title));
+    out += signs ? "\n|---|" : "\n|";
+    for (std::size_t i = 0; i < table.header.size(); ++i) out += "---|";
+    out += '\n';
     for (const Row& row : table.rows) {
         out += signs ? fmt::format("| {}{} |", row.pivotal ? "▶" : "", row.differs ? "≠" : "") : "|";
         for (const Cell& cell : row.cells) {
@@ -59,6 +75,12 @@ void append_table(std::string& out, const Table& table) {
         }
         out += '\n';
     }
+}
+
+void append_table(std::string& out, const Table& table) {
+    if (table.empty()) return;
+    out += fmt::format("\n## {}\n", markdown_text(table.title));
+    if (!table.rows.empty()) table.is_listing ? append_listing(out, table) : append_grid(out, table);
     if (!table.note.empty()) out += fmt::format("\n{}\n", markdown_text(table.note));
 }
 
@@ -70,18 +92,19 @@ void append_list(std::string& out, std::string_view title, const std::vector<std
 }  // namespace
 
 std::string render_markdown(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
-                            const Sharing& sharing) {
+                            std::span<const Table> listings, const Sharing& sharing) {
     const Verdict& verdict = comparison.verdict;
     constexpr std::string_view findings[] = {"diverged", "no difference found", "identical"};
+    const std::vector<std::string> headline = headline_lines(comparison);
     std::string out =
         fmt::format("# Forkpoint report: {}\n\n**{}**\n", findings[static_cast<std::size_t>(standing_of(comparison))],
-                    markdown_text(comparison.headline));
-    for (const std::string& remark : {checksum_remark(tracks, comparison), match_remark(context)}) {
-        if (!remark.empty()) out += '\n' + remark + '\n';
-    }
+                    markdown_headline(headline.front(), verdict));
+    if (headline.size() > 1) out += '\n' + markdown_headline(headline.back(), verdict) + '\n';
+    for (const std::string& remark : remarks_of(tracks, comparison, context)) out += '\n' + remark + '\n';
     out += '\n';
     for (const Fact& fact : facts_of(tracks, comparison))
         out += fmt::format("- **{}:** {}\n", fact.label, markdown_toned(fact.text, fact.tone));
+    for (const Table& table : blame_tables(comparison, listings, most_report_rows)) append_table(out, table);
     append_table(out, fields_table(comparison, most_report_rows));
     append_list(out, "Evidence", evidence_of(verdict));
     for (const Fact& advice : advice_of(comparison))

@@ -9,7 +9,7 @@
 #include "formats/base/output_file.hpp"
 #include "formats/base/path_text.hpp"
 #include "formats/recording/pack.hpp"
-#include "inspector/report/document.hpp"
+#include "inspector/report/blame_tables.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -43,17 +43,28 @@ std::string match_remark(const ReportContext& context) {
                        context.matches.size());
 }
 
+std::string later_desync_remark(const Comparison& comparison) {
+    if (!comparison.later_desync) return {};
+    return fmt::format("The states agree again at frame {0} and desync anew at {1}. To look at that, add --from {0}.",
+                       comparison.later_desync->from, comparison.later_desync->frame);
+}
+
 std::string render_report(const Tracks& tracks, const Comparison& comparison, ReportFormat format,
                           const ReportContext& context) {
+    // The source is found by the whole paths, so it is read before they are cut.
+    const std::vector<report::Table> listings = report::source_listings(
+        context.source, report::marks_of(comparison.verdict), {tracks, comparison, context.games, {}});
     if (format == ReportFormat::text || format == ReportFormat::coloured_text) {
-        return report::render_text(tracks, comparison, context, format == ReportFormat::coloured_text);
+        Comparison shortened = comparison;
+        report::ShortPaths(tracks, context, report::Audience::terminal).shorten(shortened);
+        return report::render_text(tracks, shortened, context, listings, format == ReportFormat::coloured_text);
     }
     const report::Sharing sharing(tracks, comparison, context);
     const Comparison shared = sharing.cut(comparison);
     const ReportContext around = sharing.cut(context);
     switch (format) {
-        case ReportFormat::html: return report::render_html(tracks, shared, around, sharing);
-        case ReportFormat::markdown: return report::render_markdown(tracks, shared, around, sharing);
+        case ReportFormat::html: return report::render_html(tracks, shared, around, listings, sharing);
+        case ReportFormat::markdown: return report::render_markdown(tracks, shared, around, listings, sharing);
         default: return report::render_json(tracks, shared, around);
     }
 }
@@ -93,6 +104,8 @@ void pack_around_divergence(const Tracks& tracks, const Comparison& comparison, 
                               comparison.first_checksum_mismatch, comparison.first_event_mismatch}) {
         if (frame) detail.push_back({std::max<Frame>(0, *frame - packed_before), *frame + packed_after});
     }
+    // A replay that has left its track by then loads this state.
+    if (comparison.from > 0) detail.push_back({comparison.from, comparison.from});
     if (const auto& tick = comparison.checkpoint_mismatch) detail.push_back({tick->tick, tick->tick + 1});
     // The way back to a stray draw leads through every tick in between.
     if (comparison.stray_tick && comparison.guilty_tick) {

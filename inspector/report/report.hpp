@@ -18,10 +18,17 @@ struct ReportContext {
     std::vector<std::filesystem::path> files;
     std::vector<std::vector<std::string>> games;
     bool keep_folders = false;
+    /// The root of the game's source, from which lines are shown. May be empty.
+    std::filesystem::path source;
+    /// The terminal's width, to which text is wrapped. 0 leaves lines whole.
+    std::size_t columns = 0;
 };
 
 /// "This is match 2 of the 3 that the files hold." Empty if they hold one.
 std::string match_remark(const ReportContext& context);
+
+/// Where the match desyncs again, and the --from that looks at that. Empty if it does not.
+std::string later_desync_remark(const Comparison& comparison);
 
 /// Text is for the user's own terminal. The other formats get passed around, so they hold no folders.
 std::string render_report(const Tracks& tracks, const Comparison& comparison, ReportFormat format,

@@ -7,7 +7,7 @@
 namespace forkpoint::analysis::report {
 
 Sharing::Sharing(const Tracks& tracks, const Comparison& comparison, const ReportContext& context)
-    : keep_(context.keep_folders) {
+    : keep_(context.keep_folders), paths_(tracks, context, Audience::shared) {
     const auto add = [this](const std::filesystem::path& path, const std::string& prefix) {
         if (!path.has_parent_path()) return;
         const std::string name = prefix + formats::path_text(path.filename());
@@ -43,6 +43,11 @@ Comparison Sharing::cut(Comparison comparison) const {
     if (keep_) return comparison;
     const auto shorten = [this](std::string& text) { text = cutter_.cut(text); };
     Verdict& verdict = comparison.verdict;
+    for (Variable& variable : verdict.variables) {
+        shorten(variable.name);
+        for (std::string& value : variable.values) shorten(value);
+    }
+    paths_.shorten(comparison);
     shorten(comparison.headline);
     shorten(verdict.next_step);
     for (Finding& finding : verdict.findings) shorten(finding.text);
@@ -56,7 +61,6 @@ Comparison Sharing::cut(Comparison comparison) const {
             if (value) shorten(*value);
         }
     }
-    if (verdict.location) verdict.location->file = formats::shareable_source(verdict.location->file);
     for (auto* tick : {&comparison.guilty_tick, &comparison.stray_tick, &comparison.checkpoint_mismatch}) {
         if (!*tick) continue;
         for (AlignedRecord& row : (*tick)->rows) {

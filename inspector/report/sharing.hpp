@@ -1,7 +1,6 @@
 #pragma once
 
-#include "formats/base/folders.hpp"
-#include "inspector/report/report.hpp"
+#include "inspector/report/short_paths.hpp"
 
 namespace forkpoint::analysis::report {
 
@@ -18,6 +17,7 @@ public:
 private:
     bool keep_;
     formats::FolderCutter cutter_;
+    ShortPaths paths_;
 };
 
 }  // namespace forkpoint::analysis::report

@@ -9,9 +9,10 @@
 #include <clocale>
 #include <cstring>
 #include <ctime>
-#include <forkpoint/detail/hash.hpp>
 #include <set>
 #include <thread>
+
+#include "formats/base/folders.hpp"
 
 #if !defined(_WIN32)
 #include <sys/utsname.h>
@@ -136,7 +137,8 @@ void add_environment(TrackInfo& info, const RecorderOptions& options, std::strin
     info.environment.try_emplace("api", api);
     if (game.compiler) info.environment.try_emplace("compiler", game.compiler);
     if (game.standard_library) info.environment.try_emplace("standard_library", game.standard_library);
-    if (!options.source_root.empty()) info.environment["source_root_hash"] = source_root_hash(options.source_root);
+    if (!options.source_root.empty())
+        info.environment["source_root_hash"] = formats::source_root_hash(options.source_root);
     const std::vector<Module> modules = loaded_modules(game.compiler);
     add_modules(info, modules, find_library(modules, [](const Module& module) { return module.holds_address; }));
 }
@@ -156,12 +158,6 @@ void add_replay_environment(TrackInfo& info, const TrackInfo& recorded) {
         const auto stated = recorded.environment.find(key);
         if (stated != recorded.environment.end()) info.environment.insert(*stated);
     }
-}
-
-std::string source_root_hash(std::string root) {
-    std::replace(root.begin(), root.end(), '\\', '/');
-    if (!root.ends_with('/')) root += '/';
-    return fmt::format("{:04x}", hash_bytes(bytes_of(root)) & 0xFFFF);
 }
 
 }  // namespace forkpoint::detail

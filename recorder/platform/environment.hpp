@@ -15,8 +15,4 @@ void add_environment(TrackInfo& info, const RecorderOptions& options = {}, std::
 /// the replay was begun. The compiler is stated only if the build is the recorded one.
 void add_replay_environment(TrackInfo& info, const TrackInfo& recorded);
 
-/// Lets a replay tell the source root among the folders of its own source files. Four hex digits: too few to confirm
-/// a guess at a user's name. Slashes of either kind, and one at the end, make no difference.
-std::string source_root_hash(std::string root);
-
 }  // namespace forkpoint::detail

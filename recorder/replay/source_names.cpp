@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "recorder/platform/environment.hpp"
+#include "formats/base/folders.hpp"
 
 namespace forkpoint::detail {
 
@@ -28,7 +28,7 @@ std::optional<std::string> SourceNames::root_of(RawSite site, Frame tick) {
     const bool had_root = hash != environment.end();
     for (std::size_t end = path.find('/'); had_root && end != std::string::npos; end = path.find('/', end + 1)) {
         const std::string root = path.substr(0, end + 1);
-        if (source_root_hash(root) == hash->second) return root;
+        if (formats::source_root_hash(root) == hash->second) return root;
     }
 
     // A build from another folder: the root is what stands before the longest name that the track has for the file.

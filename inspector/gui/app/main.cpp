@@ -25,7 +25,8 @@ int refuse(const QString& message) {
 cli::Options shared_options(gui::Sources& sources) {
     return cli::joined(
         {{cli::match_option(sources.match,
-                            "Open this one of the matches that a log holds, not the first that diverges.")},
+                            "Open this one of the matches that a log holds, not the first that diverges."),
+          cli::from_option(sources.from)},
          cli::rule_options(sources.rules),
          cli::log_options(sources.reading)});
 }

@@ -31,7 +31,7 @@ public:
 
     void compare(const formats::Progress& progress) {
         try {
-            adopt(analysis::compare(tracks_, {.diff = document_->sources.rules, .progress = progress}), {});
+            adopt(analysis::compare(tracks_, document_->sources.options(progress)), {});
         } catch (const formats::Error& error) {
             if (error.code() == Code::cancelled) throw;
             adopt({}, shown(error.what()));
@@ -121,8 +121,9 @@ private:
         for (const std::size_t track : among) tracks.push_back(tracks_[track]);
         analysis::Comparison result;
         try {
-            result = analysis::compare(tracks,
-                                       {.diff = document_->sources.rules, .fallout_frames = 0, .progress = progress});
+            analysis::CompareOptions options = document_->sources.options(progress);
+            options.fallout_frames = 0;
+            result = analysis::compare(tracks, options);
         } catch (const formats::Error& error) {
             // Tracks that share no frame get lanes that say "not compared".
             if (error.code() == Code::cancelled) throw;
@@ -209,7 +210,8 @@ Standing Document::standing() const {
 
 Frame Document::landing() const {
     if (comparison.first_diverging_frame) return *comparison.first_diverging_frame;
-    return differences.empty() ? extent.first : differences.front();
+    return differences.empty() ? std::clamp(comparison.from, extent.first, std::max(extent.first, extent.last))
+                               : differences.front();
 }
 
 int Document::tick_rate() const {
@@ -232,7 +234,7 @@ DocumentPtr open_document(const Sources& sources, const formats::Progress& progr
     std::vector<analysis::MatchResult> results;
     if (matches.size() > 1) {
         for (const formats::Tracks& match : matches)
-            results.push_back(analysis::compare_match(match, sources.rules, progress));
+            results.push_back(analysis::compare_match(match, sources.options(progress)));
         if (!opened.match) opened.match = analysis::match_to_show(results);
     }
     DocumentBuilder builder(opened, std::move(matches[opened.match.value_or(0)]));

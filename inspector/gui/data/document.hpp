@@ -19,6 +19,12 @@ struct Sources {
     formats::OpenOptions reading;
     /// Which of the matches in the files, counted from 0. If absent, the one most in need of a look.
     std::optional<std::size_t> match;
+    /// The first state to look at.
+    Frame from = 0;
+
+    analysis::CompareOptions options(const formats::Progress& progress) const {
+        return {.diff = rules, .progress = progress, .from = from};
+    }
 };
 
 /// What the GUI thread may know of a track without reading it.

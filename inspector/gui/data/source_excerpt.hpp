@@ -1,18 +1,20 @@
 #pragma once
 
-#include <QDateTime>
-
 #include "inspector/gui/data/rows.hpp"
 
 namespace forkpoint::gui {
 
-struct SourceExcerpt {
+struct Document;
+
+struct SourceView {
     /// The numbered lines around a site, with the site's own as the focus.
     Rows lines;
-    QDateTime modified;
+    /// Why they may not be the lines that ran, or empty.
+    QString doubt;
 };
 
-/// Throws formats::Error if the file is missing, too short or, by `..`, an absolute path or a link, outside `folder`.
-SourceExcerpt read_source_excerpt(const QString& folder, const detail::Site& site);
+/// The site is held against the records of the tick that made `frame`, and of the guilty tick. Blocks, and throws as
+/// analysis::read_source_excerpt() does.
+SourceView view_source(const Document& document, Frame frame, const QString& folder, const detail::Site& site);
 
 }  // namespace forkpoint::gui

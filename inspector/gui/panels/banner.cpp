@@ -14,6 +14,7 @@
 #include "inspector/gui/models/theme.hpp"
 #include "inspector/gui/panels/widgets.hpp"
 #include "inspector/model/wording.hpp"
+#include "inspector/report/report.hpp"
 
 namespace forkpoint::gui {
 namespace {
@@ -38,6 +39,7 @@ QString sentence_of(const Document& document) {
         text += " " + track.name + (track.summary.complete ? " stops at frame " : " was cut off at frame ") +
                 QString::number(track.summary.last_recorded) + ".";
     }
+    if (document.comparison.later_desync) text += " " + shown(analysis::later_desync_remark(document.comparison));
     // What is hidden by a rule, or lies in another match, must never pass for agreement.
     const detail::DiffOptions& rules = document.sources.rules;
     for (const auto& [words, patterns] :

@@ -1,11 +1,13 @@
 #include "inspector/gui/panels/evidence_panel.hpp"
 
 #include <QEvent>
+#include <QGuiApplication>
 #include <algorithm>
 
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/data/workspace.hpp"
 #include "inspector/gui/models/theme.hpp"
+#include "inspector/report/blame_tables.hpp"
 
 namespace forkpoint::gui {
 namespace {
@@ -91,6 +93,20 @@ public:
         if (!content.note.empty()) line().label(shown(content.note));
     }
 
+    /// A line for each cell that says something, under its row's first.
+    void list(const report::Table& content) {
+        heading(shown(content.title));
+        for (const report::Row& row : content.rows) {
+            line().coloured(shown(row.cells.front().text), QGuiApplication::palette().text().color(), code_font());
+            for (std::size_t i = 1; i < row.cells.size(); ++i) {
+                if (row.cells[i].tone == report::Tone::faint) continue;
+                start_block(24, 1);
+                label(shown(content.header.at(i))).cell(row.cells[i]);
+            }
+        }
+        if (!content.note.empty()) line().label(shown(content.note));
+    }
+
 private:
     Page& link(const QString& words, const report::Link& target) {
         QTextCharFormat format;
@@ -120,6 +136,9 @@ private:
 void write_verdict(Page& page, const analysis::Comparison& comparison) {
     const analysis::Verdict& verdict = comparison.verdict;
     page.facts("Verdict", report::verdict_facts(comparison));
+    page.list(report::variables_table(comparison, true, most_evidence_rows));
+    if (verdict.location) page.table(report::stack_table(*verdict.location, most_evidence_rows));
+    page.list(report::variables_table(comparison, false, most_evidence_fields));
     page.heading("Evidence");
     for (const analysis::Finding& finding : verdict.findings) page.line().text(shown(finding.text));
     for (const report::Fact& advice : report::advice_of(comparison)) {

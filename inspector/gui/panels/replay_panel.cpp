@@ -68,7 +68,7 @@ void ReplayPanel::diagnose() {
     if (!chosen) return;
     runner_.submit([this, chosen, document = workspace_.document()](const formats::Progress& progress) {
         formats::Tracks tracks = document->tracks_from_files();
-        auto comparison = analysis::diagnose(tracks, *chosen, {.diff = document->sources.rules, .progress = progress});
+        auto comparison = analysis::diagnose(tracks, *chosen, document->sources.options(progress));
         QStringList outcome{"Tried " +
                             shown(analysis::counted(std::ssize(comparison.verdict.experiments), "experiment")) + "."};
         if (comparison.diverged)

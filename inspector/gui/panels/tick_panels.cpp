@@ -6,7 +6,7 @@
 #include <QSettings>
 #include <QToolButton>
 
-#include "inspector/gui/data/source_doubt.hpp"
+#include "inspector/gui/data/source_excerpt.hpp"
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/data/workspace.hpp"
 #include "inspector/gui/models/theme.hpp"
@@ -72,12 +72,21 @@ SourcePanel::SourcePanel(Workspace& workspace)
     connect(&workspace, &Workspace::site_chosen, this, [this](const detail::Site& site) { show_site(site); });
     connect(&workspace, &Workspace::document_changed, this, [this, &workspace] {
         const auto& location = workspace.document()->comparison.verdict.location;
-        site_ = location ? std::optional(site_of(*location)) : std::nullopt;
+        site_ = location && !location->file.empty() ? std::optional(site_of(*location)) : std::nullopt;
         read();
     });
     connect(&workspace, &Workspace::view_changed, this, [this, &workspace] {
         const FrameViewPtr& view = workspace.view();
-        if (view && view->tick.mismatch_site) show_site(*view->tick.mismatch_site);
+        if (!view) return;
+        // A traced line says more about the guilty tick than the record that followed from it.
+        const analysis::Comparison& comparison = workspace.document()->comparison;
+        const auto& line = comparison.verdict.location;
+        if (line && line->how != analysis::How::record && !line->file.empty() &&
+            workspace.frame() == comparison.first_diverging_frame) {
+            show_site(site_of(*line));
+        } else if (view->tick.mismatch_site) {
+            show_site(*view->tick.mismatch_site);
+        }
     });
 }
 
@@ -104,20 +113,19 @@ void SourcePanel::show_site(const std::optional<detail::Site>& site) {
 
 void SourcePanel::read() {
     reader_.cancel();
-    title_->set_text(site_ ? shown(analysis::describe(*site_)) : "");
+    title_->set_text(site_ ? shown(analysis::describe(analysis::location_of(*site_))) : "");
     if (!site_) return show_message("Select a query, draw, checkpoint or event to see its source line.");
     if (folder_.isEmpty()) return show_message("Choose the folder of the game's source to see this line.");
     reader_.submit([this, folder = folder_, site = *site_, document = workspace_.document(),
                     frame = workspace_.frame()](const formats::Progress&) {
-        const SourceExcerpt excerpt = read_source_excerpt(folder, site);
-        return [this, excerpt, doubt = source_doubt(*document, frame, site, excerpt)] {
+        return [this, source = view_source(*document, frame, folder, site)] {
             QPalette coloured;
             coloured.setColor(QPalette::WindowText, colours().warning);
             doubt_->setPalette(coloured);
-            doubt_->setText(doubt);
-            doubt_->setVisible(!doubt.isEmpty());
+            doubt_->setText(source.doubt);
+            doubt_->setVisible(!source.doubt.isEmpty());
             lines_->forget_widths();
-            lines_->set_rows(excerpt.lines);
+            lines_->set_rows(source.lines);
         };
     });
 }

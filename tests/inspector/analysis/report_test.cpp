@@ -138,7 +138,7 @@ TEST_F(Reports, JsonHasNullsWhereThereIsNothing) {
 }
 
 TEST_F(Reports, TheManualNamesEveryMemberOfTheJson) {
-    const std::string manual = test::read_file(test::source_dir() / "docs/diff.md");
+    const std::string manual = test::read_file(test::source_dir() / "docs/json-report.md");
     const json report = json_of(coin_chase());
     for (const char* object : {"", "/tracks/0", "/fields/0", "/verdict", "/fallout/0", "/guilty_tick", "/setup/0"}) {
         for (const auto& item : report.at(json::json_pointer(object)).items())

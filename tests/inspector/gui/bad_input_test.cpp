@@ -4,7 +4,6 @@
 #include <QMenu>
 #include <QTextDocumentFragment>
 
-#include "inspector/gui/data/source_excerpt.hpp"
 #include "inspector/gui/panels/scene_view.hpp"
 #include "inspector/gui/panels/timeline.hpp"
 #include "tests/inspector/gui/window_fixture.hpp"
@@ -112,26 +111,6 @@ TEST_F(BadInput, ALongNameDoesNotWidenTheWindow) {
     drop({log(QString(300, 'A'), 4, members(1)), log("B", 4, members(2))});
     EXPECT_EQ(frame(), 1);
     EXPECT_EQ(window->size(), QSize(1280, 720));
-}
-
-TEST_F(BadInput, ARecordedPathCannotLeaveTheSourceFolder) {
-    QDir().mkpath(path("game"));
-    write("game/rules.cpp", "one\ntwo\n");
-    write("notes.txt", "private\n");
-    QFile::link(path("notes.txt"), path("game/link.cpp"));
-    EXPECT_EQ(gui::read_source_excerpt(path("game"), {"rules.cpp", 2}).lines.focus, 1);
-    for (const QString& file : {QString("../notes.txt"), path("notes.txt"), QString("link.cpp")}) {
-        EXPECT_THAT(
-            [&] {
-                gui::read_source_excerpt(path("game"), {file.toStdString(), 1});
-            },
-            testing::ThrowsMessage<formats::Error>(HasSubstr("outside the source folder")));
-    }
-    EXPECT_THAT(
-        [&] {
-            gui::read_source_excerpt(path("game"), {"rules.cpp", 3});
-        },
-        testing::ThrowsMessage<formats::Error>(HasSubstr("has no line 3")));
 }
 
 }  // namespace
