@@ -148,6 +148,7 @@ ReplayJob read_replay_job(const std::filesystem::path& file) {
     job.output = members.take_path("output");
     job.overwrite = members.take<bool>("overwrite").value_or(false);
     for (const VariationMember& member : variation_members()) {
+        if (member.from_outside) continue;
         std::visit([&](auto field) { members.take_into(member.name, job.variation.*field); }, member.field);
     }
     if (const auto range = members.take<std::vector<Frame>>("detail")) {
@@ -166,7 +167,7 @@ void write_replay_job(const std::filesystem::path& file, const ReplayJob& job) {
     if (job.detail) json["detail"] = {job.detail->first, job.detail->last};
     // Only those that are set, since a game refuses a member that came after its time.
     for (const VariationMember& member : variation_members()) {
-        if (!member.is_set(job.variation)) continue;
+        if (member.from_outside || !member.is_set(job.variation)) continue;
         json[member.name] = std::visit([&](auto field) { return job_value(job.variation.*field); }, member.field);
     }
     std::ofstream out(file, std::ios::binary);

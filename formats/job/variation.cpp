@@ -28,6 +28,16 @@ constexpr VariationMember variation_table[] = {
     {"pause_at", &Variation::pause_at, "N", "Sleep before tick N and the three ticks before it"},
     {"pause_ms", &Variation::pause_ms, "N", "For so many milliseconds each"},
     {"schedule_until", &Variation::schedule_until, "N", "With as-played: from state N on, run each tick once"},
+    {"schedule_from", &Variation::schedule_from, "N", "With as-played: up to state N, run each tick once"},
+    {"fill", &Variation::fill, "BYTE", "Fill fresh and freed heap blocks with this, 0 to 255", true},
+    {"placement", &Variation::placement, "N", "Place heap blocks by this seed; 1 reverses their order", true},
+    {"hold_freed", &Variation::hold_freed, "MB", "Keep so much freed memory from being used again", true},
+    {"clock", &Variation::clock, "N", "Shift and pace the virtual clocks by this seed", true},
+    {"entropy", &Variation::entropy, "N", "Seed the system's random numbers", true},
+    {"cores", &Variation::cores, "N", "Tell the game that it has so many cores", true},
+    {"thread_order", &Variation::thread_order, "N", "Threads run 0: first, 1: last, 2: freely, more: by seed", true},
+    {"float_mode", &Variation::float_mode, "MODE", "nearest, down, up or zero; add -flush to flush denormals", true},
+    {"vary_from", &Variation::vary_from, "N", "Hold the fill and the last five still until tick N", true},
 };
 
 // Each type of member is written by an argument_of() and read by a read_argument(). For a malformed argument that
@@ -107,6 +117,11 @@ std::optional<ReplayMode> mode_named(std::string_view name) {
     const auto found = std::ranges::find(mode_names, name);
     if (found == mode_names.end()) return {};
     return static_cast<ReplayMode>(found - mode_names.begin());
+}
+
+bool Variation::is_preloaded() const {
+    return std::ranges::any_of(variation_table,
+                               [this](const auto& member) { return member.from_outside && member.is_set(*this); });
 }
 
 std::span<const VariationMember> variation_members() {

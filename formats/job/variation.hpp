@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <forkpoint/types.hpp>
 #include <optional>
 #include <span>
@@ -17,6 +18,10 @@ std::string_view mode_name(ReplayMode mode);
 
 /// How many ticks a pause covers.
 inline constexpr Frame paused_ticks = 4;
+
+/// The values of Variation::float_mode: each direction of rounding, with denormals kept and flushed.
+inline constexpr std::array<std::string_view, 8> float_modes{"nearest", "nearest-flush", "down", "down-flush",
+                                                             "up",      "up-flush",      "zero", "zero-flush"};
 
 /// How a replay departs from running each tick once, undisturbed. Every member has a row in variation_members().
 struct Variation {
@@ -36,7 +41,32 @@ struct Variation {
     std::optional<Frame> break_at;
     /// As played: once this state is reached for good, each further tick runs once, on confirmed inputs.
     std::optional<Frame> schedule_until;
+    /// As played: until this state is reached, each tick runs once, on confirmed inputs.
+    std::optional<Frame> schedule_from;
 
+    // The rest is done from outside the game, by a preloaded library. Whichever is set, the library then holds the
+    // others still.
+
+    /// The byte in fresh and freed heap blocks. With 0, freed blocks keep their contents.
+    std::optional<std::uint32_t> fill;
+    /// Where heap blocks lie, by inspector/preload/heap_map.hpp.
+    std::uint32_t placement = 0;
+    /// So many megabytes of freed blocks are kept from being used again.
+    std::uint32_t hold_freed = 0;
+    /// Seeds of the virtual clocks and of the system's random numbers.
+    std::uint32_t clock = 0;
+    std::uint32_t entropy = 0;
+    /// 0 for the true number.
+    std::uint32_t cores = 0;
+    /// By inspector/preload/knobs.hpp.
+    std::uint32_t thread_order = 0;
+    /// One of float_modes. Empty leaves the mode alone.
+    std::string float_mode;
+    /// Before this tick, all of these but `placement` and `hold_freed` are held still.
+    std::optional<Frame> vary_from;
+
+    /// Whether the run needs the library.
+    bool is_preloaded() const;
     bool operator==(const Variation&) const = default;
 };
 
@@ -45,11 +75,14 @@ struct VariationMember {
     /// In a job file.
     const char* name;
     std::variant<ReplayMode Variation::*, std::optional<Frame> Variation::*, std::uint32_t Variation::*,
-                 std::string Variation::*, std::optional<std::vector<Player>> Variation::*>
+                 std::optional<std::uint32_t> Variation::*, std::string Variation::*,
+                 std::optional<std::vector<Player>> Variation::*>
         field;
     /// For --help.
     std::string_view value_name;
     std::string_view help;
+    /// Whether the preloaded library does it. No job file then has it.
+    bool from_outside = false;
 
     /// "--pause-at" for "pause_at".
     std::string flag() const;

@@ -98,9 +98,10 @@ std::optional<Proof> tell_of_reproduction(Inquiry& inquiry) {
                      : inquiry.name(subject.track) + " " + subject.baseline.outcome.extent(inquiry.frame);
     });
     inquiry.note("replays-reproduce",
-                 fmt::format("Replays on confirmed inputs, in {} own seat, reproduce {}{}, disturbed or not.",
+                 fmt::format("Replays on confirmed inputs, in {} own seat, reproduce {}{}{}.",
                              names.size() == 1 ? "its" : "each one's", listed(names),
-                             whole ? fmt::format(" through frame {}", inquiry.frame) : ""));
+                             whole ? fmt::format(" through frame {}", inquiry.frame) : "",
+                             inquiry.surroundings.dependences.empty() ? ", disturbed or not" : ""));
     if (inquiry.recorded.conflict)
         inquiry.advise("Record again with checkpoints in the tick, to see where the passes part.");
     return {};
@@ -111,10 +112,14 @@ std::optional<Proof> try_other_seats(Inquiry& inquiry) {
     inquiry.advise("Nothing shows this peer to be wrong. Add another peer's recording of the match.");
     std::vector<Player> others = remote_players(inquiry.tracks[subject.track]);
     others.resize(std::min(others.size(), most_other_seats));
+    GameRun run = subject.baseline.run;
     for (const Player player : others) {
-        GameRun run = subject.baseline.run;
         run.variation.seat = {player};
-        const Trial trial = inquiry.lab.run(fmt::format("seat of player {}", player), std::move(run));
+        inquiry.lab.expect(run);
+    }
+    for (const Player player : others) {
+        run.variation.seat = {player};
+        const Trial trial = inquiry.lab.run(fmt::format("seat of player {}", player), run);
         // A start that differs may only mean that the options were made for the recorded seat.
         if (!trial.outcome.miss || *trial.outcome.miss == trial.replay->summary().frames->first) continue;
         inquiry.frame = *trial.outcome.miss;

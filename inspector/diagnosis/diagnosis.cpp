@@ -28,6 +28,9 @@ std::vector<std::string> complete_tracks(Tracks& tracks, Comparison& comparison,
     if (!has_frame && !comparison.has_rules) return {};
     std::vector<std::string> evidence;
     for (std::size_t track = 0; track < tracks.size(); ++track) {
+        expect_filling(tracks, track, frames_to_show(comparison, options), lab);
+    }
+    for (std::size_t track = 0; track < tracks.size(); ++track) {
         const std::optional<FrameRange> filled = fill_in(tracks, track, frames_to_show(comparison, options), lab);
         if (!filled) continue;
         evidence.push_back(
@@ -50,6 +53,7 @@ bool calls_for_experiments(const Tracks& tracks, const Comparison& comparison) {
 
 /// Peers can agree and all be wrong, and a game that cannot replay them should be heard of before it is needed.
 void replay_agreeing_peers(const Tracks& tracks, Lab& lab) {
+    std::vector<GameRun> runs;
     for (std::size_t index = 0; index < tracks.size(); ++index) {
         const Track& track = tracks[index];
         GameRun run = lab.plan(index);
@@ -59,6 +63,10 @@ void replay_agreeing_peers(const Tracks& tracks, Lab& lab) {
         const Frame first = track.summary().frames->first;
         if (first > 0) run.variation.mode = ReplayMode::cold;
         if (lab.judges_by_hash()) run.detail = FrameRange{first, first};
+        lab.expect(runs.emplace_back(std::move(run)));
+    }
+    for (const GameRun& run : runs) {
+        const Track& track = tracks[run.track];
         const Trial trial = lab.run(std::string(mode_name(run.variation.mode)), run);
         if (trial.outcome.failure.code() == Code::not_found) lab.warn(trial.outcome.failure.message());
         if (!trial.outcome.miss) continue;
@@ -72,7 +80,8 @@ void replay_agreeing_peers(const Tracks& tracks, Lab& lab) {
 /// Where one run is the track's past, it is the one to watch. Two seats, builds or heaps are as good as each other.
 std::string advice_on(const Proof& proof, const Lab& lab) {
     if (!proof.bad) return {};
-    const bool bad_is_the_past = proof.cause == Cause::snapshot_incomplete || proof.cause == Cause::unsafe_query;
+    const bool bad_is_the_past = proof.cause == Cause::snapshot_incomplete || proof.cause == Cause::unsafe_query ||
+                                 proof.mechanism == Mechanism::float_mode;
     return debugger_advice(lab, bad_is_the_past ? *proof.bad : proof.good, proof.tick);
 }
 
@@ -93,6 +102,8 @@ Conclusion inquire(const Tracks& tracks, const Comparison& recorded, Lab& lab) {
     std::optional<Proof> proof = take_steps(inquiry);
     const Cause cause = proof ? proof->cause : Cause::undetermined;
     tell_of_later_variation(inquiry, cause);
+    tell_of_other_dependences(inquiry, proof);
+    lab.rest();
     if (cause != Cause::undetermined) {
         inquiry.next_step = advice_on(*proof, lab);
         inquiry.wants_game = false;
@@ -112,6 +123,7 @@ void adopt_conclusion(Comparison& comparison, const Conclusion& conclusion) {
     Verdict& verdict = comparison.verdict;
     const Proof proof = conclusion.proof.value_or(Proof{});
     verdict.cause = proof.cause;
+    verdict.mechanism = proof.mechanism;
     // A track whose passes disagree is shown wrong already.
     if (!comparison.conflict) verdict.suspects = proof.suspects;
     verdict.next_step = conclusion.next_step;

@@ -11,21 +11,8 @@ namespace forkpoint::analysis {
 namespace {
 
 constexpr int repeats_as_played = 2;
-constexpr int repeats_before_giving_up = 4;
-/// Over the paused ticks this adds up to more than a second, which a clock that counts seconds must notice.
-constexpr std::uint32_t long_pause_ms = 275;
 
-/// The mode in which the track ran a tick. Empty if that was not recorded.
-std::string float_mode_in(const Track& track, Frame tick) {
-    const auto at_start = track.info().environment.find("floating_point");
-    std::string mode = at_start == track.info().environment.end() ? "" : at_start->second;
-    for (const detail::Note& note : track.notes()) {
-        if (note.kind == "float-mode" && note.frame <= tick) mode = note.text;
-    }
-    return mode;
-}
-
-/// A replay does not take on its track's mode, so a mode that differs is enough to keep the two apart.
+/// No replay that took on the track's mode has reproduced it, but a mode that differs may still keep the two apart.
 bool float_modes_differ(Inquiry& inquiry, const Subject& subject) {
     const Frame tick = *subject.baseline.outcome.miss - 1;
     std::vector<const Track*> sides;
@@ -41,9 +28,9 @@ bool float_modes_differ(Inquiry& inquiry, const Subject& subject) {
         named.push_back(fmt::format("{} on {}", detail::quoted_text(mode), side->name()));
     }
     if (modes.size() < 2) return false;
-    inquiry.note("float-mode-not-replayed",
-                 fmt::format("No replay reproduces {}, and replays do not take on its floating-point mode.",
-                             inquiry.name(subject.track)));
+    inquiry.note(
+        "float-mode-not-replayed",
+        fmt::format("No replay reproduces {}, which ran in another floating-point mode.", inquiry.name(subject.track)));
     inquiry.advise(
         fmt::format("The floating-point mode was {}. Set one mode before each tick, since a driver or a library may "
                     "change it, and record the match again.",
@@ -129,20 +116,23 @@ bool rules_out_the_rest(Inquiry& inquiry, const Subject& subject) {
 std::optional<Proof> eliminate_the_rest(Inquiry& inquiry) {
     std::vector<const Subject*> unexplained;
     for (const Subject& subject : inquiry.subjects) {
-        if (!inquiry.misses(subject)) continue;
-        if (!rules_out_the_rest(inquiry, subject)) return {};
-        unexplained.push_back(&subject);
+        if (inquiry.misses(subject)) unexplained.push_back(&subject);
     }
+    if (std::optional<Proof> dependence = settle_on_a_dependence(inquiry)) return dependence;
     // Some ticks read the clock only when they are run again.
     for (const Subject* subject : unexplained) {
+        if (std::optional<Proof> mode = try_unrecorded_float_modes(inquiry, *subject)) return mode;
         if (!subject->as_played) continue;
         if (std::optional<Proof> chance = repeat_disturbed(inquiry, *subject->as_played, repeats_as_played))
             return chance;
     }
     const Trial& baseline = unexplained.front()->baseline;
-    if (std::optional<Proof> chance = repeat_disturbed(inquiry, baseline, repeats_before_giving_up)) return chance;
-    if (std::optional<Proof> chance = repeat_disturbed(inquiry, baseline, 1, long_pause_ms)) return chance;
-    if (inquiry.repeats.differ_later || inquiry.repeats.one_failed) {
+    if (std::optional<Proof> chance = repeat_thoroughly(inquiry, baseline)) return chance;
+    if (std::optional<Proof> dependence = settle_on_a_dependence(inquiry)) return dependence;
+    for (const Subject* subject : unexplained) {
+        if (!rules_out_the_rest(inquiry, *subject)) return {};
+    }
+    if (inquiry.repeats.differ_later || inquiry.repeats.one_failed || has_open_dependence(inquiry)) {
         inquiry.advise("Make repeated replays of the game agree with each other first, then run this again.");
         return {};
     }

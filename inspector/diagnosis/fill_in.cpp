@@ -51,10 +51,11 @@ std::optional<FrameRange> take_matching_frames(Track& track, const Track& replay
     return taken;
 }
 
-}  // namespace
-
-std::optional<FrameRange> fill_in(Tracks& tracks, std::size_t index, std::optional<FrameRange> frames, Lab& lab) {
-    Track& track = tracks[index];
+/// The runs that may give what the track lacks, the likeliest first. As-played is true to more faults than guessed,
+/// but needs the whole schedule.
+std::vector<GameRun> plan_filling(const Tracks& tracks, std::size_t index, std::optional<FrameRange> frames,
+                                  const Lab& lab) {
+    const Track& track = tracks[index];
     GameRun run = lab.plan(index);
     if (run.command.empty() || !track.summary().frames || track.info().origin == detail::Origin::replay) return {};
     const FrameRange held{track.summary().frames->first, track.summary().last_recorded};
@@ -63,11 +64,27 @@ std::optional<FrameRange> fill_in(Tracks& tracks, std::size_t index, std::option
     if (wanted.first > wanted.last || !lacks_detail(track, wanted)) return {};
     run.detail = wanted;
     run.variation.until = std::min(wanted.last + 1, held.last);
-    // As-played is true to more faults, but needs the whole schedule.
-    for (const ReplayMode mode : {ReplayMode::as_played, ReplayMode::guessed}) {
-        run.variation.mode = mode;
-        const Trial trial = lab.attempt(run);
-        if (trial.replay) return take_matching_frames(track, *trial.replay, wanted);
+    run.variation.mode = ReplayMode::as_played;
+    std::vector<GameRun> runs;
+    if (const std::optional<GameRun> shorter = with_recent_schedule(run, wanted.first)) runs.push_back(*shorter);
+    runs.push_back(run);
+    runs.emplace_back(run).variation.mode = ReplayMode::guessed;
+    return runs;
+}
+
+}  // namespace
+
+void expect_filling(const Tracks& tracks, std::size_t index, std::optional<FrameRange> frames, Lab& lab) {
+    const std::vector<GameRun> runs = plan_filling(tracks, index, frames, lab);
+    if (!runs.empty()) lab.expect(runs.front());
+}
+
+std::optional<FrameRange> fill_in(Tracks& tracks, std::size_t index, std::optional<FrameRange> frames, Lab& lab) {
+    for (const GameRun& run : plan_filling(tracks, index, frames, lab)) {
+        const bool is_shortened = run.variation.schedule_from.has_value();
+        const Trial trial = is_shortened ? lab.probe(run) : lab.attempt(run);
+        if (is_shortened && !trial.reproduces(run.detail->last)) continue;
+        if (trial.replay) return take_matching_frames(tracks[index], *trial.replay, *run.detail);
         if (trial.outcome.failure.code() != Code::not_found) break;
     }
     return {};

@@ -143,6 +143,7 @@ Inquiry open_inquiry(const Tracks& tracks, const Comparison& recorded, Lab& lab)
             tracks.size() == 1 || (!heads.empty() && (heads.front().final || frame <= recorded.guessed_until[track]));
         if (holds_it && inquiry.info(track).origin != detail::Origin::replay) inquiry.involved.push_back(track);
     }
+    for (const std::size_t track : inquiry.involved) lab.expect(plan_baseline(inquiry, track));
     for (const std::size_t track : inquiry.involved) add_subject(inquiry, track);
     if (!recorded.diverged && !inquiry.subjects.empty()) aim_at_first_miss(inquiry, inquiry.subjects.front());
     return inquiry;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inspector/diagnosis/dependence.hpp"
 #include "inspector/diagnosis/lab.hpp"
 #include "inspector/diagnosis/proof.hpp"
 #include "inspector/run/api_names.hpp"
@@ -17,7 +18,7 @@ struct Subject {
     std::optional<Trial> as_played;
 };
 
-/// What the disturbed repeats have shown so far, short of a proof.
+/// What repeats with a shuffled heap and pauses have shown so far, short of a proof.
 struct Repeats {
     std::uint32_t shuffles = 0;
     bool one_failed = false;
@@ -39,6 +40,7 @@ struct Inquiry {
     std::vector<std::size_t> involved;
     std::vector<Subject> subjects;
     Repeats repeats;
+    Surroundings surroundings;
 
     std::vector<Finding> findings;
     /// What to do if no cause is found, and whether that is to name a game.
@@ -67,6 +69,11 @@ Proof proof_of(Inquiry& inquiry, Cause cause, const Subject& subject, const Tria
 
 /// The sentence with the command that stops the run in gdb before the tick.
 std::string debugger_advice(const Lab& lab, GameRun run, Frame tick);
+
+/// Whether replays up to the frame in question are cheap.
+inline bool is_short(const Inquiry& inquiry) {
+    return inquiry.frame <= frames_of_short_match;
+}
 
 bool joins_at(const Track& track, Frame frame);
 bool loads_the_same_content(const detail::TrackInfo& track, const detail::TrackInfo& replay);

@@ -48,11 +48,32 @@ void require_same_state(const Track& track, const Track& replay, const GameRun& 
 
 }  // namespace
 
+std::optional<GameRun> with_recent_schedule(GameRun run, Frame frame) {
+    constexpr Frame recent_frames = 1000;
+    if (frame <= frames_of_short_match) return {};
+    run.variation.schedule_from = frame - recent_frames;
+    return run;
+}
+
 GameRun Lab::plan(std::size_t track) const {
     return {.track = track, .command = games_.command_for(tracks_[track]), .time_limit = games_.time_limit};
 }
 
+void Lab::expect(const GameRun& run, int repeat) {
+    if (!run.command.empty() && !hung_.contains(run.command)) pool_.expect(run, repeat);
+}
+
 Trial Lab::attempt(GameRun run) {
+    const bool hung_before = hung_.contains(run.command);
+    Trial trial = probe(std::move(run));
+    const Status& failure = trial.outcome.failure;
+    if (failure || hung_before) return trial;
+    if (failure.code() == Code::timed_out) hung_.insert(trial.run.command);
+    if (failure.code() != Code::not_found) warn(failure.message());
+    return trial;
+}
+
+Trial Lab::probe(GameRun run, int repeat) {
     Trial trial{.run = std::move(run)};
     if (hung_.contains(trial.run.command)) {
         trial.outcome.failure = {Code::timed_out, "the game has hung before"};
@@ -60,26 +81,17 @@ Trial Lab::attempt(GameRun run) {
     }
     try {
         has_run_ = true;
-        trial.replay = run_game(tracks_, trial.run, launch_plain, options_.progress);
+        RunPool::Result result = pool_.result_of(trial.run, repeat, options_.progress);
+        trial.replay = std::move(result.replay);
+        trial.has_threads = result.has_threads;
         require_same_state(tracks_[trial.run.track], *trial.replay, trial.run);
         judge(trial);
     } catch (const formats::Error& error) {
         if (error.code() == Code::cancelled) throw;
         trial.replay.reset();
         trial.outcome.failure = error.status();
-        if (error.code() == Code::timed_out) hung_.insert(trial.run.command);
-        if (error.code() != Code::not_found) warn(error.what());
     }
     return trial;
-}
-
-std::optional<Track> Lab::probe(const GameRun& run) const {
-    try {
-        if (!hung_.contains(run.command)) return run_game(tracks_, run, launch_plain, options_.progress);
-    } catch (const formats::Error& error) {
-        if (error.code() == Code::cancelled) throw;
-    }
-    return {};
 }
 
 Trial Lab::run(std::string name, GameRun run) {
@@ -113,8 +125,8 @@ void Lab::judge(Trial& trial) const {
         std::max<Frame>(trial.outcome.miss.value_or(comparison.first_checksum_mismatch.value_or(0)) - 1, 0);
 }
 
-Comparison Lab::compare_pair(const Track& a, const Track& b) const {
-    return compare({a, b}, {.diff = options_.diff, .fallout_frames = 0, .progress = options_.progress});
+Comparison Lab::compare_pair(const Track& a, const Track& b, std::optional<Frame> frame) const {
+    return compare({a, b}, {.diff = options_.diff, .frame = frame, .fallout_frames = 0, .progress = options_.progress});
 }
 
 std::optional<Frame> Lab::parting_in(const Comparison& comparison) const {
@@ -127,6 +139,16 @@ std::optional<Frame> Lab::parting_in(const Comparison& comparison) const {
 
 std::optional<Frame> Lab::parting(const Track& a, const Track& b) const {
     return parting_in(compare_pair(a, b));
+}
+
+std::vector<std::string> Lab::fields_apart(const Track& a, const Track& b, Frame frame) const {
+    std::vector<std::string> paths;
+    try {
+        for (const FieldFinding& field : compare_pair(a, b, frame).fields) paths.push_back(field.diff.path);
+    } catch (const formats::Error& error) {
+        if (error.code() != Code::not_found) throw;
+    }
+    return paths;
 }
 
 void Lab::warn(const std::string& warning) {

@@ -25,13 +25,30 @@ std::optional<Frame> first_adoption(const Track& track, Frame through) {
     return {};
 }
 
-Trial try_mode(Inquiry& inquiry, Subject& subject, ReplayMode mode) {
+GameRun plan_mode(const Inquiry& inquiry, const Subject& subject, ReplayMode mode) {
     GameRun run = subject.baseline.run;
     run.variation.mode = mode;
     run.variation.until = inquiry.frame;
     if (run.detail)
         run.detail->first = std::max<Frame>(std::min(run.detail->first, *subject.baseline.outcome.miss - 1), 0);
-    Trial trial = inquiry.lab.run(std::string(mode_name(mode)), std::move(run));
+    return run;
+}
+
+std::optional<GameRun> plan_recent_schedule(const Inquiry& inquiry, const Subject& subject) {
+    return with_recent_schedule(plan_mode(inquiry, subject, ReplayMode::as_played), *subject.baseline.outcome.miss);
+}
+
+Trial try_mode(Inquiry& inquiry, Subject& subject, ReplayMode mode) {
+    const std::optional<GameRun> shorter = plan_recent_schedule(inquiry, subject);
+    if (mode == ReplayMode::as_played && shorter) {
+        Trial trial = inquiry.lab.probe(*shorter);
+        trial.name = mode_name(mode);
+        if (trial.reproduces(inquiry.frame)) {
+            inquiry.lab.enter(trial);
+            return trial;
+        }
+    }
+    Trial trial = inquiry.lab.run(std::string(mode_name(mode)), plan_mode(inquiry, subject, mode));
     if (!trial.replay && !subject.not_run) subject.not_run = trial;
     return trial;
 }
@@ -74,6 +91,9 @@ std::optional<Reproduction> reproduce_by_adoption(Inquiry& inquiry, Subject& sub
 std::optional<Reproduction> reproduce(Inquiry& inquiry, Subject& subject) {
     if (std::optional<Reproduction> adopted = reproduce_by_adoption(inquiry, subject)) return adopted;
     const std::string& track = inquiry.name(subject.track);
+    inquiry.lab.expect(plan_mode(inquiry, subject, ReplayMode::guessed));
+    inquiry.lab.expect(
+        plan_recent_schedule(inquiry, subject).value_or(plan_mode(inquiry, subject, ReplayMode::as_played)));
     const Trial guessed = try_mode(inquiry, subject, ReplayMode::guessed);
     if (guesses_explain(inquiry, subject, guessed)) {
         const std::string shown = fmt::format("The inputs that {}'s final passes really used reproduce it", track);
@@ -156,6 +176,7 @@ std::optional<Proof> replay_what_happened(Inquiry& inquiry) {
         tell_of_baseline(inquiry, subject);
         if (!inquiry.misses(subject)) continue;
         const std::optional<Reproduction> found = reproduce(inquiry, subject);
+        inquiry.lab.forget_expected();
         if (!found) {
             unexplained.push_back(&subject);
             continue;
@@ -167,7 +188,9 @@ std::optional<Proof> replay_what_happened(Inquiry& inquiry) {
         inquiry.findings.push_back(found->finding);
         if (found->shows_track_wrong) suspects.push_back(inquiry.name(subject.track));
         if (is_first) proof = proof_of(inquiry, found->cause, subject, found->trial, *subject.baseline.outcome.miss);
-        if (found->trial.run.variation.mode == ReplayMode::as_played) name_the_rollback(inquiry, subject, found->trial);
+        if (found->trial.run.variation.mode != ReplayMode::as_played) continue;
+        std::optional<formats::Rollback> harmful = name_the_rollback(inquiry, subject, found->trial);
+        if (is_first) proof->rollback = std::move(harmful);
     }
     if (!proof) return {};
     proof->suspects = std::move(suspects);

@@ -59,6 +59,8 @@ std::string describe(const Outcome& outcome) {
     std::vector<std::string> seeds;
     for (const std::uint32_t seed : outcome.same_with_shuffles) seeds.push_back(std::to_string(seed));
     if (!seeds.empty()) text += fmt::format(" The same with --shuffle {}.", listed(seeds));
+    if (outcome.same_with_others > 0)
+        text += fmt::format(" The same with {}.", counted(outcome.same_with_others, "other disturbance"));
     return text;
 }
 

@@ -27,6 +27,8 @@ struct Outcome {
     std::optional<Frame> leaves_calm_at;
     /// The seeds of further shuffles that changed nothing either.
     std::vector<std::uint32_t> same_with_shuffles;
+    /// How many further disturbances from outside changed nothing either.
+    std::uint32_t same_with_others = 0;
 
     /// Whether every frame from the start to this one was seen to agree.
     bool covers(Frame through) const;

@@ -1,4 +1,5 @@
-// Does the same run come out the same when the heap and the clock are disturbed?
+// Does the same run come out the same when it is disturbed? Where the preloaded library cannot vary the game's
+// surroundings, the game shuffles its own heap and sleeps.
 
 #include <fmt/format.h>
 
@@ -12,6 +13,9 @@ namespace {
 constexpr int first_repeats = 2;
 constexpr int repeats_of_a_proof = 2;
 constexpr int repeats_once_suspicious = 8;
+constexpr int repeats_before_giving_up = 4;
+/// Over the paused ticks this adds up to more than a second, which a clock that counts seconds must notice.
+constexpr std::uint32_t long_pause_ms = 275;
 
 /// With no divergence to go by, the game's own alarm is the best hint at where to look.
 Frame frame_of_interest(const Track& track) {
@@ -49,16 +53,7 @@ void tell_time_from_memory(Inquiry& inquiry, const Trial& calm, const GameRun& d
     }
 }
 
-}  // namespace
-
-std::optional<Proof> repeat_the_baselines(Inquiry& inquiry) {
-    for (const Subject& subject : inquiry.subjects) {
-        if (std::optional<Proof> proof = repeat_disturbed(inquiry, subject.baseline, first_repeats)) return proof;
-    }
-    return {};
-}
-
-std::optional<Proof> repeat_disturbed(Inquiry& inquiry, const Trial& trial, int repeats, std::uint32_t pause_ms) {
+std::optional<Proof> repeat_shuffled(Inquiry& inquiry, const Trial& trial, int repeats, std::uint32_t pause_ms = 0) {
     Lab& lab = inquiry.lab;
     Repeats& so_far = inquiry.repeats;
     const bool aimless = !inquiry.recorded.diverged && !inquiry.witness;
@@ -66,6 +61,10 @@ std::optional<Proof> repeat_disturbed(Inquiry& inquiry, const Trial& trial, int 
     run.variation.pause_at =
         std::max<Frame>((aimless ? frame_of_interest(inquiry.tracks[run.track]) : inquiry.frame) - 1, 0);
     if (pause_ms != 0) run.variation.pause_ms = pause_ms;
+    for (int repeat = 1; repeat <= repeats; ++repeat) {
+        run.variation.shuffle = so_far.shuffles + repeat;
+        lab.expect(run);
+    }
     // The repeats that change nothing share one entry of the log.
     std::optional<Trial> first_quiet;
     for (int repeat = 0; repeat < repeats; ++repeat) {
@@ -107,9 +106,53 @@ std::optional<Proof> repeat_disturbed(Inquiry& inquiry, const Trial& trial, int 
     return {};
 }
 
+/// One of each group of tracks that agree; and where a replay has left its track, only those.
+std::vector<const Subject*> subjects_to_repeat(const Inquiry& inquiry) {
+    std::vector<const Subject*> chosen;
+    const auto is_missed = [&](const Subject& subject) { return inquiry.misses(subject); };
+    const bool some_are_missed = std::ranges::any_of(inquiry.subjects, is_missed);
+    for (const Subject& subject : inquiry.subjects) {
+        const auto agrees = [&](const Subject* other) {
+            return !inquiry.lab.judge_events && std::ranges::any_of(inquiry.recorded.groups, [&](const auto& group) {
+                return std::ranges::count(group, subject.track) != 0 && std::ranges::count(group, other->track) != 0;
+            });
+        };
+        if (is_missed(subject) == some_are_missed && std::ranges::none_of(chosen, agrees)) chosen.push_back(&subject);
+    }
+    // Whichever of the others a verdict comes to rest on is repeated then.
+    if (some_are_missed) chosen.resize(1);
+    return chosen;
+}
+
+}  // namespace
+
+std::optional<Proof> repeat_the_baselines(Inquiry& inquiry) {
+    for (const Subject* subject : subjects_to_repeat(inquiry)) {
+        const Trial& baseline = subject->baseline;
+        const int repeats = first_repeats + (is_short(inquiry) && can_vary_surroundings(inquiry, baseline) ? 1 : 0);
+        if (std::optional<Proof> proof = repeat_disturbed(inquiry, baseline, repeats)) return proof;
+    }
+    return {};
+}
+
+std::optional<Proof> repeat_disturbed(Inquiry& inquiry, const Trial& trial, int repeats) {
+    return can_vary_surroundings(inquiry, trial) ? vary_surroundings(inquiry, trial, repeats)
+                                                 : repeat_shuffled(inquiry, trial, repeats);
+}
+
+std::optional<Proof> repeat_thoroughly(Inquiry& inquiry, const Trial& trial) {
+    std::optional<Proof> proof = repeat_disturbed(inquiry, trial, repeats_before_giving_up);
+    return proof || can_vary_surroundings(inquiry, trial) ? proof : repeat_shuffled(inquiry, trial, 1, long_pause_ms);
+}
+
 std::optional<Proof> rule_out_chance(Inquiry& inquiry, const Subject& subject, const Trial& changed) {
+    if (can_vary_surroundings(inquiry, subject.baseline) && can_vary_surroundings(inquiry, changed)) {
+        expect_varied(inquiry, subject.baseline, 1);
+        expect_varied(inquiry, changed, repeats_of_a_proof);
+    }
     if (std::optional<Proof> proof = repeat_disturbed(inquiry, subject.baseline, 1)) return proof;
-    return repeat_disturbed(inquiry, changed, repeats_of_a_proof);
+    if (std::optional<Proof> proof = repeat_disturbed(inquiry, changed, repeats_of_a_proof)) return proof;
+    return see_through_change(inquiry, subject, changed);
 }
 
 // A race or a clock need not strike the same tick twice, so only another proven cause tells it from the match's fault.

@@ -4,10 +4,28 @@
 
 #include "formats/base/output_file.hpp"
 #include "formats/base/path_text.hpp"
+#include "formats/recording/writer.hpp"
 #include "inspector/diagnosis/checkpoints.hpp"
 #include "inspector/diagnosis/diagnosis.hpp"
 
 namespace forkpoint::analysis {
+namespace {
+
+/// The game drew the id from the library's random numbers, and two replays with one id would be read as one track.
+void copy_with_new_id(const Track& replay, const std::filesystem::path& file) {
+    detail::TrackInfo info = replay.info();
+    info.id = detail::new_track_id();
+    formats::Writer writer(file);
+    const formats::Writer::TrackHandle copy = writer.add_track(info);
+    for (const FrameRange extent : replay.extents()) {
+        for (Frame frame = extent.first; frame <= extent.last; ++frame) {
+            if (std::optional<detail::FrameRecord> record = replay.read(frame)) writer.append(copy, std::move(*record));
+        }
+    }
+    writer.finish();
+}
+
+}  // namespace
 
 ReplayResult replay(const Tracks& tracks, std::size_t track, const Games& games, const Variation& variation,
                     const ReplayOptions& options) {
@@ -27,7 +45,11 @@ ReplayResult replay(const Tracks& tracks, std::size_t track, const Games& games,
                             options.out.empty() ? "replay" : options.out);
     if (kept) {
         std::error_code error;
-        std::filesystem::copy_file(result.recording(), kept->temporary(), error);
+        if (variation.is_preloaded()) {
+            kept->fill([&] { copy_with_new_id(result, kept->temporary()); });
+        } else {
+            std::filesystem::copy_file(result.recording(), kept->temporary(), error);
+        }
         if (error) throw formats::Error(Code::io, formats::path_text(options.out) + ": " + error.message());
         kept->publish();
     }

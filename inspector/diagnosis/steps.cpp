@@ -48,11 +48,18 @@ struct InquiryStep {
 };
 
 constexpr InquiryStep inquiry_steps[] = {
-    {is_alone, compare_with_own_replay},        {always, repeat_the_baselines},
-    {one_is_missed, replay_what_happened},      {one_is_missed, eliminate_the_rest},
-    {all_are_reproduced, tell_of_reproduction}, {is_alone_and_reproduced, try_other_seats},
-    {peers_are_reproduced, borrow_the_seat},    {peers_are_reproduced, borrow_the_build},
-    {peers_are_reproduced, borrow_the_options}, {peers_are_reproduced, advise_on_other_differences},
+    {is_alone, compare_with_own_replay},
+    {one_is_missed, take_on_float_modes},
+    {always, repeat_the_baselines},
+    {one_is_missed, replay_what_happened},
+    {one_is_missed, eliminate_the_rest},
+    {all_are_reproduced, tell_of_reproduction},
+    {is_alone_and_reproduced, try_other_seats},
+    {peers_are_reproduced, borrow_the_seat},
+    {peers_are_reproduced, borrow_the_build},
+    {peers_are_reproduced, borrow_the_options},
+    {all_are_reproduced, settle_on_a_dependence},
+    {peers_are_reproduced, advise_on_other_differences},
 };
 
 }  // namespace

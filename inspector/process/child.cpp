@@ -6,6 +6,11 @@
 #include <array>
 #include <csignal>
 #include <span>
+#include <thread>
+
+#if defined(__linux__)
+#include <sched.h>
+#endif
 
 namespace forkpoint::process {
 namespace {
@@ -202,6 +207,14 @@ private:
     Spawned warden_;
     uv_file lifeline_ = -1;
 };
+
+unsigned usable_cores() {
+#if defined(__linux__)
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) == 0) return static_cast<unsigned>(CPU_COUNT(&cores));
+#endif
+    return std::max(std::thread::hardware_concurrency(), 1U);
+}
 
 Child::Child(const std::vector<std::string>& command, const ChildOptions& options)
     : impl_(std::make_unique<Impl>(command, options)) {}

@@ -30,6 +30,9 @@ struct Exit {
     int signal = 0;
 };
 
+/// How many cores this process may run on. At least 1.
+unsigned usable_cores();
+
 /// A running program. Unless it has the terminal, whatever it starts is killed when it ends, when this object is
 /// destroyed, and when our own process dies. It is for one thread, and needs no event loop.
 class Child {

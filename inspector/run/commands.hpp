@@ -24,6 +24,8 @@ struct Games {
     std::map<std::string, std::vector<std::string>> by_track;
     /// For each run of the game.
     std::chrono::seconds time_limit{60};
+    /// How many runs may go on at once. 0 for as many as there are cores.
+    unsigned side_by_side = 0;
 
     /// Empty if no game was named for the track.
     const std::vector<std::string>& command_for(const Track& track) const;

@@ -10,6 +10,7 @@
 #include "inspector/compare/states.hpp"
 #include "inspector/model/wording.hpp"
 #include "inspector/run/api_names.hpp"
+#include "inspector/run/preloading.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -27,6 +28,7 @@ formats::ReplayJob job_for(const Tracks& tracks, const GameRun& run, const std::
                            .variation = run.variation,
                            .detail = run.detail};
     job.variation.options_of.clear();
+    add_mark(job.variation);
     for (const Track& other : tracks) {
         if (other.name() == options_of) job.variation.options_of = formats::track_key(other.info());
         if (other.info().origin == detail::Origin::replay) continue;
@@ -45,22 +47,6 @@ std::map<std::string, std::string> variables_for(const GameRun& run) {
     if (run.variation.shuffle == 0) return {};
     const char* own = std::getenv("ASAN_OPTIONS");
     return {{"ASAN_OPTIONS", fmt::format("quarantine_size_mb=0:thread_local_quarantine_size_kb=0:{}", own ? own : "")}};
-}
-
-ProcessResult wait_for_game(const PreparedRun& prepared, const Launcher& launcher,
-                            const std::function<void(double)>& report) {
-    const std::filesystem::path& job_file = prepared.job_file;
-    Launch launch = prepared.launch;
-    std::optional<std::chrono::steady_clock::time_point> delivered;
-    launch.keep_waiting = [&] {
-        const formats::ReplayStatus status = formats::read_replay_status(job_file).value_or(formats::ReplayStatus{});
-        const double done = static_cast<double>(status.frame) / static_cast<double>(std::max<Frame>(status.until, 1));
-        report(std::clamp(done, 0.0, 1.0));
-        const auto now = std::chrono::steady_clock::now();
-        if (status.finished && !delivered) delivered = now;
-        return !delivered || now - *delivered < shutdown_grace;
-    };
-    return launcher(launch);
 }
 
 /// The last line of the output that holds the mark, from the line's start. Empty if there is none.
@@ -90,7 +76,7 @@ std::string last_words(std::string output) {
 }
 
 /// For a game that left no result.
-Status explain_silence(const Track& track, const GameRun& run, const ProcessResult& process,
+Status explain_silence(const Track& track, const GameRun& run, const Launch& launch, const ProcessResult& process,
                        const std::optional<formats::ReplayStatus>& status) {
     if (process.end == ProcessEnd::not_started) {
         const std::string& program = run.command.front();
@@ -100,7 +86,7 @@ Status explain_silence(const Track& track, const GameRun& run, const ProcessResu
                                       is_here ? "for the file in this folder, write ./" + program : "check the path")};
     }
     const bool hung = process.end == ProcessEnd::timed_out;
-    std::string text = hung ? "it was stopped at the time limit of " + counted(run.time_limit.count(), "second")
+    std::string text = hung ? "it was stopped at the time limit of " + counted(launch.time_limit.count(), "second")
                        : process.end == ProcessEnd::crashed ? fmt::format("it crashed (signal {})", process.code)
                                                             : fmt::format("it exited with code {}", process.code);
     if (!status) {
@@ -132,20 +118,53 @@ PreparedRun prepare_run(const Tracks& tracks, const GameRun& run) {
     const formats::ReplayJob job = job_for(tracks, run, place / "replay.fprec");
     formats::write_replay_job(job_file, job);
     Launch launch{.command = run.command, .variables = variables_for(run), .time_limit = run.time_limit};
+    launch.variables.merge(preload_into(place, run.variation));
     launch.command.insert(launch.command.end(), {std::string(formats::replay_flag), formats::path_text(job_file)});
     return {folder, job_file, job.output, std::move(launch)};
+}
+
+ProcessResult wait_for_game(const PreparedRun& prepared, const Launcher& launcher,
+                            const std::function<bool(double)>& keep_going) {
+    const std::filesystem::path& job_file = prepared.job_file;
+    Launch launch = prepared.launch;
+    std::optional<std::chrono::steady_clock::time_point> delivered;
+    launch.keep_waiting = [&] {
+        const formats::ReplayStatus status = formats::read_replay_status(job_file).value_or(formats::ReplayStatus{});
+        const double done = static_cast<double>(status.frame) / static_cast<double>(std::max<Frame>(status.until, 1));
+        if (!keep_going(std::clamp(done, 0.0, 1.0))) return false;
+        const auto now = std::chrono::steady_clock::now();
+        if (status.finished && !delivered) delivered = now;
+        return !delivered || now - *delivered < shutdown_grace;
+    };
+    return launcher(launch);
+}
+
+std::string activity_of(const Tracks& tracks, const GameRun& run) {
+    return fmt::format("replaying {} {}", tracks[run.track].name(), mode_name(run.variation.mode));
 }
 
 Track run_game(const Tracks& tracks, const GameRun& run, const Launcher& launcher, const Progress& progress,
                const std::filesystem::path& shown_as) {
     const PreparedRun prepared = prepare_run(tracks, run);
+    const std::string activity = activity_of(tracks, run);
+    const ProcessResult process = wait_for_game(prepared, launcher, [&](double done) {
+        formats::report_progress(progress, activity, done);
+        return true;
+    });
+    return collect_replay(tracks, run, prepared, process, shown_as);
+}
+
+Track collect_replay(const Tracks& tracks, const GameRun& run, const PreparedRun& prepared,
+                     const ProcessResult& process, const std::filesystem::path& shown_as) {
     const std::string& name = tracks[run.track].name();
-    const std::string activity = fmt::format("replaying {} {}", name, mode_name(run.variation.mode));
-    const ProcessResult process =
-        wait_for_game(prepared, launcher, [&](double done) { formats::report_progress(progress, activity, done); });
     const std::optional<formats::ReplayStatus> status = formats::read_replay_status(prepared.job_file);
-    Status result =
-        status && status->finished ? status->result : explain_silence(tracks[run.track], run, process, status);
+    Status result = status && status->finished
+                        ? status->result
+                        : explain_silence(tracks[run.track], run, prepared.launch, process, status);
+    if (result && run.variation.is_preloaded() && !read_receipt(prepared.job_file)) {
+        result = {Code::unsupported, fmt::format("the library that varies a game from outside was not in effect, as {}",
+                                                 preload_obstacles())};
+    }
     try {
         if (result) return open_replay(prepared.folder, prepared.output, shown_as);
     } catch (const formats::Error& error) {

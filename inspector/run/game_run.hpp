@@ -19,6 +19,8 @@ struct GameRun {
     Variation variation;
     /// Where states and in-tick records are wanted, if not everywhere.
     std::optional<FrameRange> detail;
+
+    bool operator==(const GameRun&) const = default;
 };
 
 /// A run's job, written to a temporary folder, and how to start the game on it.
@@ -31,10 +33,18 @@ struct PreparedRun {
 };
 
 PreparedRun prepare_run(const Tracks& tracks, const GameRun& run);
+/// Waits for the game, and tells `keep_going` how far it has come (0 to 1). Uses no track, so any thread may call it.
+ProcessResult wait_for_game(const PreparedRun& prepared, const Launcher& launcher,
+                            const std::function<bool(double)>& keep_going);
+/// The second half of run_game().
+Track collect_replay(const Tracks& tracks, const GameRun& run, const PreparedRun& prepared,
+                     const ProcessResult& process, const std::filesystem::path& shown_as = "replay");
+/// For a progress bar: "replaying A straight".
+std::string activity_of(const Tracks& tracks, const GameRun& run);
 
 /// The replay, in a temporary file that lives as long as the track, and that messages call `shown_as`. Throws
 /// formats::Error: Code::not_found if the recordings lack what the mode needs, Code::timed_out if the game hangs, and
-/// others if it fails or does not fit.
+/// others if it fails or does not fit, or if it needs the preloaded library and that was not in effect.
 Track run_game(const Tracks& tracks, const GameRun& run, const Launcher& launcher, const Progress& progress = {},
                const std::filesystem::path& shown_as = "replay");
 

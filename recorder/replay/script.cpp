@@ -37,7 +37,11 @@ std::optional<FrameRecord> read_outside(const std::vector<formats::Gap>& gaps, c
 }  // namespace
 
 Script::Script(formats::Track track, formats::Tracks lenders, const formats::Variation& variation)
-    : track_(std::move(track)), gaps_(track_.gaps()), mode_(variation.mode), schedule_until_(variation.schedule_until) {
+    : track_(std::move(track)),
+      gaps_(track_.gaps()),
+      mode_(variation.mode),
+      schedule_until_(variation.schedule_until),
+      schedule_from_(variation.schedule_from) {
     for (formats::Track& lender : lenders) lenders_.push_back({lender.gaps(), std::move(lender)});
     if (!track_.summary().frames) lack("has no final frame, so there is nothing to replay");
     final_frames_ = *track_.summary().frames;
@@ -53,6 +57,9 @@ Script::Script(formats::Track track, formats::Tracks lenders, const formats::Var
     find_adoptions();
 
     if (const std::optional<Frame> start = state_to_start_from()) cue_adoption(*start);
+    if (mode_ == formats::ReplayMode::as_played && schedule_from_ > std::max(frame_, final_frames_.first)) {
+        skip_schedule_before(*schedule_from_);
+    }
     if (last_ < frame_) lack(fmt::format("starts at frame {} in this mode, which is after frame {}", frame_, last_));
     cue_report(frame_);
     if (const std::optional<FrameRecord> tick = settled_tick(frame_)) {
@@ -136,8 +143,18 @@ std::optional<Cue> Script::next() {
     return cue;
 }
 
+// Nothing that follows a tick's final pass goes back behind it, so the rest of the schedule stands alone.
+void Script::skip_schedule_before(Frame frame) {
+    const std::optional<FrameRecord> tick = track_.read(frame - 1, schedule_parts);
+    if (!tick || !tick->last_pass() || frame > final_frames_.last) {
+        lack(fmt::format("has no final pass of tick {}, so its schedule cannot be taken up there", frame - 1));
+    }
+    next_order_ = tick->last_pass()->order + 1;
+    schedule_read_ = frame - 1;
+}
+
 bool Script::follows_schedule() const {
-    return mode_ == formats::ReplayMode::as_played && reported_ >= final_frames_.first &&
+    return mode_ == formats::ReplayMode::as_played && reported_ >= final_frames_.first && reported_ >= schedule_from_ &&
            (!schedule_until_ || reported_ < *schedule_until_);
 }
 
@@ -215,6 +232,7 @@ void Script::read_schedule_through(Frame frame) {
         const std::optional<FrameRecord> record = track_.read(++schedule_read_, schedule_parts);
         if (!record) continue;
         for (const Step& step : record->steps) {
+            if (step.order < next_order_) continue;
             Cue cue = cue_of(schedule_read_, step);
             if (&step == record->last_pass()) cue.confirmed = record->inputs.value_or(step.inputs);
             schedule_.emplace(step.order, std::move(cue));

@@ -53,6 +53,7 @@ private:
     void cue_adoption(Frame frame);
     void cue_report(Frame frame);
     void cue_plain_tick();
+    void skip_schedule_before(Frame frame);
     bool follows_schedule() const;
     bool may_show_again();
     void cue_scheduled_step();
@@ -83,6 +84,7 @@ private:
     Frame schedule_read_ = 0;
     std::map<std::uint32_t, Frame> slots_;
     std::optional<Frame> schedule_until_;
+    std::optional<Frame> schedule_from_;
     /// Whether the state that was reported last is not the track's.
     bool unmatched_ = false;
 };
