@@ -4,6 +4,9 @@
 
 #include <utility>
 
+#include "core/state/hidden_members.hpp"
+#include "core/state/path_list.hpp"
+
 namespace forkpoint::detail {
 namespace {
 
@@ -49,6 +52,7 @@ RollbackEngine::RollbackEngine(std::unique_ptr<Game> game, const SessionOptions&
       simulation_(std::move(game), options.tick_rate),
       info_{.id = new_track_id(),
             .setup = options.setup,
+            .environment = hidden_member_entries(*simulation_.schema()),
             .state_schema = simulation_.schema(),
             .input_schema = simulation_.game().input_schema(),
             .seed = options.seed,

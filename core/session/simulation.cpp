@@ -102,11 +102,4 @@ std::vector<FieldDiff> Simulation::differences(ByteView before, ByteView after) 
     return fields;
 }
 
-std::string list_paths(const std::vector<FieldDiff>& fields) {
-    constexpr std::size_t most = 8;
-    std::string text;
-    for (std::size_t i = 0; i < std::min(fields.size(), most); ++i) text += (i == 0 ? "" : ", ") + fields[i].path;
-    return fields.size() > most ? text + ", ..." : text;
-}
-
 }  // namespace forkpoint::detail

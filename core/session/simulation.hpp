@@ -50,7 +50,4 @@ private:
     OutsideDraws outside_draws_;
 };
 
-/// The first few paths, for a sentence.
-std::string list_paths(const std::vector<FieldDiff>& fields);
-
 }  // namespace forkpoint::detail

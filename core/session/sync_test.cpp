@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/session/rollback_engine.hpp"
+#include "core/state/path_list.hpp"
 
 namespace forkpoint::detail {
 

@@ -49,7 +49,11 @@ Type layout_element_type(const LayoutNode& node, SchemaBuilder& builder) {
     const bool choice = node.field.kind == LayoutKind::choice;
     Type type{.kind = choice ? Kind::variant : Kind::record};
     for (const LayoutNode& child : node.children) {
-        if (child.field.local && !choice) continue;
+        if (child.field.local) {
+            const bool fits_pointer = child.field.size >= sizeof(void*);
+            type.hidden.push_back({child.field.name, fits_pointer ? Hiding::local_pointer : Hiding::local_value});
+            if (!choice) continue;
+        }
         type.fields.push_back(
             {child.field.name, builder.add(child.field.local ? Type{} : layout_type(child, builder))});
     }

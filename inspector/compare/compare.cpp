@@ -340,6 +340,7 @@ Comparison compare(const Tracks& tracks, const CompareOptions& options) {
         if (!result) throw Error(Code::io, "a recording changed while it was compared; try again");
         comparison = std::move(*result);
     }
+    suspect_what_is_left_out(comparison, tracks);
     warn_about_rules(comparison, tracks);
     warn_about_tracks(comparison, tracks);
     return comparison;

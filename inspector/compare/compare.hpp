@@ -21,6 +21,10 @@ Comparison compare(const Tracks& tracks, const CompareOptions& options = {});
 /// The sentence for Comparison::headline. Call it again after changing the verdict.
 std::string headline_of(const Comparison& comparison);
 
+/// Lists as candidates the members that the game left out of its state, as far as they could explain the verdict. Call
+/// it again after changing the cause.
+void suspect_what_is_left_out(Comparison& comparison, const Tracks& tracks);
+
 /// Aligns the final passes of a tick. With Comparison::guessed_until, also the last ones of ticks that never settled.
 TickAlignment align_tick(const Tracks& tracks, Frame tick, std::span<const Frame> guessed_until = {});
 

@@ -150,6 +150,7 @@ Diagnosis diagnose(Tracks& tracks, const Games& games, const CompareOptions& opt
         }
         if (conclusion.may_add_checkpoints) align_replays(tracks, comparison, lab);
         adopt_conclusion(comparison, conclusion);
+        suspect_what_is_left_out(comparison, tracks);
         proof = std::move(conclusion.proof);
     } else if (!comparison.diverged) {
         replay_agreeing_peers(tracks, lab);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <forkpoint/detail/hash.hpp>
 
+#include "core/state/hidden_members.hpp"
 #include "formats/json/state_text.hpp"
 
 namespace forkpoint::detail {
@@ -24,6 +25,7 @@ StateForm StateForm::json_text() {
 
 TrackInfo StateForm::track_info(const HookOptions& options, SchemaPtr input_schema) const {
     TrackInfo info{.setup = options.setup,
+                   .environment = hidden_member_entries(*schema_),
                    .state_schema = schema_,
                    .input_schema = std::move(input_schema),
                    .local_players = options.local_players,

@@ -38,7 +38,7 @@
 #define FORKPOINT_PP_VISIT_LOCAL(name, key) FORKPOINT_PP_MEMBER(local, name, nullptr)
 #define FORKPOINT_PP_VISIT_UNORDERED(name, key) FORKPOINT_PP_MEMBER(unordered, name, nullptr)
 #define FORKPOINT_PP_VISIT_KEYED(name, key) FORKPOINT_PP_MEMBER(shared, name, #key)
-#define FORKPOINT_PP_VISIT_SKIP(name, key) static_cast<void>(sizeof(decltype(ForkpointSelf::name)))
+#define FORKPOINT_PP_VISIT_SKIP(name, key) ::forkpoint::detail::visit_skipped<decltype(ForkpointSelf::name)>(forkpoint_visitor, #name)
 #define FORKPOINT_PP_VISIT_BASE(type, key) forkpoint_visitor.template base<type>()
 
 // Picks `if_base` for a base class and `if_member` for anything else.

@@ -13,13 +13,26 @@ void visit_fields(Visitor& visitor) {
     forkpoint_fields(static_cast<Tag<T>*>(nullptr), visitor);
 }
 
+/// Only the description takes notice of a skipped member.
+template <class Member, class Visitor>
+void visit_skipped([[maybe_unused]] Visitor& visitor, [[maybe_unused]] const char* name) {
+    if constexpr (requires { visitor.skipped(name); }) visitor.skipped(name);
+}
+
+/// Whether a member that is saved as its bytes has room for a pointer. Other members are saved with their content.
+template <class M>
+inline constexpr bool may_hold_pointer = std::is_trivially_copyable_v<M> && alignof(M) >= alignof(void*) &&
+                                         !std::is_floating_point_v<std::remove_all_extents_t<M>>;
+
 struct DescribeFields {
     SchemaBuilder& builder;
     Type type;
 
     template <Role role, class Owner, class M>
     void member(const char* name, M Owner::* /*pointer*/, const char* key) {
-        if constexpr (role != Role::local) {
+        if constexpr (role == Role::local) {
+            type.hidden.push_back({name, may_hold_pointer<M> ? Hiding::local_pointer : Hiding::local_value});
+        } else {
             if (role == Role::shared && !key) return type.fields.push_back({name, builder.add<M>()});
             Type list = Codec<M>::describe(builder);
             if (key) list.key = key;
@@ -27,6 +40,7 @@ struct DescribeFields {
             type.fields.push_back({name, builder.add(std::move(list))});
         }
     }
+    void skipped(const char* name) { type.hidden.push_back({name, Hiding::skipped}); }
     template <class Base>
     void base() {
         type.fields.push_back({"", builder.add<Base>()});

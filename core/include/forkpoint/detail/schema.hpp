@@ -53,6 +53,18 @@ struct Field {
     std::string label{};
 };
 
+/// Why a member of a record is in no encoding.
+enum class Hiding : std::uint8_t {
+    skipped,        ///< A load leaves it alone.
+    local_pointer,  ///< A load puts it back, but not what it may point to.
+    local_value,    ///< A load puts it back. A state from another peer lacks it.
+};
+
+struct HiddenMember {
+    std::string name;
+    Hiding hiding = Hiding::skipped;
+};
+
 struct Type {
     Kind kind = Kind::record;
     std::uint32_t width = 0;
@@ -63,6 +75,8 @@ struct Type {
     std::string key;         ///< For an array or list: the member that elements are matched by, if not "id".
     bool unordered = false;  ///< For an array or list: order means nothing.
     std::vector<Field> fields;
+    /// No part of the schema's text or id, so only the game's own process knows them.
+    std::vector<HiddenMember> hidden{};
 };
 
 class Schema;
