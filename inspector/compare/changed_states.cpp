@@ -1,4 +1,5 @@
-// A state that a game showed twice, with other content, was changed by no tick.
+// A state that a game showed twice, with other content, was changed by no tick. Nor was one that had another hash when
+// its tick ended.
 
 #include <fmt/format.h>
 
@@ -6,6 +7,7 @@
 #include <forkpoint/detail/hash.hpp>
 #include <set>
 
+#include "inspector/compare/guard.hpp"
 #include "inspector/compare/steps.hpp"
 #include "inspector/model/wording.hpp"
 
@@ -36,6 +38,16 @@ void name_outside_draw(Verdict& verdict, const Track& track, Frame tick) {
         return verdict.note("draw-between-ticks", fmt::format("{} also made a random draw between those ticks, at {}.",
                                                               track.name(), describe(draw->site)));
     }
+}
+
+void explain_write(Verdict& verdict, const Track& track, Frame frame) {
+    verdict.note("written-before-save",
+                 fmt::format("On {} the guard found state {} changed between the end of tick {} and its saving. As "
+                             "the tick left it, it agreed.",
+                             track.name(), frame, frame - 1));
+    name_outside_draw(verdict, track, frame);
+    if (verdict.cause == Cause::undetermined) verdict.cause = Cause::write_outside_tick;
+    if (std::ranges::count(verdict.suspects, track.name()) == 0) verdict.suspects.push_back(track.name());
 }
 
 }  // namespace
@@ -73,7 +85,13 @@ bool explain_by_changed_states(Comparison& comparison, const Tracks& tracks, std
     for (const TrackPair pair : pairs) sides.insert({pair.a, pair.b});
     std::map<std::size_t, detail::Conflict> changes;
     std::set<std::optional<std::uint64_t>> as_first_shown;
+    std::vector<std::size_t> written;
     for (const std::size_t side : sides) {
+        if (const std::optional<std::uint64_t> made = hash_before_write(tracks[side], frame)) {
+            as_first_shown.insert(made);
+            written.push_back(side);
+            continue;
+        }
         std::optional<detail::Conflict> change = standing_change(tracks[side], frame);
         as_first_shown.insert(change ? detail::hash_bytes(change->first_state) : hash_of_state(tracks[side], frame));
         if (change) changes.emplace(side, std::move(*change));
@@ -84,7 +102,11 @@ bool explain_by_changed_states(Comparison& comparison, const Tracks& tracks, std
     };
     const bool at_fault =
         comparison.has_rules ? std::ranges::any_of(changes, touches_fields) : as_first_shown.size() == 1;
-    if (changes.empty() || !at_fault) return false;
+    if (!written.empty() && as_first_shown.size() == 1) {
+        for (const std::size_t side : written) explain_write(comparison.verdict, tracks[side], frame);
+    } else if (changes.empty() || !at_fault) {
+        return false;
+    }
     for (const auto& [side, change] : changes) explain_change(comparison, tracks[side], change);
     return true;
 }

@@ -37,7 +37,8 @@ std::vector<Hiding> kinds_to_suspect(const Verdict& verdict) {
 std::string_view why_suspect(Hiding hiding) {
     switch (hiding) {
         case Hiding::skipped: return "skipped, so no load rewinds it and no peer is compared in it";
-        case Hiding::local_pointer: return "local, so it is neither compared nor sent, and if it points to something, no load rewinds that";
+        case Hiding::local_pointer:
+            return "local, so it is neither compared nor sent, and if it points to something, no load rewinds that";
         case Hiding::local_value: break;
     }
     return "local, so it is neither compared nor sent";
@@ -50,8 +51,8 @@ void add_candidates(Verdict& verdict, std::vector<std::string> names, std::strin
         names.resize(members_in_a_sentence - 1);
         names.push_back(fmt::format("{} more", all - names.size()));
     }
-    verdict.note("left-out", fmt::format("{} {}. {} is {}.", listed(names), several ? "are candidates" : "is a candidate",
-                                         several ? "Each" : "It", why));
+    verdict.note("left-out", fmt::format("{} {}. {} is {}.", listed(names),
+                                         several ? "are candidates" : "is a candidate", several ? "Each" : "It", why));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "inspector/compare/guard.hpp"
 #include "inspector/compare/steps.hpp"
 #include "inspector/model/wording.hpp"
 
@@ -46,6 +47,7 @@ void explain_conflict(Comparison& comparison, const Track& track, const detail::
     state_symptom(comparison);
     for (const detail::Step* pass : {&conflict.first_pass, &conflict.second_pass}) {
         if (pass->outside_write.empty()) continue;
+        if (!write_stands_out(track, conflict.frame - 1, *pass, Precedent::all_passes)) continue;
         verdict.cause = Cause::write_outside_tick;
         verdict.note("guard-write",
                      fmt::format("The guard found {} changed just before the {} pass.", pass->outside_write,

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "formats/base/hex_word.hpp"
+#include "inspector/compare/guard.hpp"
 #include "inspector/compare/inputs.hpp"
 #include "inspector/compare/steps.hpp"
 #include "inspector/compare/votes.hpp"
@@ -240,6 +241,13 @@ private:
                                           name(track), tick));
             }
             if (pass->outside_write.empty()) continue;
+            if (!write_stands_out(tracks_[track], tick, *pass, Precedent::final_passes)) {
+                verdict_.note("guard-write-usual",
+                              fmt::format("On {} the guard found {} changed just before the final pass of tick {}. "
+                                          "Such writes did no harm before earlier ticks.",
+                                          name(track), pass->outside_write, tick));
+                continue;
+            }
             conclude(Cause::write_outside_tick);
             verdict_.note("guard-write",
                           fmt::format("On {} the guard found {} changed just before the final pass of tick {}.",

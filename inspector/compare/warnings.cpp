@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "inspector/compare/guard.hpp"
 #include "inspector/compare/steps.hpp"
 #include "inspector/model/wording.hpp"
 
@@ -22,7 +23,14 @@ void warn_about_gaps(std::vector<std::string>& warnings, const Track& track) {
 
 /// A write between ticks may be undone by a rollback, or be the same on every peer, and still do harm another day.
 void warn_about_outside_write(std::vector<std::string>& warnings, const Track& track, Frame from) {
-    if (!track.info().guard || track.info().origin == detail::Origin::replay) return;
+    for (const detail::Note& note : track.notes()) {
+        if (note.kind != detail::written_note || note.frame < from) continue;
+        warnings.push_back(fmt::format("On {} the guard found state {} changed between its tick and its saving.",
+                                       track.name(), note.frame));
+        return;
+    }
+    if (watch_from(track, track.summary().last_recorded) != Watch::whole) return;
+    if (track.info().origin == detail::Origin::replay) return;
     for (const FrameRange extent : track.extents()) {
         for (const detail::FrameHead& head : track.heads(extent)) {
             const auto record = head.frame < from ? std::nullopt : track.read(head.frame, steps_only);

@@ -92,16 +92,7 @@ bool rules_out_the_rest(Inquiry& inquiry, const Subject& subject) {
             fmt::format("{}'s recording begins at frame {}, in a game that had played already.", track, first),
             "Record from the start of the match, so that all of it can be replayed.");
     }
-    if (!played.guard) {
-        const std::string_view guard = inquiry.api(subject.track).guard;
-        return lacking("unguarded",
-                       fmt::format("No replay reproduces {}, and nothing watched for writes between its ticks.", track),
-                       "Look for a write to the world between ticks, or for something that the tick reads and no "
-                       "recording holds. " +
-                           (guard.empty() ? "Showing the state both after each tick and just before the next"
-                                          : "Recording with " + std::string(guard)) +
-                           " tells the two apart.");
-    }
+    if (!guard_rules_out_a_write(inquiry, subject)) return false;
     if (!same_in(played, replayed, {"cpu", "floating_point"}) &&
         inquiry.recorded.verdict.symptom == Symptom::float_rounding) {
         return lacking("other-machine",

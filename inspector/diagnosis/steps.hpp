@@ -57,6 +57,10 @@ std::optional<formats::Rollback> name_the_rollback(Inquiry& inquiry, const Subje
 // elimination.cpp: nothing brings the track back.
 std::optional<Proof> eliminate_the_rest(Inquiry& inquiry);
 
+// unwritten.cpp: whether the guard shows that no write between ticks took a track away from its replay. If not, it
+// says why.
+bool guard_rules_out_a_write(Inquiry& inquiry, const Subject& subject);
+
 // changes.cpp: every replay keeps to its track, so one thing at a time is changed.
 std::optional<Proof> tell_of_reproduction(Inquiry& inquiry);
 std::optional<Proof> try_other_seats(Inquiry& inquiry);

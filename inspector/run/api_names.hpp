@@ -13,7 +13,7 @@ struct ApiNames {
     std::string_view build_id;
     std::string_view seat;
     std::string_view alarm;
-    /// Empty where nothing can watch for writes between ticks.
+    /// Completes "recording with ...".
     std::string_view guard;
 };
 

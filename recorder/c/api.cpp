@@ -179,6 +179,13 @@ forkpoint_result forkpoint_observe(forkpoint_recorder* recorder, const void* sta
     });
 }
 
+forkpoint_result forkpoint_guard(forkpoint_recorder* recorder, const void* state, size_t size) {
+    return with_target(recorder, [&](HookTarget& target) {
+        const Result<ByteView> bytes = read_bytes(state, size, "the state");
+        return bytes ? target.guard(*bytes) : target.fail(bytes.status());
+    });
+}
+
 forkpoint_result forkpoint_checksum(forkpoint_recorder* recorder, uint64_t checksum) {
     return with_target(recorder, [&](HookTarget& target) { return target.checksum(checksum); });
 }

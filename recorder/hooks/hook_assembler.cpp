@@ -5,6 +5,8 @@
 #include <forkpoint/detail/hash.hpp>
 
 #include "core/state/diff.hpp"
+#include "core/state/path_list.hpp"
+#include "formats/base/hex_word.hpp"
 
 namespace forkpoint::detail {
 namespace {
@@ -13,6 +15,7 @@ namespace {
 /// rollback undid them and they reach new fields.
 constexpr std::size_t max_early_changes = 4;
 constexpr std::size_t max_changed_paths = 32;
+constexpr std::size_t max_written_notes = 256;
 
 }  // namespace
 
@@ -31,14 +34,22 @@ void HookAssembler::take(Message& message) {
     Assembler::take(message);
     const message::Body& body = message.body;
     if (std::holds_alternative<message::Load>(body)) {
+        written_.clear();
         overtake_after(message.frame);
         if (const OpenFrame* entry = open(message.frame)) outcomes_[message.frame].load = entry->record.steps.back();
     } else if (std::holds_alternative<message::Pass>(body)) {
+        if (OpenFrame* entry = open(message.frame)) entry->record.steps.back().outside_write = written_;
+        written_.clear();
         overtake_after(message.frame);
         follow_pass(message.frame);
         has_ticked_ = true;
     } else if (std::holds_alternative<message::Lost>(body)) {
         outcomes_.clear();
+        written_.clear();
+    } else if (const auto* made = std::get_if<message::Made>(&body)) {
+        outcomes_[message.frame].made = made->hash;
+    } else if (std::holds_alternative<message::Changed>(body)) {
+        name_write(message);
     } else if (std::holds_alternative<message::Settle>(body)) {
         settle(message.frame);
     } else if (const auto* seen = std::get_if<message::Seen>(&body)) {
@@ -62,6 +73,7 @@ void HookAssembler::overtake_after(Frame frame) {
         outcome.load.reset();
         outcome.change.reset();
         outcome.changed = false;
+        outcome.made.reset();
         record.head = {.frame = later->first};
         record.state.reset();
         record.unmapped.clear();
@@ -101,7 +113,7 @@ void HookAssembler::take_state(Message& message, bool has_state) {
     }
     record.head.hash = hash_bytes(state);
     record.state = std::move(state);
-    if (before) look_for_change(record, std::move(*before));
+    before ? look_for_change(record, std::move(*before)) : look_for_write(record);
     outcomes_[message.frame].load.reset();
     look_for_conflict(record);
 }
@@ -118,6 +130,40 @@ void HookAssembler::look_for_change(const FrameRecord& shown, Bytes before) {
     ++early_changes_;
     file_.add_conflict(*outcome.change);
     outcome.change.reset();
+}
+
+// The note is made at once, since the game may be gone before the frame is final.
+void HookAssembler::look_for_write(const FrameRecord& shown) {
+    Outcome& outcome = outcomes_[shown.head.frame];
+    if (!outcome.made || outcome.made == shown.head.hash || outcome.load) return;
+    outcome.changed = true;
+    if (++written_notes_ <= max_written_notes) {
+        file_.add_note({shown.head.frame,
+                        std::string(written_note),
+                        {},
+                        formats::hex_word(*shown.head.hash) + " was " + formats::hex_word(*outcome.made)});
+    } else if (written_notes_ == max_written_notes + 1) {
+        file_.add_note({shown.head.frame, std::string(guard_lapse_note)});
+    }
+}
+
+void HookAssembler::name_write(Message& message) {
+    const OpenFrame* entry = open(message.frame);
+    if (!entry) return;
+    const std::optional<Bytes>& shown = entry->record.state;
+    Bytes state = file_.spare_buffer();
+    Bytes unmapped;
+    const bool stored = form_.store(message.state, state, unmapped).ok();
+    if (!stored || !shown || state != *shown) {
+        written_ = "state";
+        const Result<Value> before = Value::open(*schema_, shown ? ByteView(*shown) : ByteView());
+        const Result<Value> after = Value::open(*schema_, state);
+        if (stored && shown && before && after) {
+            const auto fields = diff_states(std::array{*before, *after}, {.limit = most_written_paths + 1}).fields;
+            if (!fields.empty()) written_ = list_paths(fields);
+        }
+    }
+    file_.recycle(std::move(state));
 }
 
 void HookAssembler::keep_if_new(const Conflict& change) {
@@ -140,7 +186,7 @@ void HookAssembler::look_for_conflict(const FrameRecord& result) {
     // A state may be only a part of the world, and then equal states prove nothing after different pasts.
     const bool same_start = first && second && first->start_hash && first->start_hash == second->start_hash &&
                             (state_complete_ || first->history == second->history);
-    if (same_start && tick && conflicts_ < max_conflicts && first_state != *result.state) {
+    if (same_start && !outcome.changed && tick && conflicts_ < max_conflicts && first_state != *result.state) {
         const Step& first_pass = tick->record.steps[first->step];
         const Step& second_pass = tick->record.steps[second->step];
         if (first_pass.inputs == second_pass.inputs) {

@@ -9,7 +9,7 @@ namespace forkpoint::detail {
 
 /// The writer thread's part for a game with its own netcode. It converts and hashes states, forgets those that a
 /// rollback overtook, and keeps both where a tick ran twice on the same terms and ended differently, or where a state
-/// was shown again and had changed.
+/// was shown again and had changed. It also names the writes that the guard has found.
 class HookAssembler final : public Assembler {
 public:
     HookAssembler(TrackFile& file, Fault& fault, const HookOptions& options, StateForm form);
@@ -37,6 +37,8 @@ private:
         std::optional<Conflict> change;
         /// Whether the state is no longer what its tick made.
         bool changed = false;
+        /// The hash of what the tick made, if the game's guard call gave it.
+        std::optional<std::uint64_t> made;
     };
 
     void overtake_after(Frame frame);
@@ -44,6 +46,8 @@ private:
     void take_state(Message& message, bool has_state);
     void look_for_conflict(const FrameRecord& result);
     void look_for_change(const FrameRecord& shown, Bytes before);
+    void look_for_write(const FrameRecord& shown);
+    void name_write(Message& message);
     void keep_if_new(const Conflict& change);
     void settle(Frame frame);
 
@@ -58,6 +62,9 @@ private:
     bool has_ticked_ = false;
     std::size_t early_changes_ = 0;
     std::set<std::string> changed_paths_;
+    /// The fields that were written to since the last pass or load.
+    std::string written_;
+    std::size_t written_notes_ = 0;
 };
 
 }  // namespace forkpoint::detail

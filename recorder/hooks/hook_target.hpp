@@ -6,6 +6,8 @@
 
 namespace forkpoint::detail {
 
+struct LiveState;
+
 /// Where the calls of a game with its own netcode go, from C++ and from C: to a recording or to a replay.
 class HookTarget {
 public:
@@ -19,6 +21,9 @@ public:
     virtual Status observe(ByteView state) = 0;
     virtual Status advance(std::span<const ByteView> inputs, ByteView shared, ByteView context) = 0;
     virtual Status checksum(std::uint64_t value) = 0;
+    /// A replay has no use for these two: nothing runs between its ticks.
+    virtual Status guard(ByteView /*state*/) { return {}; }
+    virtual Status guard_live(const LiveState& /*state*/) { return {}; }
     virtual Status label(std::int64_t /*number*/) { return {}; }
     virtual Status confirm(Frame /*frame*/) { return {}; }
     virtual Status alarm(Frame /*frame*/) { return {}; }

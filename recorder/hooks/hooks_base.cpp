@@ -77,6 +77,15 @@ const Status& HooksBase::observe_bytes(ByteView state) {
     return keep(target_->observe(state));
 }
 
+const Status& HooksBase::guard_bytes(ByteView state) {
+    return keep(target_->guard(state));
+}
+
+const Status& HooksBase::guard_described(std::function<std::optional<std::uint64_t>()> hash,
+                                         std::function<ByteView()> encode) {
+    return keep(target_->guard_live({std::move(hash), std::move(encode), true}));
+}
+
 const Status& HooksBase::advance_bytes(std::span<const ByteView> inputs, ByteView shared, ByteView context) {
     return keep(target_->advance(inputs, shared, context));
 }

@@ -9,6 +9,8 @@
 namespace forkpoint::detail {
 namespace {
 
+using TickEnd = WriteGuard::TickEnd;
+
 constexpr Frame max_window = 480;
 /// Frames are held this much longer than the window asks, because a window is easily stated a little too small.
 constexpr Frame window_slack = 16;
@@ -51,6 +53,7 @@ RecordingTarget::RecordingTarget(const std::filesystem::path& file, const HookOp
         return std::make_unique<HookAssembler>(track, fault, options, form_);
     };
     pipeline_.emplace(file, options.recording, make_assembler, peer_label(options));
+    guard_.emplace(*pipeline_, form_);
     path_ = pipeline_->path();
 }
 
@@ -60,22 +63,42 @@ RecordingTarget::~RecordingTarget() {
 
 Status RecordingTarget::save(std::uint64_t token, std::optional<ByteView> state) {
     if (!stopped_) return stopped_;
-    end_tick();
-    pipeline_->save(frame_, slots_.save(token, frame_, settled_));
-    return state ? observe(*state) : Status();
+    end_tick(state ? TickEnd::shown : TickEnd::unmarked);
+    const std::uint32_t slot = slots_.save(token, frame_, settled_);
+    pipeline_->save(frame_, slot);
+    Status shown = state ? observe(*state) : Status();
+    guard_->saved(slot);
+    return shown;
 }
 
 Status RecordingTarget::observe(ByteView state) {
     if (!stopped_) return stopped_;
-    end_tick();
+    end_tick(TickEnd::shown);
     if (Status fits = form_.check(state); !fits) return fail(std::move(fits));
-    pipeline_->seen(frame_, state);
+    guard_->shown(state, pipeline_->seen(frame_, state));
+    return {};
+}
+
+Status RecordingTarget::guard(ByteView state) {
+    if (!stopped_) return stopped_;
+    if (Status fits = form_.check(state); !fits) return fail(std::move(fits));
+    return guard_live({[this, &state] { return form_.hash(state); }, [&state] { return state; }});
+}
+
+Status RecordingTarget::guard_live(const LiveState& state) {
+    if (!stopped_) return stopped_;
+    if (in_tick()) {
+        end_tick(TickEnd::guard);
+        guard_->after_tick(frame_, state);
+    } else {
+        guard_->between_ticks(frame_, state);
+    }
     return {};
 }
 
 Status RecordingTarget::load(std::uint64_t token) {
     if (!stopped_) return stopped_;
-    end_tick();
+    end_tick(TickEnd::unmarked);
     const SaveSlots::Slot* slot = slots_.find(token);
     // The game loads whatever we answer. With the count of frames lost, all that follows would be a false alarm.
     if (Status followed = follow_load(slot); !followed) return stop(std::move(followed));
@@ -84,6 +107,7 @@ Status RecordingTarget::load(std::uint64_t token) {
     confirmed_ = std::min(confirmed_, frame_);
     slots_.invalidate_after(frame_);
     outside_draws_.drop();
+    guard_->loaded(slot->number);
     return {};
 }
 
@@ -116,7 +140,8 @@ Status RecordingTarget::follow_load(const SaveSlots::Slot* slot) {
 
 Status RecordingTarget::advance(std::span<const ByteView> inputs, ByteView shared, ByteView context) {
     if (!stopped_) return stopped_;
-    end_tick();
+    end_tick(TickEnd::unmarked);
+    guard_->before_tick(frame_);
     pipeline_->watch_float_mode(frame_);
     enter_tick();
     for (Player player = 0; player < inputs.size(); ++player) log_.add_input(player, inputs[player]);
@@ -125,8 +150,9 @@ Status RecordingTarget::advance(std::span<const ByteView> inputs, ByteView share
     return {};
 }
 
-void RecordingTarget::end_tick() {
+void RecordingTarget::end_tick(TickEnd end) {
     if (!leave_tick()) return;
+    guard_->tick_ended(end);
     pipeline_->pass(log_.view());
     send_mark();
     furthest_ = std::max(furthest_, frame_);
@@ -195,8 +221,9 @@ Status RecordingTarget::status() const {
 
 Status RecordingTarget::close() {
     if (!pipeline_ || closed_) return status();
-    end_tick();
+    end_tick(TickEnd::closed);
     pipeline_->stop_dropping();
+    guard_->tell(frame_);
     // Said even if it was said before, since a full queue may have dropped it.
     pipeline_->tell(std::max(settled_, newest_final()), message::Settle{});
     closed_ = true;
@@ -206,7 +233,7 @@ Status RecordingTarget::close() {
 
 Status RecordingTarget::stop(Status reason) {
     if (!stopped_) return stopped_;
-    end_tick();
+    end_tick(TickEnd::closed);
     stopped_ = {reason.code(), reason.message() + "; the recording ends here"};
     pipeline_->note(frame_, "stopped", {}, stopped_.message());
     pipeline_->fault().set(stopped_, Harm::end);

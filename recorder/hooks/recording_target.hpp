@@ -2,7 +2,7 @@
 
 #include "recorder/hooks/hook_target.hpp"
 #include "recorder/hooks/save_slots.hpp"
-#include "recorder/pipeline/pipeline.hpp"
+#include "recorder/hooks/write_guard.hpp"
 
 namespace forkpoint::detail {
 
@@ -22,6 +22,8 @@ public:
     Status observe(ByteView state) override;
     Status advance(std::span<const ByteView> inputs, ByteView shared, ByteView context) override;
     Status checksum(std::uint64_t value) override;
+    Status guard(ByteView state) override;
+    Status guard_live(const LiveState& state) override;
     Status label(std::int64_t number) override;
     Status confirm(Frame frame) override;
     Status alarm(Frame frame) override;
@@ -33,7 +35,7 @@ public:
 
 private:
     Status outside_tick(std::string_view call) override;
-    void end_tick();
+    void end_tick(WriteGuard::TickEnd end);
     void send_mark();
     Status follow_load(const SaveSlots::Slot* slot);
     /// The newest state that is final, if the game keeps its word.
@@ -44,6 +46,7 @@ private:
     StateForm form_;
     /// Absent if the options made no sense.
     std::optional<Pipeline> pipeline_;
+    std::optional<WriteGuard> guard_;
     std::filesystem::path path_;
     /// Why calls are refused, once they are.
     Status stopped_;

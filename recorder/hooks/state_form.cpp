@@ -9,6 +9,15 @@
 #include "formats/json/state_text.hpp"
 
 namespace forkpoint::detail {
+namespace {
+
+/// C games tend to count the string's terminator.
+std::string_view json_text_of(ByteView given) {
+    const std::string_view text = text_of(given);
+    return text.ends_with('\0') ? text.substr(0, text.size() - 1) : text;
+}
+
+}  // namespace
 
 StateForm::StateForm(Layout layout) : kind_(Given::raw), layout_(std::move(layout)) {
     SchemaBuilder builder;
@@ -56,12 +65,16 @@ Status StateForm::store(Bytes& given, Bytes& state, Bytes& unmapped) {
         encoder_.fill(state, nullptr, [&] { layout_.encode(given, encoder_); });
         layout_.gather_rest(given, unmapped);
     } else {
-        std::string_view text = text_of(given);
-        // C games tend to count the string's terminator.
-        if (text.ends_with('\0')) text.remove_suffix(1);
-        return formats::json::encode_text(text, encoder_, state, unmapped);
+        return formats::json::encode_text(json_text_of(given), encoder_, state, unmapped);
     }
     return {};
+}
+
+std::optional<std::uint64_t> StateForm::hash(ByteView given) {
+    if (kind_ == Given::encoded) return hash_bytes(given);
+    if (kind_ == Given::raw) return encoder_.hash([&] { layout_.encode(given, encoder_); });
+    if (!formats::json::encode_text(json_text_of(given), encoder_, parsed_, spelling_)) return {};
+    return hash_bytes(parsed_);
 }
 
 Result<Bytes> StateForm::restore(ByteView state, ByteView unmapped) const {

@@ -21,6 +21,8 @@ public:
     Status check(ByteView given) const;
     /// May swap the two buffers.
     Status store(Bytes& given, Bytes& state, Bytes& unmapped);
+    /// That of the state which store() would make. Absent if it would fail.
+    std::optional<std::uint64_t> hash(ByteView given);
     Result<Bytes> restore(ByteView state, ByteView unmapped) const;
 
 private:
@@ -30,6 +32,9 @@ private:
     SchemaPtr schema_;
     Layout layout_;
     Encoder encoder_;
+    /// For hashing JSON, whose members must be sorted first.
+    Bytes parsed_;
+    Bytes spelling_;
 };
 
 }  // namespace forkpoint::detail

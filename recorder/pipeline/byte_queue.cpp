@@ -25,7 +25,17 @@ void ByteQueue::grow(std::size_t capacity) {
     Ring* ring = std::make_unique<Ring>(capacity).release();
     writing_->next.store(ring, std::memory_order_release);
     writing_ = ring;
+    ++rings_;
     written_ = write_at_ = 0;
+}
+
+std::optional<bool> ByteQueue::holds(const Place& place, ByteView bytes) const {
+    if (place.ring != rings_ || written_ - place.start > capacity()) return {};
+    if (place.size != bytes.size() || bytes.empty()) return place.size == bytes.size();
+    const auto at = static_cast<std::size_t>(place.start % capacity());
+    const std::size_t piece = std::min(bytes.size(), capacity() - at);
+    return std::memcmp(&writing_->bytes[at], bytes.data(), piece) == 0 &&
+           std::memcmp(writing_->bytes.data(), bytes.data() + piece, bytes.size() - piece) == 0;
 }
 
 bool ByteQueue::has_data() {

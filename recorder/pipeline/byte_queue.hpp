@@ -3,6 +3,7 @@
 #include <atomic>
 #include <forkpoint/types.hpp>
 #include <memory>
+#include <optional>
 
 namespace forkpoint::detail {
 
@@ -10,6 +11,13 @@ namespace forkpoint::detail {
 /// writing never faults a page in.
 class ByteQueue {
 public:
+    /// Where some bytes were written.
+    struct Place {
+        std::uint64_t ring = 0;
+        std::uint64_t start = 0;
+        std::size_t size = 0;
+    };
+
     explicit ByteQueue(std::size_t capacity);
     ~ByteQueue();
     ByteQueue(const ByteQueue&) = delete;
@@ -24,6 +32,10 @@ public:
     void publish() { writing_->published.store(written_, std::memory_order_release); }
     /// Goes on in a new ring, which it allocates. Everything written must have been published.
     void grow(std::size_t capacity);
+    /// Of the bytes that were written last.
+    Place place_of_last(std::size_t size) const { return {rings_, written_ - size, size}; }
+    /// Whether these are the bytes that were written there, read since or not. Absent once they are overwritten.
+    std::optional<bool> holds(const Place& place, ByteView bytes) const;
 
     // The consumer
 
@@ -45,6 +57,7 @@ private:
     /// Owns the chain of rings that ends at `writing_`.
     std::unique_ptr<Ring> reading_;
     Ring* writing_;
+    std::uint64_t rings_ = 0;
     std::uint64_t written_ = 0;
     std::size_t write_at_ = 0;
 };

@@ -55,6 +55,14 @@ struct Seen {
     bool has_state = true;
 };
 
+/// Such a game's tick has just made a state with this hash.
+struct Made {
+    std::uint64_t hash = 0;
+};
+
+/// The bytes of such a game's world have changed since its tick, and come along.
+struct Changed {};
+
 /// Such a game gave its checksum or its own number for the frame.
 struct Mark {
     std::optional<std::uint64_t> checksum;
@@ -85,7 +93,8 @@ struct Errand {
     std::function<void(TrackFile&)>* run = nullptr;
 };
 
-using Body = std::variant<Save, Load, Pass, Final, Guess, Seen, Mark, Settle, Remark, Lost, Flush, Errand>;
+using Body =
+    std::variant<Save, Load, Pass, Final, Guess, Seen, Made, Changed, Mark, Settle, Remark, Lost, Flush, Errand>;
 
 }  // namespace message
 

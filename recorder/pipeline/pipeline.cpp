@@ -140,9 +140,24 @@ void Pipeline::guess(const FinalView& state) {
     }
 }
 
-void Pipeline::seen(Frame frame, ByteView state) {
-    if (send(rank_of_state(state, false), frame, message::Seen{}, {.state = state})) return;
+std::optional<ByteQueue::Place> Pipeline::seen(Frame frame, ByteView state) {
+    if (send(rank_of_state(state, false), frame, message::Seen{}, {.state = state})) {
+        return queue_->place_of_last(state.size());
+    }
     send_outline({frame, frame}, message::Seen{.has_state = false});
+    return {};
+}
+
+std::optional<bool> Pipeline::still_holds(const ByteQueue::Place& copy, ByteView state) const {
+    return running() ? queue_->holds(copy, state) : std::nullopt;
+}
+
+bool Pipeline::changed(Frame frame, ByteView state) {
+    return state.size() <= max_state_bytes && send(Rank::state, frame, message::Changed{}, {.state = state});
+}
+
+bool Pipeline::vital_note(Frame frame, std::string_view kind) {
+    return send(Rank::vital, frame, message::Remark{.kind_size = kind.size()}, {.arena = bytes_of(kind)});
 }
 
 void Pipeline::tell(Frame frame, const message::Body& body) {
@@ -329,7 +344,8 @@ void Pipeline::receive(Message& message) {
     const auto* final = std::get_if<message::Final>(&message.body);
     const auto* seen = std::get_if<message::Seen>(&message.body);
     const auto* guess = std::get_if<message::Guess>(&message.body);
-    if ((final && final->has_state) || (seen && seen->has_state) || (guess && guess->has_state)) {
+    if ((final && final->has_state) || (seen && seen->has_state) || (guess && guess->has_state) ||
+        std::holds_alternative<message::Changed>(message.body)) {
         read_into(*queue_, message.state, envelope.state);
     }
 }

@@ -35,8 +35,15 @@ public:
     void final(const FinalView& state);
     /// A session's state that is not final yet.
     void guess(const FinalView& state);
-    void seen(Frame frame, ByteView state);
-    /// For Mark and Settle.
+    /// Returns where the state was copied to, if there was room.
+    std::optional<ByteQueue::Place> seen(Frame frame, ByteView state);
+    /// Whether that copy equals `state`. Absent if it is gone.
+    std::optional<bool> still_holds(const ByteQueue::Place& copy, ByteView state) const;
+    /// Returns whether there was room.
+    bool changed(Frame frame, ByteView state);
+    /// A note without a text, on which the meaning of the recording rests. Returns whether there was room.
+    bool vital_note(Frame frame, std::string_view kind);
+    /// For Made, Mark and Settle.
     void tell(Frame frame, const message::Body& body);
     /// One of kind "alarm" is waited for, with a bound.
     void note(Frame frame, std::string_view kind, std::optional<Player> player, std::string_view text);

@@ -51,7 +51,21 @@ int add_module(dl_phdr_info* object, std::size_t /*size*/, void* out) {
     return 0;
 }
 
+/// Ends the search at the first object, which is the executable, with 1 if that holds the bytes.
+int holds_bytes(dl_phdr_info* object, std::size_t /*size*/, void* wanted) {
+    const ByteView bytes = *static_cast<ByteView*>(wanted);
+    for (const ElfW(Phdr) & segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+        const std::uintptr_t at = reinterpret_cast<std::uintptr_t>(bytes.data()) - object->dlpi_addr - segment.p_vaddr;
+        if (segment.p_type == PT_LOAD && at < segment.p_memsz && bytes.size() <= segment.p_memsz - at) return 1;
+    }
+    return -1;
+}
+
 }  // namespace
+
+bool lies_in_executable(ByteView bytes) {
+    return !bytes.empty() && dl_iterate_phdr(holds_bytes, &bytes) == 1;
+}
 
 std::vector<Module> loaded_modules(const void* address) {
     ModuleSearch search{reinterpret_cast<std::uintptr_t>(address)};
@@ -63,6 +77,10 @@ std::vector<Module> loaded_modules(const void* address) {
 }
 
 #else
+
+bool lies_in_executable(ByteView /*bytes*/) {
+    return false;
+}
 
 std::vector<Module> loaded_modules(const void* /*address*/) {
     return {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <forkpoint/types.hpp>
 #include <string>
 #include <vector>
 
@@ -16,5 +17,9 @@ struct Module {
 
 /// The executable comes first. Empty where the system does not tell.
 std::vector<Module> loaded_modules(const void* address);
+
+/// Whether the bytes are static variables of the executable, which can be read for as long as the process lives. False
+/// where the system does not tell. It reads none of them.
+bool lies_in_executable(ByteView bytes);
 
 }  // namespace forkpoint::detail

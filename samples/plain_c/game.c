@@ -85,9 +85,10 @@ void game_load(Game* game, const World* buffer) {
 
 void game_advance(Game* game, const Input inputs[PLAYERS]) {
     const forkpoint_tick tick = forkpoint_make_tick(inputs, sizeof(Input), PLAYERS);
+    World* world = &game->world;
+    forkpoint_guard(game->recorder, world, sizeof *world);
     forkpoint_advance(game->recorder, &tick);
 
-    World* world = &game->world;
     for (int player = 0; player < PLAYERS; ++player) {
         run(game, player, inputs[player]);
         collect(game, &world->runners[player]);
@@ -96,4 +97,5 @@ void game_advance(Game* game, const Input inputs[PLAYERS]) {
         world->gems[world->gem_count++] = (Gem){world->next_gem++, (int32_t)random_below(game, RING)};
     }
     ++world->frame;
+    forkpoint_guard(game->recorder, world, sizeof *world);
 }

@@ -45,7 +45,7 @@ void game_start(Game* game, bool fixed);
 /** What this game is, for a recording and for a replay alike. */
 forkpoint_options game_options(void);
 
-/* The three callbacks of any rollback game, each with its one call to Forkpoint. */
+/* The three callbacks of any rollback game, with their calls to Forkpoint. */
 void game_save(Game* game, World* buffer);
 void game_load(Game* game, const World* buffer);
 void game_advance(Game* game, const Input inputs[PLAYERS]);

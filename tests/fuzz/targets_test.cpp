@@ -46,6 +46,10 @@ TEST(FuzzTargets, Unmapped) {
     exercise(unmapped_target);
 }
 
+TEST(FuzzTargets, Paths) {
+    exercise(paths_target);
+}
+
 TEST(FuzzTargets, Rows) {
     exercise(rows_target, 100);
 }

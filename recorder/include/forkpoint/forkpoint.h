@@ -1,7 +1,8 @@
 /* Forkpoint's C API: records a game that keeps its own netcode, and replays it for the tools.
  * docs/own-netcode.md shows where each call goes. C99; link Forkpoint::c.
  *
- * - A recorder is for one thread. Strings are UTF-8. No pointer is kept after a call returns.
+ * - A recorder is for one thread. Strings are UTF-8. Memory may be freed as soon as a call returns. Only a state that
+ *   is a static variable of the executable is read again, by later loads and advances, to catch writes between ticks.
  * - A call that fails returns a code, and forkpoint_last_error() has a sentence. No call crashes on NULL or out of
  *   order, so a game whose recorder failed to open can go on calling.
  * - Options, ticks and fields grow at their end, and 0 in a new member means "as before". Start options and ticks from
@@ -194,11 +195,14 @@ FORKPOINT_API forkpoint_result forkpoint_save(forkpoint_recorder* recorder, cons
                                               size_t size);
 /** The game went back to that save. If it cannot be followed there, the recording ends with what is final. */
 FORKPOINT_API forkpoint_result forkpoint_load(forkpoint_recorder* recorder, const void* token);
-/** Call it just before each tick, re-simulated ones too. The tick lasts until the next save, load, observe or
- * advance. */
+/** Call it just before each tick, re-simulated ones too. The tick lasts until the next save, load, observe,
+ * guard or advance. */
 FORKPOINT_API forkpoint_result forkpoint_advance(forkpoint_recorder* recorder, const forkpoint_tick* tick);
 /** Shows the state that the game stands at, where it does not save. Frames without a state are not compared. */
 FORKPOINT_API forkpoint_result forkpoint_observe(forkpoint_recorder* recorder, const void* state, size_t size);
+/** Watches for writes to the world between ticks. Give it the live state, in the form of a save's, just before each
+ * forkpoint_advance and again as soon as the tick's code has run. It copies the state only if it has changed. */
+FORKPOINT_API forkpoint_result forkpoint_guard(forkpoint_recorder* recorder, const void* state, size_t size);
 
 /** The game's own checksum of the state that it stands at. */
 FORKPOINT_API forkpoint_result forkpoint_checksum(forkpoint_recorder* recorder, uint64_t checksum);

@@ -32,8 +32,19 @@ public:
     /// Shows the state that the game stands at, where it does not save. Frames without a state are not compared.
     const Status& observe(const State& state) { return observe_bytes(shown(state)); }
 
-    /// Call it just before each tick, re-simulated ones too; the tick lasts until the next save, load, observe or
-    /// advance. `inputs[p]` is player p's. `shared` is compared like input, as disconnect flags should be. `context`
+    /// Watches for writes to the world between ticks. Give it the live state just before each advance(), and again
+    /// as soon as the tick's code has run. It hashes the state, and copies it only if it has changed.
+    const Status& guard(const State& state) {
+        if constexpr (std::is_same_v<State, ByteView>) {
+            return guard_bytes(state);
+        } else {
+            return guard_described([&] { return encoder_.hash([&] { detail::put_value(state, encoder_); }); },
+                                   [&] { return encoded(state_, state); });
+        }
+    }
+
+    /// Call it just before each tick, re-simulated ones too; the tick lasts until the next save, load, observe, guard
+    /// or advance. `inputs[p]` is player p's. `shared` is compared like input, as disconnect flags should be. `context`
     /// is only replayed.
     const Status& advance(std::span<const Input> inputs, ByteView shared = {}, ByteView context = {}) {
         if (inputs_.size() < inputs.size()) inputs_.resize(inputs.size());

@@ -8,6 +8,7 @@
 
 #include "core/state/diff.hpp"
 #include "core/state/left_out.hpp"
+#include "core/state/path_list.hpp"
 #include "formats/codec/records.hpp"
 #include "formats/codec/schedule.hpp"
 #include "formats/codec/states.hpp"
@@ -185,10 +186,23 @@ std::vector<Bytes> unmapped_seeds() {
     return {packed};
 }
 
+bool run_paths(ByteView input) {
+    const std::vector<std::string> paths = detail::split_paths(detail::text_of(input), 8);
+    require_promise(paths.size() <= 8, "the list keeps to its limit");
+    require_promise(detail::split_paths(detail::join_paths(paths, 8), 8) == paths, "a list is read back as written");
+    return !paths.empty();
+}
+
+std::vector<Bytes> paths_seeds() {
+    const ByteView text = detail::bytes_of("physics, units[*].body, ...");
+    return {Bytes(text.begin(), text.end())};
+}
+
 }  // namespace
 
 const FuzzTarget blocks_target{run_blocks, block_seeds};
 const FuzzTarget pages_target{run_pages, page_seeds};
+const FuzzTarget paths_target{run_paths, paths_seeds};
 const FuzzTarget schema_target{run_schema, schema_seeds};
 const FuzzTarget state_target{run_state, state_seeds};
 const FuzzTarget unmapped_target{run_unmapped, unmapped_seeds};

@@ -98,11 +98,13 @@ void watch_hooks(const std::filesystem::path& file, const State& state) {
     const auto play = [&](int ticks) {
         for (int i = 0; i < ticks; ++i) {
             recorder.save(++token, state);
+            recorder.guard(state);
             recorder.advance(pads);
             recorder.trace("pads", pads);
             recorder.event("step", i);
             recorder.draw(4, 6);
             recorder.checksum(7);
+            recorder.guard(state);
             if (i % 2 == 0 && !recorder.load(token)) _exit(2);
         }
     };
@@ -139,6 +141,28 @@ void watch_c_api(const std::filesystem::path& file) {
 
 TEST_F(GameThread, RecordingFromCNeitherAllocatesNorWaitsNorDoesIo) {
     EXPECT_EXIT(watch_c_api(scratch / "A.fprec"), testing::ExitedWithCode(0), "");
+}
+
+TEST_F(GameThread, NorDoesGuardingAStaticWorldUnasked) {
+    const auto watch = [&] {
+        static std::array<std::uint32_t, 16000> world;
+        const ByteView state = std::as_bytes(std::span(world));
+        HookRecorder<ByteView> recorder(scratch / "A.fprec", {.prediction_window = 8});
+        const auto play = [&](int ticks) {
+            for (int i = 0; i < ticks; ++i) {
+                if (i % 5 == 4) recorder.load(--world[0]);
+                recorder.advance({});
+                ++world[0];
+                recorder.save(world[0], state);
+            }
+        };
+        play(4);
+        exit_after_watching([&] {
+            play(3000);
+            if (recorder.frame() != world[0]) _exit(2);
+        });
+    };
+    EXPECT_EXIT(watch(), testing::ExitedWithCode(0), "");
 }
 
 TEST(LargeState, Of64MiBIsRecordedAndReadBack) {

@@ -149,6 +149,13 @@ struct Note {
     std::string text;
 };
 
+/// The kinds of note by which a game with its own netcode says what was watched between its ticks. docs/format.md
+/// defines them.
+inline constexpr std::string_view guard_note = "guard";
+inline constexpr std::string_view guard_from_save_note = "guard-from-save";
+inline constexpr std::string_view guard_lapse_note = "guard-lapse";
+inline constexpr std::string_view written_note = "written";
+
 enum class Origin : std::uint8_t { own, relayed, replay, imported };
 
 /// What is known about a track before its first frame.

@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <forkpoint/detail/hash.hpp>
 #include <forkpoint/detail/schema.hpp>
+#include <utility>
 
 namespace forkpoint::detail {
 
@@ -28,6 +30,7 @@ public:
     void fill(Bytes& shared, Bytes* local, Write&& write) {
         out_ = {&shared, 0};
         local_ = {local, 0};
+        drain_ = nullptr;
         had_locals_ = false;
         generators_.clear();
         write();
@@ -35,9 +38,27 @@ public:
         if (local) local->resize(local_.used);
     }
 
+    /// hash_bytes of what fill() would share. Only small pieces are gathered, and the rest is hashed where it lies.
+    template <class Write>
+    std::uint64_t hash(Write&& write) {
+        PieceHash whole;
+        pieces_.resize(std::max(pieces_.size(), piece_bytes));
+        out_ = {&pieces_, 0};
+        local_ = {};
+        drain_ = &whole;
+        generators_.clear();
+        write();
+        drain_ = nullptr;
+        whole.add(ByteView(pieces_).first(out_.used));
+        return whole.value();
+    }
+
     void put(const void* data, std::size_t size) {
         // The target keeps its old size until fill() ends, so that a steady state never pays for zeroing.
-        if (out_.bytes->size() - out_.used < size) out_.bytes->resize(out_.used + size);
+        if (out_.bytes->size() - out_.used < size) {
+            if (drain_) return drain({static_cast<const std::byte*>(data), size});
+            out_.bytes->resize(out_.used + size);
+        }
         if (size != 0) std::memcpy(out_.bytes->data() + out_.used, data, size);
         out_.used += size;
     }
@@ -73,6 +94,7 @@ public:
     void sort_by_encoding(std::size_t first, Write&& write) {
         const std::size_t used = out_.used;
         const std::size_t local_used = local_.used;
+        PieceHash* const draining = std::exchange(drain_, nullptr);
         for (std::size_t i = first; i < sorting_.size(); ++i) {
             sorting_[i].offset = out_.used;
             write(Sorted(sorting_[i]));
@@ -86,6 +108,7 @@ public:
                   });
         out_.used = used;
         local_.used = local_used;
+        drain_ = draining;
     }
 
     /// A stack: a container pushes its elements, and pops them when it is done.
@@ -100,6 +123,15 @@ private:
         Bytes* bytes = nullptr;
         std::size_t used = 0;
     };
+    static constexpr std::size_t piece_bytes = 4096;
+
+    void drain(ByteView more) {
+        drain_->add(ByteView(pieces_).first(std::exchange(out_.used, 0)));
+        drain_->add(more);
+    }
+
+    PieceHash* drain_ = nullptr;
+    Bytes pieces_;
     Stream out_;
     Stream local_;
     bool inside_local_ = false;

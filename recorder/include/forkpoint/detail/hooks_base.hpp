@@ -1,6 +1,7 @@
 #pragma once
 
 #include <forkpoint/hook_options.hpp>
+#include <functional>
 #include <source_location>
 
 #pragma push_macro("Status")  // Xlib defines it as `int`.
@@ -40,6 +41,8 @@ protected:
     const Status& save_bytes(SaveToken token, std::optional<ByteView> state);
     const Status& load_saved(SaveToken token);
     const Status& observe_bytes(ByteView state);
+    const Status& guard_bytes(ByteView state);
+    const Status& guard_described(std::function<std::optional<std::uint64_t>()> hash, std::function<ByteView()> encode);
     const Status& advance_bytes(std::span<const ByteView> inputs, ByteView shared, ByteView context);
     const Status& trace_bytes(std::string_view name, const SchemaPtr* schema, ByteView value, const Where& where);
     const Status& event_bytes(std::string_view type, const SchemaPtr* schema, ByteView data, const Where& where);
