@@ -190,11 +190,11 @@ bool run_paths(ByteView input) {
     const std::vector<std::string> paths = detail::split_paths(detail::text_of(input), 8);
     require_promise(paths.size() <= 8, "the list keeps to its limit");
     require_promise(detail::split_paths(detail::join_paths(paths, 8), 8) == paths, "a list is read back as written");
-    return !paths.empty();
+    return !paths.empty() && detail::join_paths(paths, 8) == detail::text_of(input);
 }
 
 std::vector<Bytes> paths_seeds() {
-    const ByteView text = detail::bytes_of("physics, units[*].body, ...");
+    const ByteView text = detail::bytes_of("a, b, c, units[*].body");
     return {Bytes(text.begin(), text.end())};
 }
 

@@ -22,6 +22,7 @@ extern const FuzzTarget schema_target;
 extern const FuzzTarget state_target;
 /// The members that a layout leaves out.
 extern const FuzzTarget unmapped_target;
+/// A list of paths in one text.
 extern const FuzzTarget paths_target;
 /// A recording whose rows a forger has changed and given right checksums. The input lists the changes.
 extern const FuzzTarget rows_target;
