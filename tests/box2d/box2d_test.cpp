@@ -30,6 +30,7 @@ TEST_F(Box2d, TheSkippedWorldIsNamedAsWhatALoadDoesNotRestore) {
         SCOPED_TRACE(stacks);
         const Comparison result = diagnosed(play({"--stacks", stacks, "--link-seed", stacks}));
         EXPECT_EQ(result.verdict.cause, Cause::snapshot_incomplete);
+        EXPECT_GT(result.first_diverging_frame, 20);
         EXPECT_THAT(result.fields.at(0).diff.path, testing::StartsWith("bodies[id="));
         ASSERT_EQ(result.verdict.variables.size(), 1U);
         EXPECT_THAT(result.verdict.variables[0].name, testing::HasSubstr("physics"));

@@ -3,6 +3,8 @@
 namespace crates {
 namespace {
 
+/// The stacks settle before the players may move.
+constexpr forkpoint::Frame countdown_ticks = 20;
 constexpr int crates_in_a_stack = 4;
 constexpr float half_crate = 0.5F;
 constexpr float stack_spacing = 1.5F;
@@ -91,7 +93,7 @@ World make_world(std::uint32_t stacks) {
 void tick(World& world, forkpoint::Tick<samples::Stick>& t) {
     for_each_pair(world, [&](const Body& body, b2Body& twin) {
         copy_to_physics(body, twin);
-        if (body.id >= player_count) return;
+        if (body.id >= player_count || t.frame() < countdown_ticks) return;
         const samples::Stick stick = t.input(body.id);
         twin.ApplyForceToCenter({push_force * static_cast<float>(stick.x), lift_force * static_cast<float>(stick.y)},
                                 true);
