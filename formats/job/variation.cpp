@@ -29,6 +29,7 @@ constexpr VariationMember variation_table[] = {
     {"pause_ms", &Variation::pause_ms, "N", "For so many milliseconds each"},
     {"schedule_until", &Variation::schedule_until, "N", "With as-played: from state N on, run each tick once"},
     {"schedule_from", &Variation::schedule_from, "N", "With as-played: up to state N, run each tick once"},
+    {"from", &Variation::from, "N", "Compare from state N on, and load it if the replay has left the track by then"},
     {"fill", &Variation::fill, "BYTE", "Fill fresh and freed heap blocks with this, 0 to 255", true},
     {"placement", &Variation::placement, "N", "Place heap blocks by this seed; 1 reverses their order", true},
     {"hold_freed", &Variation::hold_freed, "MB", "Keep so much freed memory from being used again", true},

@@ -43,6 +43,8 @@ struct Variation {
     std::optional<Frame> schedule_until;
     /// As played: until this state is reached, each tick runs once, on confirmed inputs.
     std::optional<Frame> schedule_from;
+    /// A replay that has left its track before this state loads it, so that an earlier desync does not carry over.
+    std::optional<Frame> from;
 
     // The rest is done from outside the game, by a preloaded library. Whichever is set, the library then holds the
     // others still.

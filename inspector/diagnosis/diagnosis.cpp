@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "inspector/diagnosis/checkpoints.hpp"
+#include "inspector/diagnosis/contrast.hpp"
 #include "inspector/diagnosis/fill_in.hpp"
 #include "inspector/diagnosis/steps.hpp"
 
@@ -46,7 +47,7 @@ bool calls_for_experiments(const Tracks& tracks, const Comparison& comparison) {
     if (tracks.size() == 1 && !tracks.front().summary().frames) return false;
     if (!comparison.diverged) return tracks.size() == 1;
     // No tick made the start or a state that was adopted, and a checksum that differs alone may cover anything.
-    if (comparison.first_diverging_frame == 0) return false;
+    if (comparison.first_diverging_frame == 0 || began_before_from(comparison)) return false;
     const bool has_tick = comparison.first_diverging_frame ? !comparison.adopter : !!comparison.first_event_mismatch;
     return has_tick && comparison.verdict.cause == Cause::undetermined;
 }
@@ -137,7 +138,9 @@ void adopt_conclusion(Comparison& comparison, const Conclusion& conclusion) {
 Diagnosis diagnose(Tracks& tracks, const Games& games, const CompareOptions& options) {
     Comparison comparison = compare(tracks, options);
     if (games.command.empty() && games.by_track.empty()) return {std::move(comparison)};
-    Lab lab(tracks, games, options);
+    CompareOptions for_replays = options;
+    for_replays.from = comparison.from;
+    Lab lab(tracks, games, for_replays);
     std::vector<std::string> filled = complete_tracks(tracks, comparison, options, lab);
 
     std::optional<Proof> proof;
@@ -149,6 +152,7 @@ Diagnosis diagnose(Tracks& tracks, const Games& games, const CompareOptions& opt
             if (filled.empty()) filled = complete_tracks(tracks, comparison, options, lab);
         }
         if (conclusion.may_add_checkpoints) align_replays(tracks, comparison, lab);
+        if (conclusion.proof) comparison.verdict.contrast = contrast_of(*conclusion.proof, tracks);
         adopt_conclusion(comparison, conclusion);
         suspect_what_is_left_out(comparison, tracks);
         proof = std::move(conclusion.proof);

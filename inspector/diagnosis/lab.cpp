@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <forkpoint/detail/hash.hpp>
+#include <utility>
 
 namespace forkpoint::analysis {
 namespace {
@@ -56,7 +57,9 @@ std::optional<GameRun> with_recent_schedule(GameRun run, Frame frame) {
 }
 
 GameRun Lab::plan(std::size_t track) const {
-    return {.track = track, .command = games_.command_for(tracks_[track]), .time_limit = games_.time_limit};
+    GameRun run{.track = track, .command = games_.command_for(tracks_[track]), .time_limit = games_.time_limit};
+    if (options_.from > 0) run.variation.from = options_.from;
+    return run;
 }
 
 void Lab::expect(const GameRun& run, int repeat) {
@@ -88,6 +91,9 @@ Trial Lab::probe(GameRun run, int repeat) {
         judge(trial);
     } catch (const formats::Error& error) {
         if (error.code() == Code::cancelled) throw;
+        // An older game cannot catch up, and its track may not need that.
+        if (error.code() == Code::unsupported && std::exchange(trial.run.variation.from, {}))
+            return probe(trial.run, repeat);
         trial.replay.reset();
         trial.outcome.failure = error.status();
     }
@@ -114,6 +120,11 @@ void Lab::judge(Trial& trial) const {
     const Track& track = tracks_[trial.run.track];
     const Comparison comparison = compare_pair(track, *trial.replay);
     trial.outcome.miss = parting_in(comparison);
+    if (options_.from > 0 && trial.outcome.miss && *trial.outcome.miss <= options_.from) {
+        throw formats::Error(Code::not_found,
+                             fmt::format("the replay has left {} by state {}, and did not load that state",
+                                         track.name(), options_.from));
+    }
     if (!trial.outcome.miss) trial.outcome.miss = missed_last_conflict(track, *trial.replay);
     trial.outcome.agreed = held_by(track, cut_after(comparison.compared, comparison.last_equal_frame.value_or(-1)));
     trial.misses_in_raw_bytes = comparison.fields_are_raw;
@@ -126,7 +137,11 @@ void Lab::judge(Trial& trial) const {
 }
 
 Comparison Lab::compare_pair(const Track& a, const Track& b, std::optional<Frame> frame) const {
-    return compare({a, b}, {.diff = options_.diff, .frame = frame, .fallout_frames = 0, .progress = options_.progress});
+    return compare({a, b}, {.diff = options_.diff,
+                            .frame = frame,
+                            .fallout_frames = 0,
+                            .progress = options_.progress,
+                            .from = options_.from});
 }
 
 std::optional<Frame> Lab::parting_in(const Comparison& comparison) const {

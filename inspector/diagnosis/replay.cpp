@@ -54,7 +54,8 @@ ReplayResult replay(const Tracks& tracks, std::size_t track, const Games& games,
         kept->publish();
     }
     const Tracks pair{original, result};
-    Comparison comparison = compare(pair, {.diff = options.diff, .progress = options.progress});
+    Comparison comparison =
+        compare(pair, {.diff = options.diff, .progress = options.progress, .from = variation.from.value_or(0)});
     set_aside_unshared_checkpoints(pair, comparison);
     if (comparison.diverged && comparison.verdict.cause == Cause::undetermined) {
         comparison.verdict.next_step =

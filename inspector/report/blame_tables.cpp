@@ -20,8 +20,8 @@ constexpr std::uint32_t lines_read_around = 4;
 
 Cell place_cell(const std::optional<Location>& location, bool with_function) {
     if (!location) return {};
-    return {
-        with_function ? describe_with_function(*location) : describe(*location), Tone::code, {}, link_to(*location)};
+    return {describe(*location), Tone::code, with_function ? abridged(location->function, longest_cell_text / 2) : "",
+            link_to(*location)};
 }
 
 Cell value_cell(const Variable& variable, std::size_t run) {
@@ -33,7 +33,7 @@ bool is_same_place(const Location& a, const Location& b) {
            (!a.file.empty() || a.offset == b.offset);
 }
 
-/// The outermost of them is the one that the game called.
+/// Where the game called them on its way to the location, the outermost is named.
 Row folded_frames(std::span<const Location> frames, bool called_by_game) {
     const std::string& called = frames.back().function;
     return {{{"...", Tone::faint},
@@ -124,7 +124,7 @@ Table stack_table(const Location& location, std::size_t most_rows) {
             return !each.foreign || (own != stack.end() && &each == &*own);
         });
         if (end != frame) {
-            table.rows.push_back(folded_frames({frame, end}, end != stack.end()));
+            table.rows.push_back(folded_frames({frame, end}, frame == stack.begin() && end != stack.end()));
             frame = end;
             continue;
         }

@@ -40,6 +40,7 @@ Script::Script(formats::Track track, formats::Tracks lenders, const formats::Var
     : track_(std::move(track)),
       gaps_(track_.gaps()),
       mode_(variation.mode),
+      from_(variation.from),
       schedule_until_(variation.schedule_until),
       schedule_from_(variation.schedule_from) {
     for (formats::Track& lender : lenders) lenders_.push_back({lender.gaps(), std::move(lender)});
@@ -162,10 +163,12 @@ bool Script::follows_schedule() const {
 // not say at which of them the game showed it, but the recorded hash does.
 bool Script::take_answer(const Cue& report, std::optional<ByteView> state, std::optional<std::uint64_t> checksum) {
     unmatched_ = false;
-    if (!follows_schedule()) return true;
+    if (!follows_schedule() && reported_ >= from_) return true;
     for (const FrameHead& head : track_.heads({reported_, reported_})) {
-        unmatched_ = head.hash && state ? *head.hash != hash_bytes(*state)
-                                        : head.checksum && checksum && *head.checksum != *checksum;
+        const bool by_hash = head.hash && state;
+        if (!by_hash && !(head.checksum && checksum)) continue;
+        astray_ = by_hash ? *head.hash != hash_bytes(*state) : *head.checksum != *checksum;
+        unmatched_ = astray_ && follows_schedule();
     }
     return !report.again || !unmatched_;
 }
@@ -184,12 +187,23 @@ void Script::cue_another_look() {
     cues_.push_back({.step = {.action = ReplayAction::report, .frame = frame_}, .again = true});
 }
 
+std::optional<FrameRecord> Script::stored_state(Frame frame) const {
+    constexpr formats::Parts state_parts{.state = true, .steps = false, .records = false};
+    std::optional<FrameRecord> own = track_.read(frame, state_parts);
+    if (!own || own->state) return own;
+    for (const Lender& lender : lenders_) {
+        std::optional<FrameRecord> lent = lender.track.read(frame, state_parts);
+        if (lent && lent->state && own->head.hash && lent->head.hash == own->head.hash) return lent;
+    }
+    return {};
+}
+
 void Script::cue_adoption(Frame frame) {
     if (!track_.info().loadable) {
         lack(fmt::format("is marked as not loadable, so its state {} cannot be loaded into another process", frame));
     }
-    std::optional<FrameRecord> record = track_.read(frame, {.state = true, .steps = false, .records = false});
-    if (!record || !record->state) lack(fmt::format("does not hold state {}, which this replay must load", frame));
+    std::optional<FrameRecord> record = stored_state(frame);
+    if (!record) lack(fmt::format("does not hold state {}, which this replay must load", frame));
     cues_.push_back({.step = {.action = ReplayAction::adopt,
                               .frame = frame,
                               .state = std::move(*record->state),
@@ -221,9 +235,8 @@ void Script::cue_plain_tick() {
     cues_.push_back(cue_of(frame_, std::move(pass)));
     cues_.back().confirmed = std::move(tick->inputs);
     ++frame_;
-    if (const auto found = adoptions_.find(frame_); found != adoptions_.end() && found->second == Adoption::resync) {
-        cue_adoption(frame_);
-    }
+    const auto found = adoptions_.find(frame_);
+    if (must_catch_up() || (found != adoptions_.end() && found->second == Adoption::resync)) cue_adoption(frame_);
     cue_report(frame_);
 }
 
@@ -265,7 +278,7 @@ void Script::cue_scheduled_step() {
     const bool settles = cue.confirmed && frame_ == reported_ + 1 && frame_ <= last_;
     cues_.push_back(std::move(cue));
     if (!settles) return;
-    if (adoptions_.contains(frame_)) {
+    if (adoptions_.contains(frame_) || must_catch_up()) {
         if (adopts_by_load(frame_)) return;
         cue_adoption(frame_);
     }

@@ -50,6 +50,10 @@ private:
     /// The track's record of a tick, or else a lender's, with its inputs.
     std::optional<FrameRecord> settled_tick(Frame tick) const;
 
+    /// The track's own, or else an equal one of a lender's.
+    std::optional<FrameRecord> stored_state(Frame frame) const;
+    bool must_catch_up() const { return astray_ && frame_ == from_; }
+
     void cue_adoption(Frame frame);
     void cue_report(Frame frame);
     void cue_plain_tick();
@@ -77,6 +81,9 @@ private:
     /// Where the game will stand, and what it will have reported, once the cues are done.
     Frame frame_ = 0;
     Frame reported_ = -1;
+    /// Variation::from, and whether the latest state before it that the track knows came out otherwise.
+    std::optional<Frame> from_;
+    bool astray_ = false;
 
     /// As-played: the steps read and not yet cued, by their order.
     std::map<std::uint64_t, Cue> schedule_;

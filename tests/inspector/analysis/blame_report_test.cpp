@@ -159,7 +159,7 @@ TEST_F(BlameReports, PagesShowTheStackWithItsLibrariesFolded) {
     blame_next_turn();
     for (const ReportFormat format : pages) {
         const std::string page = rendered(format);
-        for (const char* part : {"ai.c:110", "1 library frame", "2 library frames", "ai.c:95 in pick_goal"})
+        for (const char* part : {"ai.c:110", "1 library frame", "2 library frames", "ai.c:95"})
             EXPECT_THAT(page, HasSubstr(part));
         EXPECT_THAT(page, Not(HasSubstr("stl_algo")));
         EXPECT_THAT(page, Not(HasSubstr("statement_")));
