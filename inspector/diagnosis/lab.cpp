@@ -137,11 +137,11 @@ void Lab::judge(Trial& trial) const {
 }
 
 Comparison Lab::compare_pair(const Track& a, const Track& b, std::optional<Frame> frame) const {
-    return compare({a, b}, {.diff = options_.diff,
-                            .frame = frame,
-                            .fallout_frames = 0,
-                            .progress = options_.progress,
-                            .from = options_.from});
+    // A run that only shows whether the game starts has no later frames.
+    const Frame from = b.summary().last_recorded < options_.from ? 0 : options_.from;
+    return compare(
+        {a, b},
+        {.diff = options_.diff, .frame = frame, .fallout_frames = 0, .progress = options_.progress, .from = from});
 }
 
 std::optional<Frame> Lab::parting_in(const Comparison& comparison) const {

@@ -56,6 +56,15 @@ TEST_F(TwoDesyncs, AnEarlierLookAtTheClockDoesNotMislead) {
     EXPECT_EQ(report["verdict"]["mechanism"], nullptr);
 }
 
+TEST_F(TwoDesyncs, TheLaterOneGetsItsMechanism) {
+    play({"unsaved", "clock"});
+    const nlohmann::json report = diverged({a, b, "--game", game, "--from", "40"});
+    expect_the_later(report, "nondeterministic");
+#ifndef FORKPOINT_SANITIZED
+    EXPECT_EQ(report["verdict"]["mechanism"], "clock-dependent");
+#endif
+}
+
 TEST_F(TwoDesyncs, AGameThatCannotCatchUpStillNamesNoWrongCause) {
     play({"unsaved", "seat"});
     // As a game of release 1 does, it refuses a job with a member that it does not know.
