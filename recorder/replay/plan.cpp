@@ -10,6 +10,7 @@
 #include "recorder/platform/environment.hpp"
 #include "recorder/replay/disturbance.hpp"
 #include "recorder/replay/output.hpp"
+#include "recorder/replay/probe.hpp"
 
 namespace forkpoint::detail {
 namespace {
@@ -256,10 +257,12 @@ const ReplayStep* ReplayPlan::next() {
 }
 
 void ReplayPlan::take_pass(const PassView& pass) {
+    probe<formats::Probe::tick_over>({}, {});
     impl_->attempt([&] { impl_->answering(ReplayAction::pass).add_records(pass); });
 }
 
 void ReplayPlan::take_state(std::optional<ByteView> state, std::optional<std::uint64_t> checksum, ByteView unmapped) {
+    probe<formats::Probe::state_shown>(state.value_or(ByteView()), checksum);
     impl_->attempt([&] { impl_->take_state(state, checksum, unmapped); });
 }
 
