@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "inspector/diagnosis/blaming.hpp"
 #include "inspector/diagnosis/checkpoints.hpp"
 #include "inspector/diagnosis/contrast.hpp"
 #include "inspector/diagnosis/fill_in.hpp"
@@ -96,7 +97,18 @@ struct Conclusion {
     std::optional<Track> witness;
     /// Whether the game may have checkpoints in the guilty tick that the recordings lack.
     bool may_add_checkpoints = false;
+    /// Short of a proof: a run that is right up to the guilty tick, and can at least show who writes the fields.
+    std::optional<Proof> lead;
 };
+
+std::optional<Proof> lead_in(const Inquiry& inquiry) {
+    const Frame tick = inquiry.frame - 1;
+    for (const Subject& subject : inquiry.subjects) {
+        if (inquiry.agreed == tick && subject.baseline.reproduces(tick))
+            return Proof{.good = subject.baseline.run, .tick = tick};
+    }
+    return {};
+}
 
 Conclusion inquire(const Tracks& tracks, const Comparison& recorded, Lab& lab) {
     Inquiry inquiry = open_inquiry(tracks, recorded, lab);
@@ -117,7 +129,8 @@ Conclusion inquire(const Tracks& tracks, const Comparison& recorded, Lab& lab) {
             return may_add_checkpoints(tracks[subject.track], *subject.baseline.replay, inquiry.frame - 1);
         });
     return {std::move(proof),   std::move(inquiry.findings), std::move(inquiry.next_step),
-            inquiry.wants_game, std::move(inquiry.witness),  rebuilt};
+            inquiry.wants_game, std::move(inquiry.witness),  rebuilt,
+            lead_in(inquiry)};
 }
 
 void adopt_conclusion(Comparison& comparison, const Conclusion& conclusion) {
@@ -156,6 +169,8 @@ Diagnosis diagnose(Tracks& tracks, const Games& games, const CompareOptions& opt
         adopt_conclusion(comparison, conclusion);
         suspect_what_is_left_out(comparison, tracks);
         proof = std::move(conclusion.proof);
+        if (std::optional<Proof>& runs = proof ? proof : conclusion.lead)
+            add_blame(tracks, *runs, lab, for_replays, comparison);
     } else if (!comparison.diverged) {
         replay_agreeing_peers(tracks, lab);
     }

@@ -1,16 +1,11 @@
 #pragma once
 
+#include "inspector/blame/blame.hpp"
 #include "inspector/compare/compare.hpp"
-#include "inspector/run/commands.hpp"
 
 namespace forkpoint::analysis {
 
-/// One store to a field.
-struct Write {
-    Location location;
-    std::string before;
-    std::string after;
-};
+using blame::Write;
 
 struct FieldWrites {
     /// In order. Empty if the tick did not write the field.

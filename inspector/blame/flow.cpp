@@ -1,0 +1,69 @@
+#include "inspector/blame/flow.hpp"
+
+#include <algorithm>
+
+#include "inspector/blame/needs.hpp"
+
+namespace forkpoint::blame {
+
+std::optional<Arrival> arrival_of(const Trace& trace, Address byte, Moment since, Moment before) {
+    std::optional<Arrival> arrival;
+    std::uint8_t reg = no_register;
+    std::uint64_t offset = 0;
+    for (Moment moment = before; moment-- > since;) {
+        const Instruction& instruction = trace.at(moment);
+        if (arrival) {
+            const auto writes_it = [&](const Part& part) { return part.reg == reg && (part.bytes >> offset & 1) != 0; };
+            if (std::ranges::none_of(instruction.writes, writes_it)) continue;
+        } else {
+            const Access* store = instruction.store();
+            if (!store || !trace.span(moment, *store).contains(byte)) continue;
+            offset = byte - trace.span(moment, *store).begin;
+            arrival = Arrival{moment};
+        }
+        arrival->origin = moment;
+        if (instruction.copies == 0 || (offset >= instruction.copies && !instruction.repeats)) break;
+        if (const Access* load = instruction.load()) {
+            arrival->source = trace.span(moment, *load).begin + offset;
+            break;
+        }
+        reg = instruction.reads.front().reg;
+    }
+    return arrival;
+}
+
+std::map<Address, Moment> sources_of_shown(const Trace& trace, Span bytes, bool through_addresses) {
+    std::map<Address, Moment> needed;
+    for (Address byte = bytes.begin; byte < bytes.end; ++byte) needed.emplace_hint(needed.end(), byte, never);
+    RegisterNeeds registers;
+    for (Moment moment = trace.size(); moment-- > trace.tick_over;) {
+        const Instruction& instruction = trace.at(moment);
+        const Access* load = instruction.load();
+        Need result = registers.take(instruction);
+        if (const Access* store = instruction.store()) {
+            const Span written = trace.span(moment, *store);
+            std::vector<Address> offsets;
+            for (auto each = needed.lower_bound(written.begin); each != needed.end() && each->first < written.end;) {
+                offsets.push_back(each->first - written.begin);
+                each = needed.erase(each);
+            }
+            for (const Address offset : offsets) {
+                if (instruction.repeats && load) {
+                    needed[trace.span(moment, *load).begin + offset] = moment;
+                } else {
+                    result.bytes |= std::uint64_t{1} << (offset % std::min(store->size, 64U));
+                }
+            }
+        }
+        const Need read = result ? registers.pass_back(instruction, result, moment) : Need();
+        if (!read || !load) continue;
+        const Address first = trace.span(moment, *load).begin;
+        for (std::uint32_t offset = 0; offset < std::min(load->size, 64U); ++offset) {
+            if ((read.bytes >> offset & 1) != 0) needed[first + offset] = moment;
+        }
+        if (through_addresses) registers.need_address(instruction, *load);
+    }
+    return needed;
+}
+
+}  // namespace forkpoint::blame

@@ -1,0 +1,24 @@
+#pragma once
+
+// Where values come from, within one trace.
+
+#include "inspector/tracer/trace.hpp"
+
+namespace forkpoint::blame {
+
+/// How one byte came to be in memory.
+struct Arrival {
+    Moment stored = 0;
+    /// The memory from which it was copied, and when it was read; or else the instruction that computed it.
+    std::optional<Address> source;
+    Moment origin = 0;
+};
+
+/// Looks from `since` up to `before`. Absent if the byte was not written in that time.
+std::optional<Arrival> arrival_of(const Trace& trace, Address byte, Moment since, Moment before);
+
+/// The bytes of memory, as the tick left them, from which these bytes of the shown state were made; each with its load.
+/// `through_addresses` also follows what chose a place to load from, as a number chooses its digits.
+std::map<Address, Moment> sources_of_shown(const Trace& trace, Span bytes, bool through_addresses);
+
+}  // namespace forkpoint::blame

@@ -1,0 +1,225 @@
+#include "inspector/blame/transplant.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "inspector/blame/containers.hpp"
+#include "inspector/blame/minimal_set.hpp"
+
+namespace forkpoint::blame {
+namespace {
+
+constexpr int all_hops = 1 << 30;
+constexpr std::size_t most_variables_tried_alone = 64;
+/// Narrowing a variable down to its members is a courtesy.
+constexpr int most_narrowing_trials = 160;
+constexpr std::chrono::seconds narrowing_time{3};
+constexpr std::size_t most_values_shown = 3;
+
+/// A piece that differs.
+struct Cell {
+    Piece piece;
+    std::shared_ptr<const Patches> patches;
+};
+using Cells = std::vector<Cell>;
+
+/// A pointer to a library's object, or such an object: how large that is, as far as we can tell.
+std::optional<std::uint64_t> library_object_size(const Piece& piece, const Pairing& pairing) {
+    const DataType* target = piece.type->points() ? piece.type->target() : piece.type;
+    if (target && (target->kind != DataType::Kind::opaque || target->is_plain)) return {};
+    if (target && target->size != 0) return target->size;
+    const Address pointee = pairing.good_memory().word(piece.good);
+    const std::optional<Span> block = pairing.good_blocks().block_at(pointee);
+    return block && block->begin == pointee ? block->size() : 0;
+}
+
+class Transplant {
+public:
+    Transplant(const Case& question, const Specimen& good, Specimen& bad, int hops, const Patience& patience)
+        : question_(question), good_(good), bad_(bad), patience_(patience), pairing_(good, bad, hops, patience) {}
+
+    std::vector<Graft> run() {
+        // In the gap before the bad run's heap, the good run's lies at its own addresses. So whatever a transplanted
+        // pointer leads to is there, whether or not we know its type.
+        const Span heap = good_.heap();
+        const bool has_heap = bad_.heap_gap().begin <= heap.begin && heap.end <= bad_.heap_gap().end;
+        if (has_heap) bad_.install(pairing_.good_heap());
+
+        std::vector<Cells> variables = minimal_variables();
+        if (variables.empty()) return {};
+        narrow(variables);
+        // Once more, against a result that was right by chance.
+        if (!suffices(variables) || suffices(Cells())) return {};
+        std::vector<Graft> grafts;
+        for (const Cells& cells : variables) grafts.push_back(graft_of(cells));
+        mark_handles(variables, grafts);
+        return grafts;
+    }
+
+private:
+    std::optional<Cell> cell_of(const Piece& piece) const {
+        Patches patches = pairing_.patches_for(piece);
+        if (patches.empty()) return {};
+        return Cell{piece, std::make_shared<Patches>(std::move(patches))};
+    }
+
+    bool suffices(const Cells& cells) const {
+        Patches patches;
+        for (const Cell& cell : cells) patches.insert(patches.end(), cell.patches->begin(), cell.patches->end());
+        const std::optional<Shown> result = bad_.attempt(patches, patience_);
+        return result && agree(question_, *result, good_.result());
+    }
+
+    bool suffices(const std::vector<Cells>& variables) const {
+        Cells cells;
+        for (const Cells& each : variables) cells.insert(cells.end(), each.begin(), each.end());
+        return suffices(cells);
+    }
+
+    std::vector<Cells> by_variable(const Cells& cells) const {
+        std::vector<Cells> variables;
+        std::map<Names::Name, std::size_t> places;
+        for (const Cell& cell : cells) {
+            const auto place =
+                places.try_emplace(pairing_.names().variable_of(cell.piece.name), variables.size()).first;
+            if (place->second == variables.size()) variables.emplace_back();
+            variables[place->second].push_back(cell);
+        }
+        return variables;
+    }
+
+    /// Plain data first, which can do no harm. Then all, and if some of that breaks the game, each variable alone.
+    std::vector<Cells> minimal_variables() const {
+        Cells all;
+        Cells plain;
+        for (const Piece& piece : pairing_.pieces()) {
+            const std::optional<Cell> cell = cell_of(piece);
+            if (cell) all.push_back(*cell);
+            if (cell && piece.type->is_plain && !piece.is_guard) plain.push_back(*cell);
+        }
+        const auto test = [this](const std::vector<Cells>& variables) { return suffices(variables); };
+        if (!plain.empty() && suffices(plain)) return minimal_set<Cells>(by_variable(plain), test);
+        const std::vector<Cells> variables = by_variable(all);
+        if (all.size() > plain.size() && suffices(all)) return minimal_set<Cells>(variables, test);
+        for (const Cells& cells : std::span(variables).first(std::min(variables.size(), most_variables_tried_alone))) {
+            if (suffices(cells)) return {cells};
+        }
+        return {};
+    }
+
+    void narrow(std::vector<Cells>& variables) {
+        Cells cells;
+        for (const Cells& each : variables) cells.insert(cells.end(), each.begin(), each.end());
+        int trials = 0;
+        const Clock::time_point end = Clock::now() + narrowing_time;
+        const auto is_spent = [&] { return trials > most_narrowing_trials || (trials > 24 && Clock::now() > end); };
+        const auto test = [&](const Cells& some) { return ++trials, !is_spent() && suffices(some); };
+        for (bool has_split = true; has_split;) {
+            Cells needed = minimal_set<Cell>(cells, test);
+            // What an unfinished search keeps is not all needed, and must not be named part by part.
+            if (is_spent()) break;
+            variables = by_variable(needed);
+            has_split = false;
+            cells.clear();
+            for (const Cell& cell : needed) {
+                const std::vector<Piece> parts =
+                    pairing_.parts_of(cell.piece, [this](const Piece& part) { return cell_of(part).has_value(); });
+                for (const Piece& part : parts) cells.push_back(*cell_of(part));
+                if (parts.empty()) cells.push_back(cell);
+                has_split = has_split || !parts.empty();
+            }
+            if (has_split && !suffices(cells)) break;
+        }
+    }
+
+    /// The first single value in the piece that differs.
+    Piece first_value(Piece piece) {
+        for (bool found = false;; found = false) {
+            const std::vector<Piece> parts = pairing_.parts_of(
+                piece, [&](const Piece& part) { return !found && (found = cell_of(part).has_value()); });
+            if (parts.empty()) return piece;
+            piece = parts.front();
+        }
+    }
+
+    std::string text_of(const Piece& piece, bool is_good) {
+        const Memory& memory = is_good ? pairing_.good_memory() : pairing_.bad_memory();
+        const Address object = is_good ? piece.good : piece.bad;
+        const std::optional<Piece> pointee =
+            piece.type->points()
+                ? pairing_.value_at(is_good ? number_in(cell_of(piece)->patches->front().bytes) : memory.word(object))
+                : std::nullopt;
+        return pointee ? '&' + pairing_.names().text(pointee->name) : value_text(*piece.type, object, memory);
+    }
+
+    Graft graft_of(const Cells& cells) {
+        Graft graft{.variable = {.proven = true}};
+        std::vector<Names::Name> parts;
+        std::vector<Piece> values;
+        for (const Cell& cell : cells) {
+            graft.patches.insert(graft.patches.end(), cell.patches->begin(), cell.patches->end());
+            if (cell.piece.is_guard && cells.size() > 1) continue;
+            parts.push_back(cell.piece.name);
+            if (values.size() < most_watches) values.push_back(first_value(cell.piece));
+        }
+        const Names& names = pairing_.names();
+        graft.variable.name = names.common_text(parts);
+        graft.variable.declared = names.declared(names.variable_of(parts.front()));
+        for (const Piece& value : values) {
+            if (library_object_size(value, pairing_)) continue;
+            graft.watches.push_back(value.type->is_container() ? Watch::over(length_word_of(*value.type, value.bad), 8)
+                                                               : Watch::over(value.bad, value.size()));
+        }
+        const bool is_single = parts.size() == 1 && names.text(values.front().name) == graft.variable.name;
+        const std::size_t shared = names.text(names.variable_of(parts.front())).size();
+        for (const bool is_good : {true, false}) {
+            std::vector<std::string> texts;
+            for (const Piece& value : std::span(values).first(std::min(values.size(), most_values_shown))) {
+                const std::string label = names.text(value.name).substr(shared);
+                texts.push_back((is_single || label.empty() ? "" : label + " = ") + text_of(value, is_good));
+            }
+            if (parts.size() > texts.size()) texts.emplace_back("...");
+            graft.variable.values.push_back(is_single ? texts.front() : fmt::format("{{{}}}", fmt::join(texts, ", ")));
+        }
+        if (graft.variable.values[0] == graft.variable.values[1]) graft.variable.values.clear();
+        return graft;
+    }
+
+    /// A library's world cannot be replaced without the pointers to the smaller things in it.
+    void mark_handles(const std::vector<Cells>& variables, std::vector<Graft>& grafts) const {
+        std::vector<std::optional<std::uint64_t>> sizes;
+        for (const Cells& cells : variables) sizes.push_back(library_object_size(cells.front().piece, pairing_));
+        const std::optional<std::uint64_t> largest = std::ranges::max(sizes);
+        for (std::size_t i = 0; i < grafts.size(); ++i) {
+            const bool is_raw = variables[i].front().piece.type->kind == DataType::Kind::pointer;
+            grafts[i].is_handle = is_raw && sizes[i] && sizes[i] < largest;
+        }
+    }
+
+    const Case& question_;
+    const Specimen& good_;
+    Specimen& bad_;
+    const Patience& patience_;
+    Pairing pairing_;
+};
+
+}  // namespace
+
+std::vector<Graft> find_grafts(const Case& question, const Specimen& good, Specimen& bad, const Patience& patience) {
+    // Types can mislead, as where an allocator or a union hides what an object is. Coarser pieces then still fit.
+    for (const int hops : {all_hops, 1, 0}) {
+        std::vector<Graft> grafts = Transplant(question, good, bad, hops, patience).run();
+        if (!grafts.empty() || bad.heap_gap().size() == 0) return grafts;
+    }
+    return {};
+}
+
+Patches patches_of(std::span<const Graft> grafts) {
+    Patches patches;
+    for (const Graft& graft : grafts) patches.insert(patches.end(), graft.patches.begin(), graft.patches.end());
+    return patches;
+}
+
+}  // namespace forkpoint::blame

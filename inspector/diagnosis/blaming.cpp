@@ -1,0 +1,103 @@
+#include "inspector/diagnosis/blaming.hpp"
+
+#include <algorithm>
+
+#include "inspector/diagnosis/contrast.hpp"
+
+namespace forkpoint::analysis {
+namespace {
+
+std::optional<Bytes> state_in(const Track& track, Frame frame) {
+    std::optional<detail::FrameRecord> record = track.read(frame, {.state = true, .steps = false, .records = false});
+    return record ? std::move(record->state) : std::nullopt;
+}
+
+/// The state after the tick of a peer that the replay does not give.
+std::optional<Bytes> unreproduced_state(const Tracks& tracks, const Track& replay, Frame frame) {
+    const std::vector<detail::FrameHead> replayed = replay.heads({frame, frame});
+    for (const Track& track : tracks) {
+        const std::vector<detail::FrameHead> heads = track.heads({frame, frame});
+        if (!heads.empty() && !replayed.empty() && heads.front().hash != replayed.front().hash)
+            return state_in(track, frame);
+    }
+    return {};
+}
+
+/// An extra draw or a query is the very statement at fault. A checkpoint or an event only stands near it, and a write
+/// may be the generator's own.
+bool outranks(const Location& traced, const Comparison& comparison) {
+    if (!comparison.verdict.location) return true;
+    if (traced.line == 0) return false;
+    const TickAlignment* tick = telling_tick(comparison);
+    if (traced.how != How::write || !tick || !tick->parting) return true;
+    const detail::RecordKind kind = first_record(tick->rows[*tick->parting]).kind;
+    return kind != detail::RecordKind::draw && kind != detail::RecordKind::query;
+}
+
+void blame_dead_stack(Proof& proof, Verdict& verdict) {
+    proof.mechanism = verdict.mechanism = Mechanism::uninitialised_memory;
+    if (proof.cause != Cause::build_differs) proof.cause = verdict.cause = Cause::nondeterministic;
+    proof.suspects.clear();
+    verdict.suspects.clear();
+    verdict.variables.clear();
+    verdict.next_step.clear();
+    verdict.wants_game = false;
+    verdict.contrast = {proof.tick, "with one filling of the stack", "with another"};
+}
+
+}  // namespace
+
+blame::Side side_of(const Tracks& tracks, const Trial& trial, Frame tick, bool is_repeatable) {
+    GameRun run = trial.run;
+    run.variation.break_at = tick;
+    blame::Side side{.prepare = [&tracks, run] { return prepare_run(tracks, run); }};
+    if (const auto record = trial.replay->read(tick, {.state = false, .steps = true, .records = false})) {
+        const auto passes = std::ranges::count(record->steps, detail::StepKind::pass, &detail::Step::kind);
+        side.passes = std::max(static_cast<int>(passes), 1);
+    }
+    for (const detail::FrameHead& head : trial.replay->heads({tick + 1, tick + 1})) {
+        if (is_repeatable) side.hash = head.hash;
+    }
+    if (run.variation.is_preloaded()) side.placement = run.variation.placement;
+    return side;
+}
+
+void add_blame(const Tracks& tracks, Proof& proof, Lab& lab, const CompareOptions& options, Comparison& comparison) {
+    // No replay makes a write between ticks, and no tick made the start or a difference in events alone.
+    if (comes_from_outside(proof.cause) || !comparison.first_diverging_frame) return;
+    const Trial good = lab.probe(proof.good);
+    const std::optional<Trial> bad = proof.bad ? std::optional(lab.probe(*proof.bad)) : std::nullopt;
+    lab.rest();
+    if (!good.replay || (bad && !bad->replay)) return;
+
+    const Frame frame = proof.tick + 1;
+    const bool is_repeatable = bad && proof.cause != Cause::nondeterministic && lab.judges_by_hash();
+    blame::Case question{.tick = proof.tick,
+                         .good = side_of(tracks, good, proof.tick, is_repeatable),
+                         .cause = proof.cause,
+                         .mechanism = proof.mechanism,
+                         .schema = good.replay->info().state_schema,
+                         .rules = options.diff,
+                         .before = state_in(*good.replay, proof.tick),
+                         .peer = unreproduced_state(tracks, *good.replay, frame),
+                         .time_limit = proof.good.time_limit,
+                         .progress = options.progress};
+    if (bad) question.bad = side_of(tracks, *bad, proof.tick, is_repeatable);
+    if (comparison.fields_frame == frame) {
+        for (const FieldFinding& field : comparison.fields) question.fields.push_back(field.diff.path);
+    }
+
+    blame::Answer answer = blame::climb(question);
+    Verdict& verdict = comparison.verdict;
+    if (!verdict.contrast) verdict.contrast = contrast_of(proof, tracks);
+    if (answer.reads_dead_stack) blame_dead_stack(proof, verdict);
+    if (answer.verdict.location && outranks(*answer.verdict.location, comparison))
+        verdict.location = std::move(answer.verdict.location);
+    if (std::ranges::any_of(answer.verdict.variables, &Variable::proven)) verdict.variables.clear();
+    verdict.variables.insert(verdict.variables.begin(), answer.verdict.variables.begin(),
+                             answer.verdict.variables.end());
+    for (const Finding& finding : answer.verdict.findings) verdict.note(finding.code, finding.text);
+    comparison.headline = headline_of(comparison);
+}
+
+}  // namespace forkpoint::analysis
