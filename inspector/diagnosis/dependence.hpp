@@ -44,7 +44,7 @@ struct Dependence {
 struct Surroundings {
     /// For each command that has been tried, whether the library takes effect in it.
     std::map<std::vector<std::string>, bool> can_vary;
-    /// Each run that has been varied, once for each round.
+    /// Each run that has been varied, once for each disturbance.
     std::vector<GameRun> varied;
     std::vector<Dependence> dependences;
 };

@@ -45,13 +45,21 @@ constexpr Knob knobs_to_turn[] = {
 };
 const Knob& thread_order_knob = knobs_to_turn[std::size(knobs_to_turn) - 1];
 
-GameRun all_turned(const Inquiry& inquiry, const Trial& trial, std::uint32_t round) {
+/// The round of a run's first, second and later disturbance.
+std::uint32_t round_of(std::uint32_t disturbance) {
+    return std::max(disturbance, 1U) - 1;
+}
+
+/// The second holds every knob still, since the plain run may be like all the others: its garbage is not zero either.
+GameRun disturbed(const Inquiry& inquiry, const Trial& trial, std::uint32_t disturbance) {
+    const std::uint32_t round = round_of(disturbance);
     GameRun run = held_still(inquiry, trial, round);
+    if (disturbance == 1) return run;
     for (const Knob& knob : knobs_to_turn) knob.turn(run.variation, round, recorded_cores(*trial.replay));
     return run;
 }
 
-std::uint32_t next_round(const Inquiry& inquiry, const Trial& trial) {
+std::uint32_t disturbances_of(const Inquiry& inquiry, const Trial& trial) {
     return static_cast<std::uint32_t>(std::ranges::count(inquiry.surroundings.varied, trial.run));
 }
 
@@ -155,7 +163,7 @@ bool is_accounted_for(const Inquiry& inquiry, std::optional<Frame> parting) {
     });
 }
 
-/// A run with all knobs turned has failed, or has left the plain one.
+/// A disturbed run has failed, or has left the plain one.
 std::optional<Proof> find_the_knob(Inquiry& inquiry, const Trial& trial, const Trial& varied, std::uint32_t round) {
     const std::optional<Frame> parting = varied.outcome.leaves_calm_at;
     if (is_accounted_for(inquiry, parting)) return {};
@@ -245,8 +253,8 @@ bool can_vary_surroundings(Inquiry& inquiry, const Trial& trial) {
 }
 
 void expect_varied(Inquiry& inquiry, const Trial& trial, int count) {
-    const std::uint32_t first = next_round(inquiry, trial);
-    for (int i = 0; i < count; ++i) inquiry.lab.expect(all_turned(inquiry, trial, first + i));
+    const std::uint32_t first = disturbances_of(inquiry, trial);
+    for (int i = 0; i < count; ++i) inquiry.lab.expect(disturbed(inquiry, trial, first + i));
 }
 
 std::optional<Proof> vary_surroundings(Inquiry& inquiry, const Trial& trial, int count) {
@@ -255,9 +263,9 @@ std::optional<Proof> vary_surroundings(Inquiry& inquiry, const Trial& trial, int
     if (is_accounted_for(inquiry, 0)) return {};
     expect_varied(inquiry, trial, count);
     for (int i = 0; i < count; ++i) {
-        const std::uint32_t round = next_round(inquiry, trial);
+        const std::uint32_t disturbance = disturbances_of(inquiry, trial);
         inquiry.surroundings.varied.push_back(trial.run);
-        Trial varied = probe_as_far_as_it_goes(inquiry, all_turned(inquiry, trial, round));
+        Trial varied = probe_as_far_as_it_goes(inquiry, disturbed(inquiry, trial, disturbance));
         const std::optional<Frame> parting = varied.replay ? lab.parting(*trial.replay, *varied.replay) : std::nullopt;
         if (varied.replay && !parting) {
             log_quiet(lab, varied, trial.name + ", disturbed");
@@ -265,7 +273,7 @@ std::optional<Proof> vary_surroundings(Inquiry& inquiry, const Trial& trial, int
         }
         log_varied(lab, varied, trial.name + ", disturbed", parting);
         varied.outcome.leaves_calm_at = parting;
-        std::optional<Proof> proof = find_the_knob(inquiry, trial, varied, round);
+        std::optional<Proof> proof = find_the_knob(inquiry, trial, varied, round_of(disturbance));
         if (proof || is_accounted_for(inquiry, 0)) {
             lab.forget_expected();
             return proof;

@@ -129,7 +129,7 @@ std::vector<const Subject*> subjects_to_repeat(const Inquiry& inquiry) {
 std::optional<Proof> repeat_the_baselines(Inquiry& inquiry) {
     for (const Subject* subject : subjects_to_repeat(inquiry)) {
         const Trial& baseline = subject->baseline;
-        const int repeats = first_repeats + (is_short(inquiry) && can_vary_surroundings(inquiry, baseline) ? 1 : 0);
+        const int repeats = first_repeats + (is_short(inquiry) && can_vary_surroundings(inquiry, baseline) ? 2 : 0);
         if (std::optional<Proof> proof = repeat_disturbed(inquiry, baseline, repeats)) return proof;
     }
     return {};

@@ -2,6 +2,7 @@
 
 // Where the preloaded allocator puts its blocks. The tracer reads addresses by the same rules.
 
+#include <bit>
 #include <cstdint>
 
 namespace forkpoint::preload {
@@ -26,7 +27,7 @@ constexpr std::uint64_t placement_mask(std::uint32_t placement) {
 }
 
 constexpr std::uint64_t slot_mask(std::uint64_t size_class, std::uint32_t placement) {
-    return placement_mask(placement) & 0xFF & (region_bytes / slot_bytes(size_class) - 1);
+    return placement_mask(placement) & 0xFF & (std::bit_floor(region_bytes / slot_bytes(size_class)) - 1);
 }
 
 constexpr std::uint64_t slot_address(std::uint64_t size_class, std::uint64_t slot, std::uint32_t placement) {

@@ -10,6 +10,8 @@
 
 #if defined(__linux__)
 #include <sched.h>
+
+#include "inspector/process/keeper.hpp"
 #endif
 
 namespace forkpoint::process {
@@ -88,12 +90,18 @@ struct Spawned {
         std::vector<char*> arguments = c_strings(command);
         std::vector<std::string> environment = environment_with(options.variables);
         std::vector<char*> variables = c_strings(environment);
+        const char* folder = options.folder.empty() ? nullptr : options.folder.c_str();
+#if defined(__linux__)
+        if (options.streams != Streams::terminal) {
+            return start_kept(loop, {arguments.data(), variables.data(), folder, stdio[1].data.fd, stdio[2].data.fd});
+        }
+#endif
         uv_process_options_t how{};
         how.exit_cb = on_exit;
         how.file = arguments.front();
         how.args = arguments.data();
         how.env = variables.data();
-        how.cwd = options.folder.empty() ? nullptr : options.folder.c_str();
+        how.cwd = folder;
         how.stdio_count = static_cast<int>(stdio.size());
         how.stdio = stdio.data();
 #if !defined(_WIN32)
@@ -106,7 +114,28 @@ struct Spawned {
         return error;
     }
 
+#if defined(__linux__)
+    std::optional<Keeper> keeper;
+    uv_poll_t keepers_line{};
+
+    int start_kept(uv_loop_t& loop, const Keeper::Program& program) {
+        if (const int error = keeper.emplace().start(program)) return uv_translate_sys_error(error);
+        if (const int error = uv_poll_init(&loop, &keepers_line, keeper->line())) return error;
+        keepers_line.data = this;
+        running = true;
+        return uv_poll_start(&keepers_line, UV_READABLE, [](uv_poll_t* line, int /*status*/, int /*events*/) {
+            Spawned& self = *static_cast<Spawned*>(line->data);
+            uv_poll_stop(line);
+            self.running = false;
+            self.exit = self.keeper->take_exit();
+        });
+    }
+#endif
+
     void send_signal(int number) {
+#if defined(__linux__)
+        if (running && keeper) return keeper->send_signal(number);
+#endif
         if (running) uv_process_kill(&handle, number);
     }
 
@@ -180,9 +209,9 @@ private:
     }
 
     /// Outside our group, neither Ctrl+C nor our death reaches the program. So a shell waits on a pipe that only we
-    /// hold open, and kills the group if it closes.
+    /// hold open, and kills the group if it closes. On Linux the keeper does that, and more.
     void watch_group() {
-#if !defined(_WIN32)
+#if !defined(_WIN32) && !defined(__linux__)
         group_ = program.handle.pid;
         std::array<uv_file, 2> ends{};
         if (uv_pipe(ends.data(), 0, 0) != 0) return;

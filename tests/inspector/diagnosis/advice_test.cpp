@@ -57,7 +57,7 @@ TEST(Advice, APointerInARawStateIsNotTakenForNondeterminism) {
 
 TEST(Advice, RepeatsThatDifferLaterMayShowTheFaultOfTheMatch) {
     ToyMatch match({"cheat", "no-guard"});
-    const Comparison result = diagnose(match.tracks, toy_game({"feel-heap-late"}));
+    const Comparison result = diagnose(match.tracks, without_library(toy_game({"feel-heap-late"})));
     EXPECT_EQ(result.verdict.cause, Cause::undetermined);
     EXPECT_TRUE(mentions(all_said(result), "may be the fault that struck tick 20"));
     EXPECT_TRUE(mentions(result.verdict.next_step, "--break-at 50"));
@@ -126,7 +126,7 @@ TEST(Advice, AnAddedCheckpointIsNotBlamedForBeingAbsentFromTheRecording) {
 TEST(Advice, PeersInDifferentFloatModesAreToldTheModes) {
     for (const char* when : {"round-up", "round-up-later"}) {
         ToyMatch match({"hooks", when});
-        const Comparison result = diagnose(match.tracks, toy_game({"hooks"}));
+        const Comparison result = diagnose(match.tracks, without_library(toy_game({"hooks"})));
         SCOPED_TRACE(all_said(result));
         EXPECT_EQ(result.first_diverging_frame, 21);
         EXPECT_TRUE(mentions(result.verdict.next_step, "round up"));

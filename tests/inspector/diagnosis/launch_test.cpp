@@ -23,11 +23,11 @@ bool comes_to_an_end(const std::filesystem::path& id_file) {
     return false;
 }
 
-/// A launcher that leaves a helper running beside the game.
+/// A launcher that leaves a helper running beside the game, in a session and an environment of its own.
 std::string write_launcher(const test::Scratch& folder, const std::string& words) {
     const std::string id = "'" + (folder / "id").string() + "'";
-    test::write_file(folder / "launch", "sleep 600 &\necho $! >" + id + ".new\nmv " + id + ".new " + id + "\nexec '" +
-                                            toy_game().command[0] + "' " + words + " \"$@\"\n");
+    test::write_file(folder / "launch", "env -i setsid sleep 600 &\necho $! >" + id + ".new\nmv " + id + ".new " + id +
+                                            "\nexec '" + toy_game().command[0] + "' " + words + " \"$@\"\n");
     return (folder / "launch").string();
 }
 

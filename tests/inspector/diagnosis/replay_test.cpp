@@ -208,18 +208,23 @@ std::optional<std::vector<Player>> parse_seat(std::string_view text) {
 }
 
 TEST(Replay, EveryMemberOfAVariationSurvivesAJobFileAndACommandLine) {
-    const Variation all{ReplayMode::as_played, 1, std::vector<Player>{0, 2}, "B", 3, 4, 5, 6, 7};
-    Variation from_flags;
+    Variation all;
+    Variation for_the_game;
     for (const formats::VariationMember& member : formats::variation_members()) {
-        ASSERT_TRUE(member.is_set(all)) << member.name;
-        EXPECT_FALSE(member.is_set({})) << member.name;
-        member.set(from_flags, member.text(all));
+        const std::string name = member.name;
+        const std::string argument = name == "mode"   ? "as-played"
+                                     : name == "seat" ? "0,2"
+                                                      : std::to_string(name.size());
+        EXPECT_FALSE(member.is_set(all)) << name;
+        member.set(all, argument);
+        ASSERT_TRUE(member.is_set(all)) << name;
+        EXPECT_EQ(member.text(all), argument);
+        if (!member.from_outside) member.set(for_the_game, argument);
     }
-    EXPECT_TRUE(from_flags == all);
 
     const test::Scratch folder;
     formats::write_replay_job(folder / "job.json", {.recording = "a", .output = "b", .variation = all});
-    EXPECT_TRUE(formats::read_replay_job(folder / "job.json").variation == all);
+    EXPECT_TRUE(formats::read_replay_job(folder / "job.json").variation == for_the_game);
     for (const char* bad : {"", "-1", "1x", "0x10", "4294967296"}) {
         EXPECT_TRUE(mentions(failure_of([&] { with_option("pause_ms", bad); }).what(), "--pause-ms "));
     }

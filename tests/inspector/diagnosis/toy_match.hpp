@@ -27,6 +27,12 @@ inline Games toy_game(Words words = {}, int time_limit = 600) {
     return {.command = std::move(words), .time_limit = std::chrono::seconds(time_limit)};
 }
 
+/// The same game, in which the preloaded library does not take effect.
+inline Games without_library(Games games) {
+    games.command.insert(games.command.begin(), {"env", "-u", "LD_PRELOAD"});
+    return games;
+}
+
 /// A copy of the track with each frame changed, or left out if `edit` says no.
 inline Track edited(const Track& track, const std::filesystem::path& file, const detail::TrackInfo& info,
                     const std::function<bool(detail::FrameRecord&)>& edit) {

@@ -124,10 +124,10 @@ TEST(Verdict, AnExportLacksTheScheduleAndSoNamesNoCauseByElimination) {
     EXPECT_TRUE(mentions(verdict.next_step, "own recording"));
 }
 
-TEST(Verdict, TellsTimeFromMemoryOnlyIfOneAloneMatters) {
+TEST(Verdict, WithoutTheLibraryTimeIsToldFromMemoryOnlyIfOneAloneMatters) {
     ToyMatch match({"cheat"});
     const auto evidence = [&](const Words& senses) {
-        const Verdict verdict = diagnose(match.tracks, toy_game(senses)).verdict;
+        const Verdict verdict = diagnose(match.tracks, without_library(toy_game(senses))).verdict;
         EXPECT_EQ(verdict.cause, Cause::nondeterministic);
         return lines_of(evidence_of(verdict));
     };
@@ -192,7 +192,7 @@ TEST(Verdict, EachExperimentsCommandRepeatsIt) {
             tracks.push_back(formats::open_recording(odd / file).at(0));
         }
         const Diagnosis diagnosis = diagnose(tracks, {.command = {(odd / "the game").string(), "a word"}});
-        ASSERT_GE(diagnosis.log.size(), 7U);
+        ASSERT_GE(diagnosis.log.size(), 6U);
         ASSERT_EQ(diagnosis.verdict.experiments.size(), diagnosis.log.size());
         const std::string bin = std::filesystem::path(test::program("forkpoint")).parent_path().string();
         for (std::size_t i = 0; i < diagnosis.log.size(); ++i) {

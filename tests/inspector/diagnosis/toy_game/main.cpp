@@ -94,6 +94,7 @@ void record_sync_test(const samples::Output& output, const Words& words) {
 void record(const samples::Output& output, const Words& words) {
     if (words.contains("sync-test")) return record_sync_test(output, words);
     if (words.contains("mesh")) return record_mesh(output, words);
+    if (words.contains("shaky")) return record_shaky(output, words);
     if (words.contains("hooks")) return record_on_hooks(output, words);
     std::optional<Resync> resync;
     std::optional<Spectator> spectator;
@@ -184,6 +185,7 @@ int run(int argc, char** argv) {
     if (words.contains("crash")) crash();
     if (words.contains("hang")) hang();
     if (words.contains("ignore")) return 0;
+    if (words.contains("shaky") && !words.contains("record")) return replay_shaky(argc, argv);
     if (words.contains("hooks") && !words.contains("record")) return replay_on_hooks(argc, argv, words);
     if (const auto code = forkpoint::replay_main(argc, argv, [&](forkpoint::Replay& replay) { play(replay, words); })) {
         return *code;

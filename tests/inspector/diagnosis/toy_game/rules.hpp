@@ -27,6 +27,7 @@ inline constexpr forkpoint::Frame join_frame = 10;
 inline constexpr forkpoint::Frame odd_tick = 20;
 /// On a mesh the fault waits until C has joined.
 inline constexpr forkpoint::Frame odd_tick_on_mesh = 110;
+inline constexpr forkpoint::Frame odd_tick_of_long_match = 5100;
 inline constexpr forkpoint::Frame resync_frame = 40;
 inline constexpr forkpoint::Frame late_tick = 50;
 inline constexpr forkpoint::Frame frames = 60;
@@ -112,6 +113,10 @@ void record_mesh(const samples::Output& output, const Words& words);
 /// The game with a netcode of its own. B goes back to state `odd_tick` once, and A never rolls back.
 void record_on_hooks(const samples::Output& output, const Words& words);
 int replay_on_hooks(int argc, char** argv, const Words& words);
+
+/// The game whose faults lie in its surroundings.
+void record_shaky(const samples::Output& output, const Words& words);
+int replay_shaky(int argc, char** argv);
 
 /// Recordings of the word "rooted" have this source root.
 inline const std::string source_root = std::filesystem::path(__FILE__).parent_path().parent_path().string();
