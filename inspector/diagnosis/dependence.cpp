@@ -216,11 +216,12 @@ std::optional<Proof> see_through_change(Inquiry& inquiry, const Subject& subject
     const auto could_matter = [&](const Dependence& each) { return !each.bad.replay || shows_in_time(inquiry, each); };
     const auto first = std::ranges::find_if(dependences, could_matter);
     if (first == dependences.end() || !can_vary_surroundings(inquiry, changed)) return {};
-    // Even there, blocks lie in the order in which they were made, and a load may make them in another.
+    // Even there, blocks lie in the order in which they were made, and a load may make them in another. And what
+    // no knob accounts for cannot be held still.
     for (Dependence& each : dependences) {
         const bool has_fields = !each.fields.empty() && !fields_of_desync(inquiry).empty();
-        if (each.mechanism() == Mechanism::address_dependent && has_fields && shows_in_time(inquiry, each) &&
-            fits_the_fields(inquiry, each)) {
+        const bool has_a_past = each.mechanism() == Mechanism::address_dependent || !each.knob;
+        if (has_a_past && has_fields && shows_in_time(inquiry, each) && fits_the_fields(inquiry, each)) {
             pursue(inquiry, each);
             return accept_as_likeliest(inquiry, each);
         }

@@ -84,9 +84,7 @@ Trial Lab::probe(GameRun run, int repeat) {
     }
     try {
         has_run_ = true;
-        RunPool::Result result = pool_.result_of(trial.run, repeat, options_.progress);
-        trial.replay = std::move(result.replay);
-        trial.has_threads = result.has_threads;
+        trial.replay = pool_.result_of(trial.run, repeat, options_.progress);
         require_same_state(tracks_[trial.run.track], *trial.replay, trial.run);
         judge(trial);
     } catch (const formats::Error& error) {
@@ -98,6 +96,17 @@ Trial Lab::probe(GameRun run, int repeat) {
         trial.outcome.failure = error.status();
     }
     return trial;
+}
+
+bool Lab::delivers(GameRun run) {
+    run.variation.from.reset();
+    try {
+        pool_.result_of(run, 0, options_.progress);
+        return true;
+    } catch (const formats::Error& error) {
+        if (error.code() == Code::cancelled) throw;
+    }
+    return false;
 }
 
 Trial Lab::run(std::string name, GameRun run) {
@@ -137,11 +146,11 @@ void Lab::judge(Trial& trial) const {
 }
 
 Comparison Lab::compare_pair(const Track& a, const Track& b, std::optional<Frame> frame) const {
-    // A run that only shows whether the game starts has no later frames.
-    const Frame from = b.summary().last_recorded < options_.from ? 0 : options_.from;
-    return compare(
-        {a, b},
-        {.diff = options_.diff, .frame = frame, .fallout_frames = 0, .progress = options_.progress, .from = from});
+    return compare({a, b}, {.diff = options_.diff,
+                            .frame = frame,
+                            .fallout_frames = 0,
+                            .progress = options_.progress,
+                            .from = options_.from});
 }
 
 std::optional<Frame> Lab::parting_in(const Comparison& comparison) const {

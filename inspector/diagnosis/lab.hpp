@@ -22,8 +22,6 @@ struct Trial {
     Frame plain_tick = 0;
     /// Its place in the lab's log, if it is an experiment.
     std::optional<std::size_t> entry;
-    /// Whether the preloaded library saw the game start threads.
-    bool has_threads = false;
 
     bool reproduces(Frame through) const { return replay && (!outcome.miss || *outcome.miss > through); }
 };
@@ -57,6 +55,8 @@ public:
     /// As attempt(), for a run that the game may not know or may not survive: a failure is no warning. Each `repeat`
     /// makes the run anew.
     Trial probe(GameRun run, int repeat = 0);
+    /// Whether the game writes this replay at all.
+    bool delivers(GameRun run);
     /// Makes an experiment of an attempt.
     void enter(Trial& trial);
     /// What the log says of an experiment, for a step to add what it has seen.

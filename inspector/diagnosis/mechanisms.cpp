@@ -45,6 +45,12 @@ constexpr Knob knobs_to_turn[] = {
 };
 const Knob& thread_order_knob = knobs_to_turn[std::size(knobs_to_turn) - 1];
 
+GameRun all_turned(const Inquiry& inquiry, const Trial& trial, std::span<const Knob> knobs, std::uint32_t round) {
+    GameRun run = held_still(inquiry, trial, round);
+    for (const Knob& knob : knobs) knob.turn(run.variation, round, recorded_cores(*trial.replay));
+    return run;
+}
+
 /// The round of a run's first, second and later disturbance.
 std::uint32_t round_of(std::uint32_t disturbance) {
     return std::max(disturbance, 1U) - 1;
@@ -52,11 +58,8 @@ std::uint32_t round_of(std::uint32_t disturbance) {
 
 /// The second holds every knob still, since the plain run may be like all the others: its garbage is not zero either.
 GameRun disturbed(const Inquiry& inquiry, const Trial& trial, std::uint32_t disturbance) {
-    const std::uint32_t round = round_of(disturbance);
-    GameRun run = held_still(inquiry, trial, round);
-    if (disturbance == 1) return run;
-    for (const Knob& knob : knobs_to_turn) knob.turn(run.variation, round, recorded_cores(*trial.replay));
-    return run;
+    return disturbance == 1 ? held_still(inquiry, trial)
+                            : all_turned(inquiry, trial, knobs_to_turn, round_of(disturbance));
 }
 
 std::uint32_t disturbances_of(const Inquiry& inquiry, const Trial& trial) {
@@ -138,21 +141,42 @@ bool is_known(const Inquiry& inquiry, const Dependence& found) {
 std::optional<Proof> turn_each_knob(Inquiry& inquiry, const Trial& trial, std::uint32_t round) {
     Lab& lab = inquiry.lab;
     const GameRun still = held_still(inquiry, trial, round);
-    lab.expect(still);
-    for (const Knob& knob : knobs_to_turn) {
-        if (&knob != &thread_order_knob) lab.expect(turned(inquiry, trial, knob, round));
-    }
     const Trial calm = lab.probe(still);
-    for (const Knob& knob : knobs_to_turn) {
-        if (!calm.replay || (&knob == &thread_order_knob && !calm.has_threads)) continue;
+    const auto matter_together = [&](std::span<const Knob> knobs) {
+        const Trial varied = probe_as_far_as_it_goes(inquiry, all_turned(inquiry, trial, knobs, round));
+        return !varied.replay || lab.parting(*calm.replay, *varied.replay);
+    };
+    std::span<const Knob> left = knobs_to_turn;
+    if (!calm.replay || !matter_together(left)) return {};
+    while (!left.empty()) {
+        for (const Knob& next : left.first(std::min<std::size_t>(left.size(), is_short(inquiry) ? 4 : 2))) {
+            lab.expect(turned(inquiry, trial, next, round));
+        }
+        const Knob& knob = left.front();
+        left = left.subspan(1);
         std::optional<Dependence> found =
             try_pair(inquiry, trial, knob, round, still, turned(inquiry, trial, knob, round));
         if (!found || is_known(inquiry, *found)) continue;
         log_pair(inquiry, *found);
         Dependence& kept = inquiry.surroundings.dependences.emplace_back(std::move(*found));
         if (std::optional<Proof> proof = proof_if_it_matches(inquiry, kept)) return proof;
+        if (left.size() > 1 && !matter_together(left)) break;
     }
     return {};
+}
+
+/// Whether the game differs from itself by then with every knob at rest, so that turning one would show nothing.
+bool wavers_at_rest(Inquiry& inquiry, const Trial& trial, Frame frame) {
+    Lab& lab = inquiry.lab;
+    const GameRun still = held_still(inquiry, trial);
+    const GameRun again = around(lab, still, frame);
+    lab.expect(still);
+    lab.expect(again, 1);
+    const Trial first = lab.probe(still);
+    const Trial second = lab.probe(again, 1);
+    const std::optional<Frame> parting =
+        first.replay && second.replay ? lab.parting(*first.replay, *second.replay) : std::nullopt;
+    return parting && *parting <= frame;
 }
 
 /// Whether what has been found would make a varied run part from the plain one by then.
@@ -174,7 +198,7 @@ std::optional<Proof> find_the_knob(Inquiry& inquiry, const Trial& trial, const T
         });
     };
     // The plain run is a setting of its own, so the knob that matters may need another round's value to show.
-    const std::uint32_t rounds = is_short(inquiry) ? 4 : 2;
+    const std::uint32_t rounds = parting && wavers_at_rest(inquiry, trial, *parting) ? 0 : is_short(inquiry) ? 4 : 2;
     for (std::uint32_t tried = 0; tried < rounds && !is_located(); ++tried) {
         const std::uint32_t other = tried == 0 ? round : tried <= round ? tried - 1 : tried;
         if (std::optional<Proof> proof = turn_each_knob(inquiry, trial, other)) return proof;
@@ -208,9 +232,7 @@ GameRun held_still(const Inquiry& inquiry, const Trial& trial, std::uint32_t rou
 }
 
 GameRun turned(const Inquiry& inquiry, const Trial& trial, const Knob& knob, std::uint32_t round) {
-    GameRun run = held_still(inquiry, trial, round);
-    knob.turn(run.variation, round, recorded_cores(*trial.replay));
-    return run;
+    return all_turned(inquiry, trial, {&knob, 1}, round);
 }
 
 std::optional<Dependence> try_pair(Inquiry& inquiry, const Trial& plain, const Knob& knob, std::uint32_t round,
@@ -242,7 +264,7 @@ bool can_vary_surroundings(Inquiry& inquiry, const Trial& trial) {
     if (!is_new) return known->second;
     GameRun run = held_still(inquiry, trial);
     run.variation.until = trial.replay->summary().frames->first;
-    known->second = inquiry.lab.probe(run).replay.has_value();
+    known->second = inquiry.lab.delivers(std::move(run));
     if (!known->second) {
         inquiry.note("mechanisms-not-varied",
                      fmt::format("Memory, addresses, clocks, threads and the floating-point mode could not be varied "

@@ -117,6 +117,12 @@ std::optional<Reproduction> reproduce(Inquiry& inquiry, Subject& subject) {
     Trial as_played = try_mode(inquiry, subject, ReplayMode::as_played);
     if (!as_played.reproduces(inquiry.frame)) {
         if (as_played.replay) subject.as_played = std::move(as_played);
+        if (const std::optional<GameRun> shorter = plan_recent_schedule(inquiry, subject);
+            shorter && subject.as_played) {
+            Trial cheaper = inquiry.lab.probe(*shorter);
+            cheaper.name = subject.as_played->name;
+            if (cheaper.replay) subject.as_played = std::move(cheaper);
+        }
         return {};
     }
     return Reproduction{

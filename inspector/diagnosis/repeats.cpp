@@ -141,7 +141,8 @@ std::optional<Proof> repeat_disturbed(Inquiry& inquiry, const Trial& trial, int 
 }
 
 std::optional<Proof> repeat_thoroughly(Inquiry& inquiry, const Trial& trial) {
-    std::optional<Proof> proof = repeat_disturbed(inquiry, trial, repeats_before_giving_up);
+    std::optional<Proof> proof =
+        repeat_disturbed(inquiry, trial, repeats_before_giving_up / (is_short(inquiry) ? 1 : 2));
     return proof || can_vary_surroundings(inquiry, trial) ? proof : repeat_shuffled(inquiry, trial, 1, long_pause_ms);
 }
 

@@ -36,7 +36,7 @@ inline constexpr std::uint32_t threads_free = 2;
 /// leaves `break_at` to the debugger and the tracer.
 inline constexpr std::uint32_t mark_pause_ms = 97;
 
-/// The library vouches for a run with a file of this suffix beside the job. It is empty unless threads were started.
+/// The library vouches for a run with an empty file of this suffix beside the job.
 inline constexpr const char* receipt_suffix = ".preloaded";
 
 }  // namespace forkpoint::preload

@@ -121,9 +121,7 @@ void write_receipt_beside(std::string_view file) {
     std::snprintf(path.data(), path.size(), "%.*s%s", static_cast<int>(file.size() - status_suffix.size()), file.data(),
                   receipt_suffix);
     const int receipt = FORKPOINT_NEXT(open)(path.data(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    if (receipt < 0) return;
-    [[maybe_unused]] const ssize_t written = write(receipt, "t", has_threads() ? 1 : 0);
-    close(receipt);
+    if (receipt >= 0) close(receipt);
 }
 
 }  // namespace

@@ -161,7 +161,7 @@ Track collect_replay(const Tracks& tracks, const GameRun& run, const PreparedRun
     Status result = status && status->finished
                         ? status->result
                         : explain_silence(tracks[run.track], run, prepared.launch, process, status);
-    if (result && run.variation.is_preloaded() && !read_receipt(prepared.job_file)) {
+    if (result && run.variation.is_preloaded() && !has_receipt(prepared.job_file)) {
         result = {Code::unsupported, fmt::format("the library that varies a game from outside was not in effect, as {}",
                                                  preload_obstacles())};
     }

@@ -76,11 +76,9 @@ void add_mark(formats::Variation& job) {
     job.pause_ms = preload::mark_pause_ms;
 }
 
-std::optional<Receipt> read_receipt(std::filesystem::path job_file) {
-    std::error_code error;
-    const std::uintmax_t size = std::filesystem::file_size(job_file += preload::receipt_suffix, error);
-    if (error) return {};
-    return Receipt{.has_threads = size > 0};
+bool has_receipt(std::filesystem::path job_file) {
+    std::error_code ignored;
+    return std::filesystem::exists(job_file += preload::receipt_suffix, ignored);
 }
 
 std::string_view preload_obstacles() {

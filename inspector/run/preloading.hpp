@@ -17,12 +17,8 @@ std::map<std::string, std::string> preload_into(const std::filesystem::path& fol
 /// Has the game tell the library when it comes to tick `vary_from`.
 void add_mark(formats::Variation& job);
 
-struct Receipt {
-    bool has_threads = false;
-};
-
-/// Absent if the library was not in effect in the process that did the job.
-std::optional<Receipt> read_receipt(std::filesystem::path job_file);
+/// Whether the library was in effect in the process that did the job.
+bool has_receipt(std::filesystem::path job_file);
 
 /// What keeps the library from taking effect, as a clause.
 std::string_view preload_obstacles();

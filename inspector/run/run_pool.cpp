@@ -4,7 +4,6 @@
 #include <atomic>
 
 #include "inspector/process/child.hpp"
-#include "inspector/run/preloading.hpp"
 
 namespace forkpoint::analysis {
 
@@ -91,7 +90,7 @@ void RunPool::expect(const GameRun& run, int repeat) {
     }
 }
 
-RunPool::Result RunPool::result_of(const GameRun& run, int repeat, const Progress& progress) {
+Track RunPool::result_of(const GameRun& run, int repeat, const Progress& progress) {
     constexpr std::chrono::milliseconds between_reports{50};
     const std::shared_ptr<Entry> entry = entry_for(run, repeat);
     const std::string activity = activity_of(tracks_, run);
@@ -105,8 +104,7 @@ RunPool::Result RunPool::result_of(const GameRun& run, int repeat, const Progres
         ended = changed_.wait_for(lock, between_reports, [&] { return entry->ended; });
     }
     if (entry->failure) std::rethrow_exception(entry->failure);
-    return {collect_replay(tracks_, run, entry->prepared, entry->process),
-            read_receipt(entry->prepared.job_file).value_or(Receipt{}).has_threads};
+    return collect_replay(tracks_, run, entry->prepared, entry->process);
 }
 
 void RunPool::drop_unwanted() {

@@ -20,15 +20,10 @@ public:
     RunPool(const RunPool&) = delete;
     RunPool& operator=(const RunPool&) = delete;
 
-    struct Result {
-        Track replay;
-        bool has_threads = false;
-    };
-
     /// Queues the run, unless it is known. Runs that differ in `repeat` are made apart.
     void expect(const GameRun& run, int repeat);
     /// Waits for the run, ahead of all that are queued. Throws as run_game() does.
-    Result result_of(const GameRun& run, int repeat, const Progress& progress);
+    Track result_of(const GameRun& run, int repeat, const Progress& progress);
     /// Stops and forgets every run that has not ended.
     void drop_unwanted();
     /// The same, and waits until their processes are gone.

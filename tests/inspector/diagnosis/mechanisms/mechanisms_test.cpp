@@ -79,7 +79,8 @@ INSTANTIATE_TEST_SUITE_P(Each, Mechanisms,
 
 TEST(Mechanism, GarbageThatALoadLeavesIsNoIncompleteSnapshot) {
     ShakyMatch match({"load-litters"});
-    ASSERT_FALSE(replay(match.tracks, 1, toy_game({"shaky"}), {.mode = ReplayMode::as_played}).comparison.diverged);
+    ASSERT_FALSE(
+        replay(match.tracks, 1, toy_game({"shaky"}), {.mode = ReplayMode::as_played, .until = 21}).comparison.diverged);
     EXPECT_NE(finding_of(match.diagnosed(), "change-acts-through-mechanism"), "");
 }
 
@@ -140,6 +141,15 @@ TEST(Mechanism, ARunWithoutTheLibraryIsNoEvidence) {
     EXPECT_EQ(result.verdict.mechanism, Mechanism::none);
     EXPECT_NE(finding_of(result, "mechanisms-not-varied"), "");
     for (const LoggedRun& each : result.log) EXPECT_FALSE(each.run.variation.is_preloaded());
+}
+
+TEST(Mechanism, ALateJoinersReplayIsVariedToo) {
+    ToyMatch match({"cheat", "spectator"});
+    Tracks joiner_first{match.tracks[2], match.tracks[1], match.tracks[0]};
+    ToyMatch seated({"seat", "spectator"});
+    for (Tracks tracks : {joiner_first, Tracks{seated.tracks[2], seated.tracks[1]}}) {
+        EXPECT_EQ(finding_of(diagnose(tracks, toy_game()), "mechanisms-not-varied"), "");
+    }
 }
 
 TEST(Mechanism, TheFlagsOfReplayRepeatAProofAndKeepTheUsersOwnPreload) {
