@@ -41,6 +41,7 @@ Command show_command();
 Command diff_command();
 Command report_command();
 Command replay_command();
+Command blame_command();
 Command import_command();
 Command export_command();
 Command pack_command();

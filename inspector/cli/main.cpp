@@ -117,9 +117,9 @@ private:
         for (const Option& option : command.options) declare_option(*added, option);
     }
 
-    std::vector<Command> commands_{info_command(),   show_command(),   diff_command(),   report_command(),
-                                   replay_command(), import_command(), export_command(), pack_command(),
-                                   check_command(),  recover_command()};
+    std::vector<Command> commands_{info_command(),  show_command(),   diff_command(),   report_command(),
+                                   blame_command(), replay_command(), import_command(), export_command(),
+                                   pack_command(),  check_command(),  recover_command()};
     CLI::App app_{"Finds the frame, field, peer, line and cause of a desync.", "forkpoint"};
     bool json_ = false;
     Colour colour_ = Colour::automatic;

@@ -1,7 +1,5 @@
 // The replay command.
 
-#include <fmt/format.h>
-
 #include "formats/base/path_text.hpp"
 #include "formats/job/variation.hpp"
 #include "inspector/cli/comparing.hpp"
@@ -47,12 +45,7 @@ Outcome run_replay(const ReplayArguments& arguments, Console& console) {
     if (!arguments.variation.break_at) options.progress = console.progress();
     if (!arguments.output.file.empty()) refuse_bad_output(arguments.output, arguments.inputs);
 
-    const std::vector<formats::Tracks> matches = open_each_match(arguments.inputs, console);
-    if (matches.size() > 1 && !arguments.inputs.match) {
-        throw formats::Error(Code::invalid_argument,
-                             fmt::format("the files hold {} matches; choose one with --match", matches.size()));
-    }
-    const formats::Tracks& tracks = matches[arguments.inputs.match.value_or(1) - 1];
+    const formats::Tracks tracks = open_one_match(arguments.inputs, console);
     const std::size_t index = single_track(tracks, arguments.inputs);
     if (arguments.inputs.files.size() > 1 && arguments.inputs.tracks.empty()) {
         console.warn({"only " + tracks[index].name() + " is replayed, and the other files lend inputs"});

@@ -58,6 +58,15 @@ std::vector<formats::Tracks> open_each_match(const Inputs& inputs, Console& cons
     return matches;
 }
 
+formats::Tracks open_one_match(const Inputs& inputs, Console& console) {
+    std::vector<formats::Tracks> matches = open_each_match(inputs, console);
+    if (matches.size() > 1 && !inputs.match) {
+        throw formats::Error(Code::invalid_argument,
+                             fmt::format("the files hold {} matches; choose one with --match", matches.size()));
+    }
+    return std::move(matches[inputs.match.value_or(1) - 1]);
+}
+
 formats::Tracks open_inputs(const Inputs& inputs, Console& console) {
     if (inputs.match) return std::move(open_each_match(inputs, console)[*inputs.match - 1]);
     return formats::open_tracks(input_paths(inputs), reading_options(inputs, console));

@@ -28,6 +28,9 @@ std::vector<std::filesystem::path> input_paths(const Inputs& inputs);
 /// The tracks of each match in the input files. Throws if --match names one that they do not hold.
 std::vector<formats::Tracks> open_each_match(const Inputs& inputs, Console& console);
 
+/// The tracks of the only match, or of the one that --match names. Throws if that leaves a choice.
+formats::Tracks open_one_match(const Inputs& inputs, Console& console);
+
 /// All tracks of the input files, or of the match that --match names.
 formats::Tracks open_inputs(const Inputs& inputs, Console& console);
 

@@ -11,7 +11,6 @@
 namespace forkpoint::analysis {
 namespace {
 
-constexpr std::size_t most_variables_named = 3;
 constexpr std::size_t longest_variable_name = 80;
 constexpr std::size_t longest_value_told = 40;
 /// A longer value is not said twice.

@@ -109,6 +109,10 @@ Table variables_table(const Comparison& comparison, bool proven, std::size_t mos
     add_column("Declared at", [](const Variable& variable) { return place_cell(variable.declared, false); });
     add_column("Read at", [](const Variable& variable) { return place_cell(variable.read_at, true); });
     add_column("Last written at", [](const Variable& variable) { return place_cell(variable.written_at, true); });
+    // The headline has said all that there is to say.
+    const bool in_headline =
+        variables.size() == comparison.verdict.variables.size() && variables.size() <= most_variables_named;
+    if (table.header.size() == 1 && in_headline) return {};
     cut_to(table, most_rows);
     return table;
 }
