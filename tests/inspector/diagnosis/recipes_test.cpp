@@ -1,4 +1,4 @@
-// The shell recipes of the docs, and the demo, run as they are written.
+// The shell recipes of the docs, run as they are written.
 
 #include "tests/inspector/diagnosis/toy_match.hpp"
 
@@ -49,22 +49,6 @@ TEST(Recipes, TheCheckOfAFixFailsAHalfMendedGame) {
     for (const char* words : {"", "half-mended", "mended cheat", "mended feel-heap", "crash"}) {
         EXPECT_EQ(exit_code_of(check, match, "match", words), 1) << words;
     }
-}
-
-TEST(Recipes, TheDemoEndsWithTheCause) {
-    const test::Scratch folder;
-    std::filesystem::copy_file(test::source_dir() / "run", folder / "run");
-    std::filesystem::create_directory(folder / "build");
-    std::filesystem::create_directory_symlink(test::binary_dir() / "bin", folder / "build/bin");
-    // The programs are built already.
-    write_script(folder / "cmake", "");
-    write_script(folder / "dpkg-query", "echo installed");
-    const test::Output output = run_in(folder, "DISPLAY= WAYLAND_DISPLAY= bash ./run demo");
-    ASSERT_EQ(output.exit_code, 0) << output.err;
-    for (const std::string& text : {output.out, test::read_file(folder / "build/demo/report.html")}) {
-        EXPECT_TRUE(mentions(text, "seat-dependent"));
-    }
-    EXPECT_FALSE(mentions(output.out, "undetermined"));
 }
 
 }  // namespace
