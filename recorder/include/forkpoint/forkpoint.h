@@ -186,7 +186,8 @@ FORKPOINT_API forkpoint_result forkpoint_close(forkpoint_recorder** recorder);
 FORKPOINT_API const char* forkpoint_path(const forkpoint_recorder* recorder);
 /** The worst fault so far, such as a full disk or a call out of order. Cheap enough to call every frame. */
 FORKPOINT_API forkpoint_result forkpoint_status(const forkpoint_recorder* recorder);
-/** The frame that the game stands at: ticks are counted, and a load restores the count. -1 for NULL. */
+/** The frame that the game stands at: ticks are counted, and a load restores the count. -1 for NULL. A replay counts
+ * a tick as it hands out the step, so a tick that needs its number must not take it from here. */
 FORKPOINT_API int64_t forkpoint_frame(const forkpoint_recorder* recorder);
 
 /** The game saved the state that it stands at. `token` stands for the buffer, and is never read: its address will

@@ -21,6 +21,7 @@ template <class State, class Input = ByteView>
 class Hooks : protected detail::HooksBase {
 public:
     /// `Frame frame()`: where the game stands. Ticks are counted from first_frame, and a load restores the count.
+    /// A replay counts a tick as it hands out the step, so a tick that needs its number must not take it from here.
     using HooksBase::frame;
 
     /// The game saved the state that it stands at into the buffer that `token` stands for.
