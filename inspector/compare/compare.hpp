@@ -22,7 +22,7 @@ Comparison compare(const Tracks& tracks, const CompareOptions& options = {});
 std::string headline_of(const Comparison& comparison);
 
 /// Lists as candidates the members that the game left out of its state, as far as they could explain the verdict. Call
-/// it again after changing the cause.
+/// it again after changing the cause or the variables: once one is proven, it takes its candidates back.
 void suspect_what_is_left_out(Comparison& comparison, const Tracks& tracks);
 
 /// Aligns the final passes of a tick. With Comparison::guessed_until, also the last ones of ticks that never settled.

@@ -59,9 +59,10 @@ void add_candidates(Verdict& verdict, std::vector<std::string> names, std::strin
 
 void suspect_what_is_left_out(Comparison& comparison, const Tracks& tracks) {
     Verdict& verdict = comparison.verdict;
-    if (std::erase_if(verdict.findings, [](const Finding& each) { return each.code == left_out_code; }) > 0) {
-        verdict.variables.clear();
-    }
+    std::erase_if(verdict.findings, [](const Finding& each) { return each.code == left_out_code; });
+    // Those of an earlier call are known by nothing but their name.
+    std::erase_if(verdict.variables, [](const Variable& each) { return each == Variable{.name = each.name}; });
+    if (std::ranges::any_of(verdict.variables, &Variable::proven)) return;
     const std::vector<Hiding> kinds = comparison.diverged ? kinds_to_suspect(verdict) : std::vector<Hiding>();
     if (kinds.empty()) return;
     // These bytes are recorded, so only those that were seen to differ can be at fault.

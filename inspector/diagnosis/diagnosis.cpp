@@ -167,10 +167,10 @@ Diagnosis diagnose(Tracks& tracks, const Games& games, const CompareOptions& opt
         if (conclusion.may_add_checkpoints) align_replays(tracks, comparison, lab);
         if (conclusion.proof) comparison.verdict.contrast = contrast_of(*conclusion.proof, tracks);
         adopt_conclusion(comparison, conclusion);
-        suspect_what_is_left_out(comparison, tracks);
         proof = std::move(conclusion.proof);
         if (std::optional<Proof>& runs = proof ? proof : conclusion.lead)
             add_blame(tracks, *runs, lab, for_replays, comparison);
+        suspect_what_is_left_out(comparison, tracks);
     } else if (!comparison.diverged) {
         replay_agreeing_peers(tracks, lab);
     }

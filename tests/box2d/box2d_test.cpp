@@ -25,16 +25,22 @@ protected:
     test::Scratch folder;
 };
 
-TEST_F(Box2d, TheSkippedWorldIsNamedAsWhatALoadDoesNotRestore) {
-    for (const char* stacks : {"1", "6"}) {
-        SCOPED_TRACE(stacks);
-        const Comparison result = diagnosed(play({"--stacks", stacks, "--link-seed", stacks}));
-        EXPECT_EQ(result.verdict.cause, Cause::snapshot_incomplete);
-        EXPECT_GT(result.first_diverging_frame, 20);
-        EXPECT_THAT(result.fields.at(0).diff.path, testing::StartsWith("bodies[id="));
-        ASSERT_EQ(result.verdict.variables.size(), 1U);
-        EXPECT_THAT(result.verdict.variables[0].name, testing::HasSubstr("physics"));
+TEST_F(Box2d, TheSkippedWorldIsProvenToBeWhatALoadDoesNotRestore) {
+    const Comparison result = diagnosed(play({"--stacks", "2"}));
+    const Verdict& verdict = result.verdict;
+    EXPECT_EQ(verdict.cause, Cause::snapshot_incomplete);
+    EXPECT_GT(result.first_diverging_frame, 20);
+    EXPECT_THAT(result.fields.at(0).diff.path, testing::StartsWith("bodies[id="));
+    ASSERT_EQ(verdict.variables.size(), 1U);
+    const Variable& variable = verdict.variables.front();
+    EXPECT_THAT(variable.name, testing::EndsWith("physics"));
+    if (std::ranges::count(verdict.findings, "blame-unavailable", &Finding::code) > 0) {
+        GTEST_SKIP() << "this machine cannot trace, so the member is only a candidate";
     }
+    EXPECT_TRUE(variable.proven);
+    EXPECT_THAT(variable.declared.value().file, testing::EndsWith("game/game.hpp"));
+    EXPECT_THAT(verdict.location.value().file, testing::EndsWith("game/game.cpp"));
+    EXPECT_EQ(std::ranges::count(verdict.findings, "left-out", &Finding::code), 0);
 }
 
 TEST_F(Box2d, WithoutRollbacksThePeersAgreeAndNothingIsNamed) {

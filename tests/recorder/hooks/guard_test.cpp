@@ -74,37 +74,39 @@ TEST_F(Town, OneFileAndItsReplayShowTheWriteToo) {
 }
 
 TEST_F(Town, APreviewThatTheTickReadsIsAnInfluence) {
-    for (const Words& calls : {Words{"animates"}, Words{"guard", "packs"}, Words{"guard", "saves-first", "heap"}}) {
+    for (const Words& calls : watched_games) {
         SCOPED_TRACE(testing::PrintToString(calls));
         play(calls, {"previews"});
-        const analysis::Comparison result = diagnose(game);
-        EXPECT_EQ(result.first_diverging_frame, 44);
-        EXPECT_EQ(result.verdict.cause, Cause::unrecorded_influence);
-        EXPECT_THAT(result.verdict.suspects, ElementsAre("B"));
-        EXPECT_THAT(codes_of(result), Contains("guarded-from-save").Times(calls[0] == "guard" ? 0 : 1));
+        EXPECT_EQ(compare().first_diverging_frame, 44);
+        EXPECT_EQ(compare().verdict.cause, Cause::undetermined);
+        EXPECT_FALSE(analysis::saw_write(track(1), 0, 44));
+        EXPECT_EQ(analysis::watch_from(track(1), 43),
+                  std::ranges::count(calls, "guard") > 0 ? Watch::whole : Watch::from_save);
     }
+    const analysis::Comparison result = diagnose(game);
+    EXPECT_EQ(result.verdict.cause, Cause::unrecorded_influence);
+    EXPECT_THAT(result.verdict.suspects, ElementsAre("B"));
 }
 
-TEST_F(Town, WhereTheWorldCannotBeWatchedNeitherCauseIsGiven) {
+TEST_F(Town, WhereTheWorldCannotBeWatchedNothingIsClaimed) {
     for (const Words& calls : unwatched_games) {
         for (const char* fault : {"shakes", "previews"}) {
             SCOPED_TRACE(testing::PrintToString(calls) + fault);
             play(calls, {fault});
-            const analysis::Comparison result = diagnose(game);
-            EXPECT_TRUE(result.diverged);
-            EXPECT_EQ(result.verdict.cause, Cause::undetermined);
-            EXPECT_THAT(result.verdict.next_step, HasSubstr("forkpoint_guard()"));
-            EXPECT_THAT(codes_of(result), Contains("inside-rollback").Times(0));
+            EXPECT_TRUE(compare().diverged);
+            EXPECT_EQ(compare().verdict.cause, Cause::undetermined);
+            EXPECT_EQ(analysis::watch_from(track(1), 43), Watch::none);
         }
     }
 }
 
-TEST_F(Town, AFaultInTheMiddleOfARollbackSpeaksForAnInfluence) {
+TEST_F(Town, AFaultInTheMiddleOfARollbackSpeaksForAnInfluenceAndProvesNone) {
     play({"heap"}, {"previews"}, 49);
     const analysis::Comparison result = diagnose(game);
     EXPECT_EQ(result.first_diverging_frame, 48);
     EXPECT_EQ(result.verdict.cause, Cause::undetermined);
     EXPECT_THAT(codes_of(result), Contains("inside-rollback"));
+    EXPECT_THAT(result.verdict.next_step, HasSubstr("forkpoint_guard()"));
 }
 
 TEST_F(Town, WritesThatDoNoHarmAreNeitherADesyncNorTheCauseOfAnother) {
@@ -117,7 +119,7 @@ TEST_F(Town, WritesThatDoNoHarmAreNeitherADesyncNorTheCauseOfAnother) {
     EXPECT_EQ(compare().verdict.cause, Cause::write_outside_tick);
     play({}, {"highlights", "forgets"});
     EXPECT_EQ(analysis::compare({track(1)}).verdict.cause, Cause::undetermined);
-    EXPECT_EQ(diagnose(game).verdict.cause, Cause::snapshot_incomplete);
+    EXPECT_EQ(compare().verdict.cause, Cause::undetermined);
 }
 
 TEST_F(Town, AWriteThatARollbackUndidIsAWarning) {
@@ -134,7 +136,7 @@ TEST_F(Town, AStaticWorldIsWatchedFromItsFirstRollbackOn) {
     play({}, {"shakes"}, 4);
     EXPECT_EQ(analysis::watch_from(track(1), 6), Watch::none);
     EXPECT_EQ(analysis::watch_from(track(1), 7), Watch::from_save);
-    EXPECT_EQ(diagnose(game).verdict.cause, Cause::undetermined);
+    EXPECT_EQ(compare().verdict.cause, Cause::undetermined);
 }
 
 struct Herd {

@@ -94,6 +94,18 @@ TEST_F(LeftOut, WhatALoadPutsBackIsACandidateOnlyWhereNoLoadIsAtFault) {
     EXPECT_THAT(with(Cause::snapshot_incomplete), ElementsAre("cache", "sway", "trees[*].sprite"));
 }
 
+TEST_F(LeftOut, CandidatesStandBesideTheTracersAndGiveWayToAProof) {
+    analysis::Comparison result = contradiction();
+    std::vector<analysis::Variable>& variables = result.verdict.variables;
+    variables.insert(variables.begin(), {.name = "next_id", .values = {"4"}});
+    analysis::suspect_what_is_left_out(result, {track(0)});
+    EXPECT_THAT(candidates(result), ElementsAre("next_id", "cache", "trees[*].sprite"));
+    variables.front().proven = true;
+    analysis::suspect_what_is_left_out(result, {track(0)});
+    EXPECT_EQ(variables.size(), 1U);
+    EXPECT_EQ(std::ranges::count(result.verdict.findings, "left-out", &analysis::Finding::code), 0);
+}
+
 TEST_F(LeftOut, ALayoutsLocalPointerAndTheBytesOutsideItThatDifferedAreCandidates) {
     using Words = std::array<std::uint64_t, 4>;
     const Layout layout = *Layout::make(sizeof(Words), {{"apples", LayoutKind::unsigned_int, 0, 8},
