@@ -1,4 +1,4 @@
-// The game on its own netcode, with Forkpoint's hooks in save, load and advance.
+// The game on its own netcode, with Forkpoint's hooks in save, load and advance, and its guard round the tick.
 
 #include <forkpoint/hooks.hpp>
 
@@ -28,8 +28,10 @@ public:
     }
     void advance(const Inputs& inputs) {
         prepare_for_ticks(match_);
+        hooks_.guard(game_.world());
         hooks_.advance(inputs);
         game_.tick(inputs);
+        hooks_.guard(game_.world());
     }
 
     Callbacks callbacks() {
