@@ -83,6 +83,30 @@ bool is_same_line(const Location& a, const Location& b) {
     return a.line == b.line && a.function == b.function && (a.line != 0 || a.offset == b.offset);
 }
 
+/// The first writes to one field that differ. A run that has none there, or comes to its own only later, has null.
+struct Parting {
+    const FieldWrite* good = nullptr;
+    const FieldWrite* bad = nullptr;
+
+    /// As a share of the tick.
+    double time(const Pass& good_pass, const Pass& bad_pass) const {
+        const std::optional<Moment> moment = (bad ? bad : good)->moment;
+        return moment ? static_cast<double>(*moment) / (bad ? bad_pass : good_pass).trace.tick_over : 1;
+    }
+};
+
+Parting parting_of(const std::vector<const FieldWrite*>& good, const std::vector<const FieldWrite*>& bad) {
+    const auto [a, b] = std::ranges::mismatch(
+        good, bad, [](const FieldWrite* x, const FieldWrite* y) { return x->write.after == y->write.after; });
+    Parting parting{a == good.end() ? nullptr : *a, b == bad.end() ? nullptr : *b};
+    if (!parting.good || !parting.bad) return parting;
+    const auto is_like_bad = [&](const FieldWrite* each) {
+        return is_same_line(each->write.location, parting.bad->write.location);
+    };
+    if (!is_like_bad(parting.good) && std::any_of(a, good.end(), is_like_bad)) parting.bad = nullptr;
+    return parting;
+}
+
 /// The line in the innermost function that both the write and the making of its value lie within.
 Location maker_of(const Pass& pass, const FieldWrite& write) {
     if (!write.moment) return write.write.location;
@@ -134,34 +158,21 @@ std::optional<std::vector<FieldWrite>> watch_writes(const Case& question, const 
 std::optional<Location> first_differing_write(const Case& question, const Pass& good, const Pass& bad,
                                               std::span<const std::string> paths, bool to_maker,
                                               const Patience& patience) {
-    const std::array passes{&good, &bad};
     const std::array writes{watch_writes(question, good, paths, bad.trace.shown.state, patience),
                             watch_writes(question, bad, paths, good.trace.shown.state, patience)};
-    std::optional<std::pair<std::size_t, const FieldWrite*>> first;
-    double earliest = 0;
+    std::optional<Parting> first;
     for (std::size_t field = 0; field < std::min(paths.size(), most_fields_watched); ++field) {
-        const std::vector<const FieldWrite*> a = changes_to(field, writes[0]);
-        const std::vector<const FieldWrite*> b = changes_to(field, writes[1]);
-        const auto [in_a, in_b] = std::ranges::mismatch(
-            a, b, [](const FieldWrite* x, const FieldWrite* y) { return x->write.after == y->write.after; });
-        if (in_a == a.end() && in_b == b.end()) continue;
-        // If the good run comes to the bad one's line later, it is the good run that makes a write more.
-        const bool is_good =
-            in_b == b.end() || (in_a != a.end() &&
-                                std::any_of(in_a + 1, a.end(),
-                                            [&, in_b = in_b](auto* each) {
-                                                return is_same_line(each->write.location, (*in_b)->write.location);
-                                            }) &&
-                                !is_same_line((*in_a)->write.location, (*in_b)->write.location));
-        const std::size_t side = is_good ? 0 : 1;
-        const FieldWrite* write = is_good ? *in_a : *in_b;
-        const double when = write->moment ? double(*write->moment) / passes[side]->trace.tick_over : 1;
-        if (first && when >= earliest) continue;
-        first = {side, write};
-        earliest = when;
+        const Parting parting = parting_of(changes_to(field, writes[0]), changes_to(field, writes[1]));
+        if ((parting.good || parting.bad) && (!first || parting.time(good, bad) < first->time(good, bad)))
+            first = parting;
     }
     if (!first) return {};
-    return to_maker ? maker_of(*passes[first->first], *first->second) : first->second->write.location;
+    if (!to_maker) return (first->bad ? first->bad : first->good)->write.location;
+    std::vector<Location> makers;
+    if (first->bad) makers.push_back(maker_of(bad, *first->bad));
+    if (first->good) makers.push_back(maker_of(good, *first->good));
+    // One compiler may give the store the line of the inlined function whose result it is.
+    return std::ranges::min(makers, {}, [](const Location& maker) { return maker.stack.size(); });
 }
 
 }  // namespace forkpoint::blame

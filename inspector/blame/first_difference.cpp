@@ -27,8 +27,25 @@ std::vector<Spring> springs_between(const Case& question, const Trace& good, con
                       likeness, patience);
 }
 
-std::optional<Location> place_of(const Specimen& specimen, const Trace& trace, const Spring& spring) {
-    return specimen.locate(trace.stack(spring.moment), analysis::How::read);
+/// An optimiser may move a load to where it has no line, or into an inlined function that is only passed the value.
+std::optional<Location> place_of(const Specimen& specimen, const Trace& trace, const Spring& spring,
+                                 const std::optional<Location>& declared = {}) {
+    const auto at = [&](Moment moment) { return specimen.locate(trace.stack(moment), analysis::How::read); };
+    Moment moment = spring.moment;
+    std::optional<Location> location = at(moment);
+    const auto lacks_line = [](const Location& frame) { return !frame.foreign && frame.line == 0; };
+    if (location && lacks_line(location->stack.front()) && spring.consumer < trace.tick_over)
+        location = at(moment = spring.consumer);
+    if (!location || spring.is_address) return location;
+    const bool is_static = specimen.program().modules().at(spring.address) != nullptr;
+    const auto cannot_name_it = [&](const Location& frame) {
+        return !is_static || (declared && declared->file != frame.file);
+    };
+    std::vector<Location>& stack = location->stack;
+    const std::size_t helpers = specimen.program().inlined_on_numbers(trace.at(moment).pc);
+    const auto caller = std::find_if_not(stack.begin(), stack.begin() + std::min(helpers, stack.size() - 1), cannot_name_it);
+    stack.erase(stack.begin(), caller);
+    return own_location(std::move(stack), analysis::How::read);
 }
 
 std::optional<Location> first_place(const Specimen& specimen, const Trace& trace, std::vector<Spring> springs) {
@@ -118,7 +135,7 @@ void find_reads_that_matter(const Case& question, const Specimen& bad, std::vect
                 return spring.patches.front().address - patch.address < patch.bytes.size();
             });
         });
-        if (graft == grafts.end() || !(graft->variable.read_at = place_of(bad, trace, spring))) continue;
+        if (graft == grafts.end() || !(graft->variable.read_at = place_of(bad, trace, spring, graft->variable.declared))) continue;
         std::iter_swap(unread++, graft);
     }
 }

@@ -100,7 +100,8 @@ private:
 
     void compare_the_runs() {
         const bool is_comparable = may_transplant() && bad_->has_layout_of(*good_);
-        if (may_transplant() && !is_comparable) {
+        const bool is_one_setup = question_.good.placement.has_value() == question_.bad->placement.has_value();
+        if (may_transplant() && is_one_setup && !is_comparable) {
             verdict_.note("blame-rung-lost",
                           "Variables were not compared: the two runs do not have their code and stack at the same "
                           "addresses, as where address randomisation cannot be switched off.");

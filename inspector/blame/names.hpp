@@ -16,11 +16,15 @@ public:
     /// `is_chain` if the pointee leads on to more of its kind.
     Name pointee(Name of, bool by_arrow, bool is_chain);
 
-    /// What counts as one variable: the name up to its first subscript, or up to the head of a linked list.
+    /// What counts as one variable: the innermost array or container that holds the part by value, or the head of the
+    /// linked list that does.
     Name variable_of(Name name) const { return nodes_[name].variable; }
     std::optional<analysis::Location> declared(Name name) const;
     std::string text(Name name) const;
-    /// One name for several parts of a variable: `units[*].heat` if they are that alike, or else the variable's.
+    /// With `[*]` for every subscript.
+    std::string general_text(Name name) const;
+    /// One name for several parts of a variable: `units[*].heat` if they are that alike, or else the first one's
+    /// variable.
     std::string common_text(std::span<const Name> names) const;
 
 private:
@@ -30,9 +34,10 @@ private:
         std::string label;
         const std::optional<analysis::Location>* declared = nullptr;
         bool is_arrow = false;
-        bool is_part = false;
+        bool is_element = false;
+        bool is_in_chain = false;
     };
-    Name add(Name of, std::string label, const std::optional<analysis::Location>* declared, bool is_part);
+    Name add(Name of, std::string label, const std::optional<analysis::Location>* declared);
     std::vector<std::string_view> labels_of(Name name) const;
 
     std::vector<Node> nodes_;

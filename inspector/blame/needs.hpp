@@ -12,6 +12,8 @@ struct Need {
     std::uint32_t width = 0;
     /// The first instruction that does more with them than copying and adding.
     Moment user = never;
+    /// The first that does anything but copy them.
+    Moment consumer = never;
     explicit operator bool() const { return bytes != 0; }
 };
 

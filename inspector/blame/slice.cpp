@@ -59,8 +59,7 @@ public:
             ends = {stretch->good, stretch->bad};
         }
         for (const auto& [address, wanted] : wants_[bad_run]) {
-            if (wanted.need.reader != never)
-                springs_[wanted.need.reader].patches.push_back({address, {wanted.value[good_run]}});
+            if (Spring* spring = note_read(wanted)) spring->patches.push_back({address, {wanted.value[good_run]}});
         }
         std::vector<Spring> springs;
         for (auto& [moment, spring] : springs_) springs.emplace_back(std::move(spring)).moment = moment;
@@ -86,7 +85,7 @@ private:
             drop(wanted);
             const bool is_fill = likeness_.sees_through_copies && is_allocating(run, moment);
             if (is_fill || !left_it(run, stored, span, wanted)) {
-                if (wanted.need.reader != never) springs_[wanted.need.reader];
+                note_read(wanted);
             } else {
                 taken.push_back(wanted);
             }
@@ -136,7 +135,7 @@ private:
                 offset >= std::min(spans[good_run].size(), spans[bad_run].size())) {
                 registers_.need_address(instruction, store);
             } else if (!left_it(bad_run, trace(bad_run).stored(at[bad_run], store), spans[bad_run], wanted)) {
-                if (wanted.need.reader != never) springs_[wanted.need.reader];
+                note_read(wanted);
             } else if (const Access* load = instruction.repeats ? instruction.load() : nullptr) {
                 for (const Run run : {good_run, bad_run})
                     wanted.address[run] = trace(run).span(at[run], *load).begin + offset;
@@ -153,6 +152,14 @@ private:
         return likeness_.sees_through_copies && need.reader < trace(bad_run).tick_over && width > need.width;
     }
 
+    Spring* note_read(const Want& wanted) {
+        if (wanted.need.reader == never) return nullptr;
+        Spring& spring = springs_[wanted.need.reader];
+        spring.consumer = wanted.need.consumer;
+        spring.address = wanted.address[bad_run];
+        return &spring;
+    }
+
     void note_address(const Need& need) {
         if (need && need.user != never && !likeness_.is_guess) springs_[need.user].is_address = true;
     }
@@ -166,7 +173,7 @@ private:
         const auto is_same_object = [&](Address a, Address b) {
             return a == b || (likeness_.same_object && likeness_.same_object(a, b));
         };
-        if (!keeps_reader(need, load.size)) need = {need.bytes, at[bad_run], load.size, need.user};
+        if (!keeps_reader(need, load.size)) need = {need.bytes, at[bad_run], load.size, need.user, need.consumer};
         for (std::size_t offset = 0; offset < bad.size(); ++offset) {
             if ((need.bytes >> offset & 1) == 0 || good[offset] == bad[offset]) continue;
             const std::size_t word = offset / 8 * 8;

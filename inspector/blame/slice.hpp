@@ -20,6 +20,9 @@ struct Likeness {
 struct Spring {
     /// In the bad trace.
     Moment moment = 0;
+    /// For a read: of which byte, and the first instruction that computes with it.
+    Address address = 0;
+    Moment consumer = never;
     /// The good run's bytes, at the bad run's addresses, if they lay in memory before the tick.
     Patches patches;
     /// It is only the place of an object that differs, and the instruction computes with that.

@@ -22,6 +22,8 @@ constexpr std::size_t most_values_shown = 3;
 struct Cell {
     Piece piece;
     std::shared_ptr<const Patches> patches;
+    /// Of the piece that it was first a part of.
+    std::string variable;
 };
 using Cells = std::vector<Cell>;
 
@@ -62,7 +64,8 @@ private:
     std::optional<Cell> cell_of(const Piece& piece) const {
         Patches patches = pairing_.patches_for(piece);
         if (patches.empty()) return {};
-        return Cell{piece, std::make_shared<Patches>(std::move(patches))};
+        const Names& names = pairing_.names();
+        return Cell{piece, std::make_shared<Patches>(std::move(patches)), names.general_text(names.variable_of(piece.name))};
     }
 
     bool suffices(const Cells& cells) const {
@@ -80,10 +83,10 @@ private:
 
     std::vector<Cells> by_variable(const Cells& cells) const {
         std::vector<Cells> variables;
-        std::map<Names::Name, std::size_t> places;
+        std::map<std::string_view, std::size_t> places;
         for (const Cell& cell : cells) {
             const auto place =
-                places.try_emplace(pairing_.names().variable_of(cell.piece.name), variables.size()).first;
+                places.try_emplace(cell.variable, variables.size()).first;
             if (place->second == variables.size()) variables.emplace_back();
             variables[place->second].push_back(cell);
         }
@@ -126,7 +129,7 @@ private:
             for (const Cell& cell : needed) {
                 const std::vector<Piece> parts =
                     pairing_.parts_of(cell.piece, [this](const Piece& part) { return cell_of(part).has_value(); });
-                for (const Piece& part : parts) cells.push_back(*cell_of(part));
+                for (const Piece& part : parts) cells.push_back({part, cell_of(part)->patches, cell.variable});
                 if (parts.empty()) cells.push_back(cell);
                 has_split = has_split || !parts.empty();
             }
@@ -173,11 +176,13 @@ private:
                                                                : Watch::over(value.bad, value.size()));
         }
         const bool is_single = parts.size() == 1 && names.text(values.front().name) == graft.variable.name;
-        const std::size_t shared = names.text(names.variable_of(parts.front())).size();
+        
         for (const bool is_good : {true, false}) {
             std::vector<std::string> texts;
             for (const Piece& value : std::span(values).first(std::min(values.size(), most_values_shown))) {
-                const std::string label = names.text(value.name).substr(shared);
+                const std::string name = names.text(value.name);
+                std::string label(std::ranges::mismatch(name, graft.variable.name).in1, name.end());
+                if (label.find(']') < label.find('[')) label.insert(0, "[");
                 texts.push_back((is_single || label.empty() ? "" : label + " = ") + text_of(value, is_good));
             }
             if (parts.size() > texts.size()) texts.emplace_back("...");

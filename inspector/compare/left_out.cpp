@@ -62,7 +62,10 @@ void suspect_what_is_left_out(Comparison& comparison, const Tracks& tracks) {
     std::erase_if(verdict.findings, [](const Finding& each) { return each.code == left_out_code; });
     // Those of an earlier call are known by nothing but their name.
     std::erase_if(verdict.variables, [](const Variable& each) { return each == Variable{.name = each.name}; });
-    if (std::ranges::any_of(verdict.variables, &Variable::proven)) return;
+    const bool is_explained = verdict.mechanism != Mechanism::none ||
+                              std::ranges::any_of(verdict.variables, &Variable::proven) ||
+                              (verdict.location && verdict.location->how == How::read);
+    if (is_explained) return;
     const std::vector<Hiding> kinds = comparison.diverged ? kinds_to_suspect(verdict) : std::vector<Hiding>();
     if (kinds.empty()) return;
     // These bytes are recorded, so only those that were seen to differ can be at fault.

@@ -39,7 +39,6 @@ void blame_dead_stack(Proof& proof, Verdict& verdict) {
     if (proof.cause != Cause::build_differs) proof.cause = verdict.cause = Cause::nondeterministic;
     proof.suspects.clear();
     verdict.suspects.clear();
-    verdict.variables.clear();
     verdict.next_step.clear();
     verdict.wants_game = false;
     verdict.contrast = {proof.tick, "with one filling of the stack", "with another"};
@@ -93,11 +92,8 @@ void add_blame(const Tracks& tracks, Proof& proof, Lab& lab, const CompareOption
     if (answer.reads_dead_stack) blame_dead_stack(proof, verdict);
     if (answer.verdict.location && outranks(*answer.verdict.location, comparison))
         verdict.location = std::move(answer.verdict.location);
-    if (std::ranges::any_of(answer.verdict.variables, &Variable::proven)) verdict.variables.clear();
-    verdict.variables.insert(verdict.variables.begin(), answer.verdict.variables.begin(),
-                             answer.verdict.variables.end());
+    verdict.variables = std::move(answer.verdict.variables);
     for (const Finding& finding : answer.verdict.findings) verdict.note(finding.code, finding.text);
-    comparison.headline = headline_of(comparison);
 }
 
 }  // namespace forkpoint::analysis

@@ -143,7 +143,6 @@ void adopt_conclusion(Comparison& comparison, const Conclusion& conclusion) {
     verdict.next_step = conclusion.next_step;
     verdict.wants_game = conclusion.wants_game;
     for (const Finding& finding : conclusion.findings) verdict.note(finding.code, finding.text);
-    comparison.headline = headline_of(comparison);
 }
 
 }  // namespace
@@ -171,6 +170,7 @@ Diagnosis diagnose(Tracks& tracks, const Games& games, const CompareOptions& opt
         if (std::optional<Proof>& runs = proof ? proof : conclusion.lead)
             add_blame(tracks, *runs, lab, for_replays, comparison);
         suspect_what_is_left_out(comparison, tracks);
+        comparison.headline = headline_of(comparison);
     } else if (!comparison.diverged) {
         replay_agreeing_peers(tracks, lab);
     }

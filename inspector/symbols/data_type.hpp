@@ -49,6 +49,8 @@ struct DataType {
     bool is_polymorphic = false;
     /// For a tree or a hash table: its elements are pairs of key and value.
     bool is_map = false;
+    /// An opaque std::optional, whose flag follows its target.
+    bool is_optional = false;
     std::vector<DataMember> members;
     std::map<std::int64_t, std::string> enumerators;
     /// The element or the pointee, which may be the type itself. Null if it is not known.

@@ -1,6 +1,7 @@
 #include "inspector/symbols/program.hpp"
 
 #include <cxxabi.h>
+#include <dwarf.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -78,6 +79,25 @@ std::vector<Location> Program::frames_of(std::span<const Address> stack) const {
         if (frames.back().function == "main") break;
     }
     return frames;
+}
+
+std::size_t Program::inlined_on_numbers(Address pc) {
+    const Module* module = modules_.at(pc);
+    if (!module || !module->index()) return 0;
+    std::vector<Dwarf_Die> scopes = module->index()->scopes_at(pc - module->bias);
+    std::size_t count = 0;
+    for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope) {
+        if (dwarf_tag(&*scope) != DW_TAG_inlined_subroutine) continue;
+        std::vector<Dwarf_Die> parameters = children_of(referred(*scope, DW_AT_abstract_origin).value_or(*scope));
+        std::erase_if(parameters, [](Dwarf_Die child) { return dwarf_tag(&child) != DW_TAG_formal_parameter; });
+        const auto is_plain = [&](Dwarf_Die parameter) {
+            const DataType* type = types_.type_of(*module->index(), parameter);
+            return type && type->is_plain;
+        };
+        if (parameters.empty() || !std::ranges::all_of(parameters, is_plain)) break;
+        ++count;
+    }
+    return count;
 }
 
 std::vector<Root> Program::roots(const Registers& registers, const Memory& memory) {

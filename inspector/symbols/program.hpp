@@ -24,6 +24,9 @@ public:
         return own_location(frames_of(stack), how);
     }
 
+    /// How many of the innermost inlined functions at an instruction are passed numbers, and nothing else.
+    std::size_t inlined_on_numbers(Address pc);
+
     /// The game's globals and statics, the thread's thread-locals, and the locals of its stack from the outside in.
     std::vector<Root> roots(const Registers& registers, const Memory& memory);
     /// The class whose table of virtual functions this is. Null if that is not known.
