@@ -60,7 +60,9 @@ std::string blame_headline(const Blamed& blamed) {
     const analysis::Location& last = found.writes.back().location;
     const std::string advice = analysis::advice_on_debug_information(last);
     return fmt::format("{}. It is written {} at {}.{}{}", change,
-                       found.writes.size() == 1 ? "once," : fmt::format("{} times, last", found.writes.size()),
+                       found.writes.size() == 1   ? "once,"
+                       : found.writes.size() == 2 ? "twice, last"
+                                                  : fmt::format("{} times, last", found.writes.size()),
                        analysis::describe_with_function(last), advice.empty() ? "" : " ", advice);
 }
 
@@ -86,9 +88,9 @@ std::vector<report::SourceMark> marks_of_writes(const std::vector<analysis::Writ
     std::vector<report::SourceMark> marks;
     for (std::size_t i = writes.size(); i-- > 0 && marks.size() < most_stacks_shown;) {
         if (std::ranges::count(marks, writes[i].location, &report::SourceMark::location) > 0) continue;
-        marks.insert(marks.begin(),
-                     {writes[i].location, writes.size() == 1 ? "written" : fmt::format("write {}", i + 1)});
+        marks.insert(marks.begin(), {writes[i].location, fmt::format("write {}", i + 1)});
     }
+    if (marks.size() == 1) marks.front().remark = "written";
     return marks;
 }
 
@@ -106,9 +108,10 @@ std::string blame_text(Blamed blamed, const formats::Tracks& tracks, const analy
     page.prose("", blame_headline(blamed), report::bold_style);
     if (writes.size() > 1) page.table(writes_table(writes));
     for (const report::Table& listing : listings) page.table(listing);
-    for (const report::SourceMark& mark : marks_of_writes(writes)) {
+    const std::vector<report::SourceMark> marks = marks_of_writes(writes);
+    for (const report::SourceMark& mark : marks) {
         report::Table stack = report::stack_table(mark.location, most_frames_shown);
-        if (writes.size() > 1) stack.title = "Stack of " + mark.remark;
+        if (marks.size() > 1) stack.title = "Stack of " + mark.remark;
         page.table(stack);
     }
     return page.take();
@@ -134,6 +137,20 @@ std::string blame_json(Blamed blamed, const formats::Tracks& tracks, const analy
          {"warnings", array_of(found.warnings, [&](const std::string& text) { return sharing.cut(text); })}});
 }
 
+/// From there on, a replay need not have kept to the track through an earlier desync. 0 if there is none.
+Frame last_resync_before(const formats::Tracks& tracks, Frame frame) {
+    Frame last = 0;
+    for (const formats::Track& track : tracks) {
+        for (const formats::FrameRange extent : track.extents()) {
+            if (extent.first >= frame) break;
+            for (const detail::FrameHead& head : track.heads({extent.first, std::min(extent.last, frame - 1)})) {
+                if (head.adoption == detail::Adoption::resync) last = std::max(last, head.frame);
+            }
+        }
+    }
+    return last;
+}
+
 Outcome run_blame(const BlameArguments& arguments, Console& console) {
     const formats::Tracks tracks = open_one_match(arguments.inputs, console);
     const std::size_t index = single_track(tracks, arguments.inputs);
@@ -141,7 +158,8 @@ Outcome run_blame(const BlameArguments& arguments, Console& console) {
     const analysis::Games games = games_of(arguments.game, tracks, context);
     Blamed blamed{
         tracks[index], arguments,
-        analysis::find_writes(tracks, index, games, arguments.frame, arguments.path, {.progress = console.progress()})};
+        analysis::find_writes(tracks, index, games, arguments.frame, arguments.path,
+                              {.progress = console.progress(), .from = last_resync_before(tracks, arguments.frame)})};
     console.warn(blamed.found.warnings);
     return {console.wants_json() ? blame_json(std::move(blamed), tracks, context)
                                  : blame_text(std::move(blamed), tracks, context, console.coloured())};

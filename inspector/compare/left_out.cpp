@@ -16,20 +16,16 @@ using detail::Hiding;
 constexpr std::string_view left_out_code = "left-out";
 constexpr std::size_t members_in_a_sentence = 6;
 
-bool has_finding(const Verdict& verdict, std::string_view code) {
-    return std::ranges::find(verdict.findings, code, &Finding::code) != verdict.findings.end();
-}
-
 /// The kinds of member that could explain the verdict, the likeliest first.
 std::vector<Hiding> kinds_to_suspect(const Verdict& verdict) {
     const bool by_rollback = verdict.cause == Cause::snapshot_incomplete
-                                 ? !has_finding(verdict, "adoption-reproduces")
-                                 : verdict.cause == Cause::undetermined && has_finding(verdict, "passes-disagree");
+                                 ? !verdict.has("adoption-reproduces")
+                                 : verdict.cause == Cause::undetermined && verdict.has("passes-disagree");
     if (by_rollback) return {Hiding::skipped, Hiding::local_pointer};
     // Any of them may differ between peers, and none comes along with a state that is adopted.
     const bool by_peer = verdict.cause == Cause::snapshot_incomplete || verdict.cause == Cause::seat_dependent ||
                          verdict.cause == Cause::unrecorded_influence ||
-                         (verdict.cause == Cause::undetermined && has_finding(verdict, "unguarded"));
+                         (verdict.cause == Cause::undetermined && verdict.has("unguarded"));
     if (by_peer) return {Hiding::skipped, Hiding::local_value, Hiding::local_pointer};
     return {};
 }

@@ -93,6 +93,9 @@ void add_blame(const Tracks& tracks, Proof& proof, Lab& lab, const CompareOption
     if (answer.verdict.location && outranks(*answer.verdict.location, comparison))
         verdict.location = std::move(answer.verdict.location);
     verdict.variables = std::move(answer.verdict.variables);
+    // It asks for checkpoints, to find the line that has now been found.
+    if (verdict.location)
+        std::erase_if(verdict.findings, [](const Finding& each) { return each.code == "records-agree"; });
     for (const Finding& finding : answer.verdict.findings) verdict.note(finding.code, finding.text);
 }
 

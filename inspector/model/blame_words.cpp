@@ -11,8 +11,9 @@
 namespace forkpoint::analysis {
 namespace {
 
+constexpr std::size_t most_variables_named = 3;
 constexpr std::size_t longest_variable_name = 80;
-constexpr std::size_t longest_value_told = 40;
+constexpr std::size_t longest_value_told = 24;
 /// A longer value is not said twice.
 constexpr std::size_t longest_value_repeated = 12;
 
@@ -31,28 +32,30 @@ std::string listed_variables(const Variables& variables) {
     const std::size_t named = variables.size() <= most_variables_named ? variables.size() : most_variables_named - 1;
     std::vector<std::string> items;
     for (const Variable* variable : std::span(variables).first(named)) {
-        const bool has_line = variable->declared && !variable->declared->file.empty();
-        items.push_back(quoted_name(*variable) + (has_line ? " (" + describe(*variable->declared) + ")" : ""));
+        items.push_back(quoted_name(*variable));
+        if (!variable->declared || variable->declared->file.empty()) continue;
+        const std::string& file = variable->declared->file;
+        items.back() += fmt::format(" ({}:{})", file.substr(file.find_last_of("/\\") + 1), variable->declared->line);
     }
     if (named < variables.size()) items.push_back(fmt::format("{} more", variables.size() - named));
     return listed(items);
 }
 
-bool has_two_values(const Variable& variable) {
-    if (variable.values.size() < 2) return false;
-    return abridged(variable.values[0], longest_value_told) != abridged(variable.values[1], longest_value_told);
+/// Whether its two values are short enough for a sentence. The table of variables has the others.
+bool has_values_to_tell(const Variable& variable) {
+    const auto is_short = [](const std::string& value) { return value.size() <= longest_value_told; };
+    return variable.values.size() > 1 && variable.values[0] != variable.values[1] &&
+           std::ranges::all_of(variable.values, is_short);
 }
 
 /// "Tick 211 reads it at ai.c:93: 4 on a straight run, 9 after B's rollback from 209."
 std::string tell_of_read(const Variable& variable, const std::string& subject, const Contrast& runs) {
-    const std::string values = has_two_values(variable)
-                                   ? fmt::format("{} {}, {} {}", abridged(variable.values[0], longest_value_told),
-                                                 runs.good, abridged(variable.values[1], longest_value_told), runs.bad)
-                                   : "";
-    if (!variable.read_at)
-        return values.empty() ? "" : fmt::format("Before tick {} {} is {}.", runs.tick, subject, values);
-    return fmt::format("Tick {} reads {} at {}{}{}.", runs.tick, subject, describe(*variable.read_at),
-                       values.empty() ? "" : ": ", values);
+    const std::string values =
+        has_values_to_tell(variable)
+            ? fmt::format("{} {}, {} {}", variable.values[0], runs.good, variable.values[1], runs.bad)
+            : fmt::format("one value {}, another {}", runs.good, runs.bad);
+    if (!variable.read_at) return fmt::format("Before tick {} {} holds {}.", runs.tick, subject, values);
+    return fmt::format("Tick {} reads {} at {}: {}.", runs.tick, subject, describe(*variable.read_at), values);
 }
 
 std::string tell_of_transplant(const Variables& proven, const Contrast& runs, const Comparison& comparison) {
@@ -62,27 +65,42 @@ std::string tell_of_transplant(const Variables& proven, const Contrast& runs, co
                                    : fmt::format("both runs give the same state {}", runs.tick + 1);
     if (proven.size() > 1) return fmt::format("With the values that they have {}, {}.", runs.good, effect);
     const Variable& variable = *proven.front();
-    if (!has_two_values(variable) || variable.values[0].size() > longest_value_repeated)
-        return fmt::format("With the value that it has {}, {}.", runs.good, effect);
+    const bool is_repeated = has_values_to_tell(variable) && variable.values[0].size() <= longest_value_repeated;
     const Cause cause = comparison.verdict.cause;
     const bool was_lost = cause == Cause::snapshot_incomplete || cause == Cause::unsafe_query;
-    return fmt::format("With {} {}, {}.", variable.values[0], was_lost ? "put back" : "in both", effect);
+    return fmt::format("With {} {}, {}.", is_repeated ? variable.values[0] : "the first",
+                       was_lost ? "put back" : "in both", effect);
+}
+
+/// The function of another library, such as rand(), inside which it happens. Empty if there is none.
+std::string library_call_at(const Location& location) {
+    const auto own = std::ranges::find(location.stack, false, &Location::foreign);
+    if (own == location.stack.begin() || std::prev(own)->module == location.module) return {};
+    return abridged(std::prev(own)->function, longest_variable_name);
 }
 
 std::string tell_of_line(const Location& location, const Contrast& runs) {
     const std::string place = describe_with_function(location);
-    switch (location.how) {
-        case How::read:
-            return runs.bad.empty() ? fmt::format("The line to look at in tick {} is {}.", runs.tick, place)
-                                    : fmt::format("Tick {} reads a value that differs at {}.", runs.tick, place);
-        case How::branch: return fmt::format("Tick {} takes another branch at {}.", runs.tick, place);
-        case How::write: return fmt::format("Tick {} writes the field at {}.", runs.tick, place);
-        case How::record: break;
+    if (location.how == How::record) return {};
+    if (runs.bad.empty()) {
+        return location.how == How::write ? fmt::format("Tick {} writes the field at {}.", runs.tick, place)
+                                          : fmt::format("The line to look at in tick {} is {}.", runs.tick, place);
     }
-    return {};
+    if (location.how == How::write) return fmt::format("In tick {}, a write that differs is at {}.", runs.tick, place);
+    const std::string call = library_call_at(location);
+    return fmt::format("Tick {} {} at {}{}.", runs.tick,
+                       location.how == How::read ? "reads a value that differs" : "takes another branch", place,
+                       call.empty() ? "" : ", inside its call of " + call);
 }
 
-std::string tell_of_candidates(const Variables& candidates) {
+/// Members that are merely left out of the state are not worth the words beside anything that was seen.
+std::string tell_of_candidates(const Verdict& verdict) {
+    Variables candidates = variables_of(verdict, false);
+    const auto is_unseen = [](const Variable* each) { return !each->read_at && each->values.empty(); };
+    const How how = verdict.location ? verdict.location->how : How::record;
+    if (verdict.mechanism != Mechanism::none || how == How::read || how == How::branch ||
+        !std::ranges::all_of(candidates, is_unseen))
+        std::erase_if(candidates, is_unseen);
     if (candidates.empty()) return {};
     return fmt::format("{}, not proven: {}.", candidates.size() == 1 ? "A candidate" : "Candidates",
                        listed_variables(candidates));
@@ -105,7 +123,11 @@ std::string blame_sentence(const Verdict& verdict) {
     if (proven.empty()) return {};
     const std::string names = listed_variables(proven);
     if (verdict.mechanism == Mechanism::none) {
-        if (verdict.cause == Cause::snapshot_incomplete) return fmt::format("A load does not restore {}.", names);
+        if (verdict.cause == Cause::snapshot_incomplete) {
+            const bool on_joining = verdict.has("adoption-reproduces") && !verdict.has("schedule-reproduces");
+            return fmt::format("{} {}.", on_joining ? "The state that a peer is sent lacks" : "A load does not restore",
+                               names);
+        }
         if (verdict.cause == Cause::build_differs) return fmt::format("The builds differ in {}.", names);
         if (verdict.cause == Cause::undetermined) return fmt::format("The tick depends on {}.", names);
     }
@@ -120,7 +142,10 @@ std::string blame_details(const Comparison& comparison) {
     const Location* named = verdict.location ? &*verdict.location : nullptr;
     if (proven.empty()) {
         if (named) sentences.push_back(tell_of_line(*named, runs));
-        sentences.push_back(tell_of_candidates(variables_of(verdict, false)));
+        if (verdict.mechanism == Mechanism::float_mode && verdict.contrast)
+            sentences.push_back(
+                fmt::format("A replay misses the peer's result {}, and gives it {}.", runs.good, runs.bad));
+        sentences.push_back(tell_of_candidates(verdict));
     } else {
         const auto read = std::ranges::find_if(proven, [](const Variable* each) { return each->read_at.has_value(); });
         const Variable& variable = **(read == proven.end() ? proven.begin() : read);

@@ -6,9 +6,6 @@
 
 namespace forkpoint::analysis {
 
-/// A sentence names so many in full.
-inline constexpr std::size_t most_variables_named = 3;
-
 /// A variable's name as sentences have it, between backticks.
 std::string quoted_name(const Variable& variable);
 

@@ -80,8 +80,7 @@ constexpr std::string_view fix_for_lossy_load =
     "order.";
 
 bool is_lossy_load(const Verdict& verdict) {
-    return verdict.cause == Cause::snapshot_incomplete &&
-           std::ranges::count(verdict.findings, "state-changed-by-load", &Finding::code) > 0;
+    return verdict.cause == Cause::snapshot_incomplete && verdict.has("state-changed-by-load");
 }
 
 /// A float that got another argument or another draw is as far off as an integer would be.

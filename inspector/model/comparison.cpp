@@ -20,6 +20,10 @@ void Verdict::note(std::string_view code, std::string text) {
     if (std::ranges::count(findings, finding) == 0) findings.push_back(std::move(finding));
 }
 
+bool Verdict::has(std::string_view code) const {
+    return std::ranges::count(findings, code, &Finding::code) > 0;
+}
+
 std::vector<std::string> evidence_of(const Verdict& verdict) {
     std::vector<std::string> texts;
     for (const Finding& finding : verdict.findings) texts.push_back(finding.text);

@@ -129,6 +129,8 @@ struct Verdict {
 
     /// Adds a finding, unless it is there already.
     void note(std::string_view code, std::string text);
+    /// Whether there is a finding with this code.
+    bool has(std::string_view code) const;
 };
 
 /// What the mechanism or else the cause means, as a clause: "the tick depends on which player is local". Empty if

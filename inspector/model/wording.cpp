@@ -77,8 +77,9 @@ std::string describe_trigger(const formats::Rollback& rollback) {
 }
 
 std::string describe(const formats::Rollback& rollback) {
-    return fmt::format("rolled back {}, from {} to {}: {}", counted(rollback.from - rollback.to, "frame"),
-                       rollback.from, rollback.to, describe_trigger(rollback));
+    return fmt::format("rolled back {}, from {} to {}{}", counted(rollback.from - rollback.to, "frame"), rollback.from,
+                       rollback.to,
+                       rollback.cause == detail::LoadCause::unknown ? "" : ": " + describe_trigger(rollback));
 }
 
 std::string describe(const formats::Gap& gap) {

@@ -31,7 +31,7 @@ std::string describe(const detail::TrackInfo& track, const detail::PlayerInput& 
 std::string describe(const detail::TrackInfo& track, const detail::Inputs& inputs);
 /// Why a rollback happened, with the query's line: "the query at game.cpp:31 changed its answer for player 1".
 std::string describe_trigger(const formats::Rollback& rollback);
-/// "rolled back 4 frames, from 44 to 40: " and the trigger.
+/// "rolled back 4 frames, from 44 to 40", and the trigger if it is known.
 std::string describe(const formats::Rollback& rollback);
 /// "frames 10-20 are missing (the queue was full)".
 std::string describe(const formats::Gap& gap);

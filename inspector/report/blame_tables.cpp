@@ -109,10 +109,14 @@ Table variables_table(const Comparison& comparison, bool proven, std::size_t mos
     add_column("Declared at", [](const Variable& variable) { return place_cell(variable.declared, false); });
     add_column("Read at", [](const Variable& variable) { return place_cell(variable.read_at, true); });
     add_column("Last written at", [](const Variable& variable) { return place_cell(variable.written_at, true); });
-    // The headline has said all that there is to say.
-    const bool in_headline =
-        variables.size() == comparison.verdict.variables.size() && variables.size() <= most_variables_named;
-    if (table.header.size() == 1 && in_headline) return {};
+    if (table.header.size() == 1) {
+        // Of these, nothing is known but their names.
+        std::vector<std::string> names;
+        for (const Row& row : std::span(table.rows).first(std::min(most_rows, table.rows.size())))
+            names.push_back(row.cells[0].text);
+        if (names.size() < table.rows.size()) names.push_back(fmt::format("{} more", table.rows.size() - names.size()));
+        return {.title = table.title, .note = listed(names)};
+    }
     cut_to(table, most_rows);
     return table;
 }

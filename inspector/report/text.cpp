@@ -45,10 +45,13 @@ std::string render_text(const Tracks& tracks, const Comparison& comparison, cons
     page.table(matches_table(context, terminal_rows));
     if (!verdict.findings.empty()) page.heading("Evidence");
     for (const std::string& evidence : evidence_of(verdict)) page.prose("  - ", evidence);
-    if (!verdict.experiments.empty()) page.heading("Experiments");
+    // On a screen, the commands would push a traced line's source and stack far out of sight.
+    const bool with_commands = context.columns == 0 || !verdict.location || verdict.location->how == How::record;
+    if (!verdict.experiments.empty())
+        page.heading(with_commands ? "Experiments" : "Experiments (--json and `forkpoint report` have their commands)");
     for (const Experiment& run : verdict.experiments) {
         page.prose("  - ", fmt::format("{}, {}: {}", run.track, run.name, run.outcome));
-        if (!run.command.empty()) page.line("      " + run.command, faint_style);
+        if (with_commands && !run.command.empty()) page.line("      " + run.command, faint_style);
     }
     if (!comparison.fallout.empty()) page.table(fallout_table(comparison, terminal_fallout, terminal_fallout_row));
     page.table(schema_table(comparison, terminal_rows));

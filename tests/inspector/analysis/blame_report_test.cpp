@@ -74,6 +74,25 @@ TEST_F(BlameReports, SeveralVariablesAreProvenTogether) {
               "desync is gone.");
 }
 
+TEST_F(BlameReports, LongValuesAreLeftToTheTable) {
+    blame_next_turn();
+    result.verdict.variables[0].values = {"{[0].known = true, [0].ore = 2}", "{[0].known = true, [0].ore = 3}"};
+    EXPECT_THAT(tail(),
+                HasSubstr("one value on a straight run, another after B's rollback from 43. With the first put back"));
+    EXPECT_THAT(rendered(ReportFormat::text), HasSubstr("{[0].known = true, [0].ore = 3}"));
+}
+
+TEST_F(BlameReports, AReadInsideALibraryNamesTheCallAndNoIdleCandidate) {
+    Location line = at(38, "turn_wind");
+    line.stack = {{.function = "random", .module = "libc.so.6", .foreign = true},
+                  {.function = "rand", .module = "libc.so.6", .foreign = true},
+                  line};
+    result.verdict.location = line;
+    result.verdict.variables = {{.name = "shells"}};
+    EXPECT_THAT(tail(), testing::EndsWith("at ai.c:38 in turn_wind, inside its call of rand."));
+    EXPECT_THAT(rendered(ReportFormat::text), HasSubstr("Candidates, not proven\n  shells\n"));
+}
+
 TEST_F(BlameReports, AProofOfAnEarlierTickClaimsThatStateOnly) {
     blame_next_turn();
     result.verdict.contrast->tick = 20;
@@ -96,15 +115,15 @@ TEST_F(BlameReports, CandidatesAreCalledCandidates) {
 TEST_F(BlameReports, ALineAloneSaysWhatHappensThere) {
     for (const auto& [how, words] : {std::pair{How::read, "reads a value that differs"},
                                      {How::branch, "takes another branch"},
-                                     {How::write, "writes the field"}}) {
+                                     {How::write, ", a write that differs is"}}) {
         result.verdict.location = at(93, "pick_goal", how);
-        EXPECT_THAT(tail(), testing::EndsWith(std::string(". Tick 40 ") + words + " at ai.c:93 in pick_goal."));
+        EXPECT_THAT(tail(), testing::EndsWith(std::string(words) + " at ai.c:93 in pick_goal."));
     }
 }
 
 TEST_F(BlameReports, WithoutDebugInformationItSaysHowToGetTheLine) {
     result.verdict.location = Location{.module = "libai.so", .offset = 0x1a2b, .how = How::write};
-    EXPECT_THAT(tail(), HasSubstr("writes the field at libai.so+0x1a2b. For the line, build libai.so with -g"));
+    EXPECT_THAT(tail(), HasSubstr("a write that differs is at libai.so+0x1a2b. For the line, build libai.so with -g"));
 }
 
 TEST_F(BlameReports, EachMechanismHasAMeaningAndAFixOfItsOwn) {

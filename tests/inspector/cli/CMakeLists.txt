@@ -5,6 +5,6 @@ target_link_libraries(twice-game PRIVATE sample_common)
 
 forkpoint_test(inspector_tests RUNS forkpoint coin-chase twice-game)
 if(FORKPOINT_SANITIZE)
-    # A sanitizer's shadow memory does not fit under a cap.
-    set_source_files_properties(memory_test.cpp TARGET_DIRECTORY inspector_tests PROPERTIES HEADER_FILE_ONLY ON)
+    # A sanitizer's shadow memory does not fit under a cap, and its leak check does not run under a tracer.
+    set_source_files_properties(memory_test.cpp blame_test.cpp TARGET_DIRECTORY inspector_tests PROPERTIES HEADER_FILE_ONLY ON)
 endif()

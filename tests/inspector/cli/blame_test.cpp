@@ -42,9 +42,18 @@ TEST_F(BlameCommand, ListsSeveralWritesInOrderAndShowsTheSource) {
     const std::string text = out(blame("10", "walked", {"--source", source_dir().string()}));
     const std::string place = "tests/inspector/cli/twice/main.cpp:" + std::to_string(line_of("world.walked +="));
     EXPECT_TRUE(holds(text, "On A, tick 9 takes walked from "));
-    EXPECT_TRUE(holds(text, "It is written 2 times, last at " + place));
-    EXPECT_TRUE(holds(text, "world.walked += t.input(player).x + 2;  <- write 2"));
+    EXPECT_TRUE(holds(text, "It is written twice, last at " + place));
+    EXPECT_TRUE(holds(text, "world.walked += t.input(player).x + 2;  <- written"));
     EXPECT_TRUE(holds(text, "library frames"));
+}
+
+TEST_F(BlameCommand, WatchesTheTracksOwnValuesAfterAResync) {
+    std::filesystem::remove(a);
+    std::filesystem::remove(b);
+    ASSERT_EQ(run({game, folder.string(), "cheat", "seat"}).exit_code, 0);
+    const Output output = forkpoint(blame("61", "late", {"--track", "B"}));
+    EXPECT_TRUE(holds(output.out, "On B, tick 60 takes late from 0 to 1. It is written once, at "));
+    EXPECT_EQ(output.err, "");
 }
 
 TEST_F(BlameCommand, SaysWhatIsWrongWithTheQuestion) {
