@@ -106,7 +106,9 @@ Suspicion find_candidates(const Case& question, const Specimen& specimen, std::o
     for (const auto& [address, read] : places_only_read(trace, near.value_or(0))) {
         const std::optional<Piece> value = state.contains(address) ? std::nullopt : pairing.value_at(address);
         // A pointer that is set mostly leads to the world itself. One that is null may be what the peer had set.
-        if (!value || value->type->kind == DataType::Kind::record || (value->type->points() && specimen.memory().word(value->bad) != 0)) continue;
+        if (!value || value->type->kind == DataType::Kind::record ||
+            (value->type->points() && specimen.memory().word(value->bad) != 0))
+            continue;
         if (++values_of[names.text(names.variable_of(value->name))] > most_values_of_a_variable) continue;
         suspects.push_back({address, {*value, read, !near ? 0 : read < *near ? *near - read : read}});
     }

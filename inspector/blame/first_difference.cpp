@@ -43,7 +43,8 @@ std::optional<Location> place_of(const Specimen& specimen, const Trace& trace, c
     };
     std::vector<Location>& stack = location->stack;
     const std::size_t helpers = specimen.program().inlined_on_numbers(trace.at(moment).pc);
-    const auto caller = std::find_if_not(stack.begin(), stack.begin() + std::min(helpers, stack.size() - 1), cannot_name_it);
+    const auto caller =
+        std::find_if_not(stack.begin(), stack.begin() + std::min(helpers, stack.size() - 1), cannot_name_it);
     stack.erase(stack.begin(), caller);
     return own_location(std::move(stack), analysis::How::read);
 }
@@ -135,7 +136,9 @@ void find_reads_that_matter(const Case& question, const Specimen& bad, std::vect
                 return spring.patches.front().address - patch.address < patch.bytes.size();
             });
         });
-        if (graft == grafts.end() || !(graft->variable.read_at = place_of(bad, trace, spring, graft->variable.declared))) continue;
+        if (graft == grafts.end() ||
+            !(graft->variable.read_at = place_of(bad, trace, spring, graft->variable.declared)))
+            continue;
         std::iter_swap(unread++, graft);
     }
 }

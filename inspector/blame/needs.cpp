@@ -32,7 +32,8 @@ Need RegisterNeeds::pass_back(const Instruction& instruction, Need result, Momen
         add({instruction.reads.front().reg, result.bytes}, result);
         return {};
     }
-    const Need input{.bytes = ~std::uint64_t{0}, .user = instruction.is_additive ? result.user : moment, .consumer = moment};
+    const Need input{
+        .bytes = ~std::uint64_t{0}, .user = instruction.is_additive ? result.user : moment, .consumer = moment};
     for (const Part& part : instruction.reads) add(part, input);
     return instruction.load() ? input : Need();
 }

@@ -65,7 +65,8 @@ private:
         Patches patches = pairing_.patches_for(piece);
         if (patches.empty()) return {};
         const Names& names = pairing_.names();
-        return Cell{piece, std::make_shared<Patches>(std::move(patches)), names.general_text(names.variable_of(piece.name))};
+        return Cell{piece, std::make_shared<Patches>(std::move(patches)),
+                    names.general_text(names.variable_of(piece.name))};
     }
 
     bool suffices(const Cells& cells) const {
@@ -85,8 +86,7 @@ private:
         std::vector<Cells> variables;
         std::map<std::string_view, std::size_t> places;
         for (const Cell& cell : cells) {
-            const auto place =
-                places.try_emplace(cell.variable, variables.size()).first;
+            const auto place = places.try_emplace(cell.variable, variables.size()).first;
             if (place->second == variables.size()) variables.emplace_back();
             variables[place->second].push_back(cell);
         }
@@ -176,7 +176,7 @@ private:
                                                                : Watch::over(value.bad, value.size()));
         }
         const bool is_single = parts.size() == 1 && names.text(values.front().name) == graft.variable.name;
-        
+
         for (const bool is_good : {true, false}) {
             std::vector<std::string> texts;
             for (const Piece& value : std::span(values).first(std::min(values.size(), most_values_shown))) {

@@ -155,7 +155,8 @@ const DataType* TypeReader::read_class(const DebugIndex& index, Dwarf_Die die) {
     const std::optional<Location> declared = index.declaration_of(die);
     const bool is_library = is_standard ? !is_wrapper : declared && is_system_path(declared->file) && !type.is_plain;
     if (dwarf_tag(&die) != DW_TAG_union_type && !is_library) type.kind = Kind::record;
-    if (const std::vector<Dwarf_Die> arguments = type_arguments(die); is_standard && name == "optional" && !arguments.empty()) {
+    if (const std::vector<Dwarf_Die> arguments = type_arguments(die);
+        is_standard && name == "optional" && !arguments.empty()) {
         type.is_optional = true;
         type.target = [this, &index, held = arguments.front()] { return type_of(index, held); };
     }

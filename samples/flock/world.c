@@ -1,0 +1,40 @@
+#include "samples/flock/world.h"
+
+static const forkpoint_field unit_fields[] = {
+    {FORKPOINT_MEMBER(Unit, id, FORKPOINT_UINT)},
+    {FORKPOINT_MEMBER(Unit, x, FORKPOINT_FLOAT)},
+    {FORKPOINT_MEMBER(Unit, y, FORKPOINT_FLOAT)},
+    {FORKPOINT_MEMBER(Unit, vx, FORKPOINT_FLOAT)},
+    {FORKPOINT_MEMBER(Unit, vy, FORKPOINT_FLOAT)},
+    {FORKPOINT_MEMBER(Unit, heading, FORKPOINT_FLOAT)},
+    {FORKPOINT_MEMBER(Unit, hp, FORKPOINT_INT)},
+    {FORKPOINT_MEMBER(Unit, flags, FORKPOINT_UINT)},
+    {0},
+};
+
+const forkpoint_field world_fields[] = {{FORKPOINT_ARRAY(World, units, FORKPOINT_STRUCT), .fields = unit_fields}, {0}};
+
+void start_world(World* world) {
+    for (uint32_t i = 0; i < UNITS; ++i) {
+        world->units[i] = (Unit){.id = i, .x = (float)(37 * i % 1000), .y = (float)(91 * i % 1000), .hp = 1000};
+    }
+}
+
+void advance_world(World* world, uint32_t tick, const uint8_t inputs[PLAYERS]) {
+    const float goal_x = (float)(100 * (tick / 120 % 7) + inputs[0]);
+    const float goal_y = (float)(100 * (tick / 120 % 5) + inputs[1]);
+    for (Unit* unit = world->units; unit != world->units + UNITS; ++unit) {
+        const float pull = 0.0005f + 0.00001f * (float)(unit->id % 97);
+        unit->vx = 0.999f * unit->vx + pull * (goal_x - unit->x);
+        unit->vy = 0.999f * unit->vy + pull * (goal_y - unit->y);
+        unit->x += unit->vx;
+        unit->y += unit->vy;
+        unit->heading += 0.01f * (unit->vx - unit->vy);
+        if ((unit->id + tick) % 500 == 0) --unit->hp;
+    }
+}
+
+void blow_gust(World* world) {
+    static uint32_t gusts;
+    world->units[gusts++ % UNITS].vx += 1;
+}

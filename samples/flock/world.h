@@ -1,0 +1,24 @@
+/* A workload in which everything moves: units that swing about a goal, in floats. */
+#pragma once
+
+#include <forkpoint/forkpoint.h>
+
+enum { UNITS = 2000, PLAYERS = 2 };
+
+typedef struct Unit {
+    uint32_t id;
+    float x, y, vx, vy, heading;
+    int32_t hp;
+    uint32_t flags;
+} Unit;
+
+typedef struct World {
+    Unit units[UNITS];
+} World;
+
+extern const forkpoint_field world_fields[];
+
+void start_world(World* world);
+void advance_world(World* world, uint32_t tick, const uint8_t inputs[PLAYERS]);
+/** The bug: whose turn it is lies outside the world. */
+void blow_gust(World* world);
