@@ -111,8 +111,8 @@ Parting parting_of(const std::vector<const FieldWrite*>& good, const std::vector
 Location maker_of(const Pass& pass, const FieldWrite& write) {
     if (!write.moment) return write.write.location;
     Arrival arrival = arrival_of(pass.trace, write.address, 0, *write.moment + 1).value();
-    // Only while it is on the stack: whatever else it passes through is state that has writes of its own.
-    while (arrival.source && pass.specimen.is_on_stack(*arrival.source)) {
+    // Only through locals: whatever else it passes through is state that has writes of its own.
+    while (arrival.source && pass.specimen.is_local(*arrival.source)) {
         const std::optional<Arrival> earlier = arrival_of(pass.trace, *arrival.source, 0, arrival.origin);
         if (!earlier) break;
         arrival = *earlier;
@@ -171,8 +171,9 @@ std::optional<Location> first_differing_write(const Case& question, const Pass& 
     std::vector<Location> makers;
     if (first->bad) makers.push_back(maker_of(bad, *first->bad));
     if (first->good) makers.push_back(maker_of(good, *first->good));
-    // One compiler may give the store the line of the inlined function whose result it is.
-    return std::ranges::min(makers, {}, [](const Location& maker) { return maker.stack.size(); });
+    // One compiler may give the store no line, or that of the inlined function whose result it is.
+    return std::ranges::min(
+        makers, {}, [](const Location& maker) { return std::pair(maker.stack.front().line == 0, maker.stack.size()); });
 }
 
 }  // namespace forkpoint::blame

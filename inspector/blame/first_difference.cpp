@@ -37,15 +37,13 @@ std::optional<Location> place_of(const Specimen& specimen, const Trace& trace, c
     if (location && lacks_line(location->stack.front()) && spring.consumer < trace.tick_over)
         location = at(moment = spring.consumer);
     if (!location || spring.is_address) return location;
-    const bool is_static = specimen.program().modules().at(spring.address) != nullptr;
-    const auto cannot_name_it = [&](const Location& frame) {
-        return !is_static || (declared && declared->file != frame.file);
-    };
+    // One that stands in its caller's file, or in the variable's, may well reach the variable by itself.
     std::vector<Location>& stack = location->stack;
-    const std::size_t helpers = specimen.program().inlined_on_numbers(trace.at(moment).pc);
-    const auto caller =
-        std::find_if_not(stack.begin(), stack.begin() + std::min(helpers, stack.size() - 1), cannot_name_it);
-    stack.erase(stack.begin(), caller);
+    for (std::size_t helpers = specimen.program().inlined_on_numbers(trace.at(moment).pc);
+         helpers > 0 && stack.size() > 1; --helpers) {
+        if (stack[0].file == stack[1].file || (declared && declared->file == stack[0].file)) break;
+        stack.erase(stack.begin());
+    }
     return own_location(std::move(stack), analysis::How::read);
 }
 

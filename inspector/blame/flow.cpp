@@ -32,6 +32,22 @@ std::optional<Arrival> arrival_of(const Trace& trace, Address byte, Moment since
     return arrival;
 }
 
+std::optional<BulkWrite> bulk_write_ending_at(const Trace& trace, Moment leave) {
+    constexpr std::uint64_t least_bytes = 128;
+    if (trace.at(leave).flow != Flow::leave) return {};
+    BulkWrite write{leave, {~Address{0}, 0}};
+    std::uint64_t written = 0;
+    for (; write.first > 0 && trace.events[write.first - 1].call == trace.events[leave].call; --write.first) {
+        const Access* store = trace.at(write.first - 1).store();
+        if (!store) continue;
+        const Span span = trace.span(write.first - 1, *store);
+        write.target = {std::min(write.target.begin, span.begin), std::max(write.target.end, span.end)};
+        written += span.size();
+    }
+    const bool is_leaf = write.first > 0 && trace.at(write.first - 1).flow == Flow::call;
+    return is_leaf && written >= least_bytes && written >= write.target.size() ? std::optional(write) : std::nullopt;
+}
+
 std::map<Address, Moment> sources_of_shown(const Trace& trace, Span bytes, bool through_addresses) {
     std::map<Address, Moment> needed;
     for (Address byte = bytes.begin; byte < bytes.end; ++byte) needed.emplace_hint(needed.end(), byte, never);

@@ -17,6 +17,15 @@ struct Arrival {
 /// Looks from `since` up to `before`. Absent if the byte was not written in that time.
 std::optional<Arrival> arrival_of(const Trace& trace, Address byte, Moment since, Moment before);
 
+/// A call that calls nothing, and writes one large stretch of memory, as memcpy does.
+struct BulkWrite {
+    Moment first = 0;
+    Span target;
+};
+
+/// `leave` is the call's return.
+std::optional<BulkWrite> bulk_write_ending_at(const Trace& trace, Moment leave);
+
 /// The bytes of memory, as the tick left them, from which these bytes of the shown state were made; each with its load.
 /// `through_addresses` also follows what chose a place to load from, as a number chooses its digits.
 std::map<Address, Moment> sources_of_shown(const Trace& trace, Span bytes, bool through_addresses);

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "inspector/blame/flow.hpp"
 #include "inspector/blame/lockstep.hpp"
 #include "inspector/blame/needs.hpp"
 
 namespace forkpoint::blame {
 namespace {
+
+constexpr std::uint64_t widest_alignment = 64;
 
 enum Run : std::uint8_t { good_run, bad_run };
 
@@ -54,8 +57,14 @@ public:
             const std::array<Moment, 2> last{stretch->good + stretch->length - 1, stretch->bad + stretch->length - 1};
             bool chose = undo_apart(good_run, last[good_run], ends[good_run]);
             chose = undo_apart(bad_run, last[bad_run], ends[bad_run]) || chose;
-            for (Moment back = 0; back < stretch->length; ++back)
-                undo({last[good_run] - back, last[bad_run] - back}, std::exchange(chose, false));
+            for (Moment back = 0; back < stretch->length; ++back) {
+                const std::array<Moment, 2> at{last[good_run] - back, last[bad_run] - back};
+                if (at[bad_run] < copy_begins_) {
+                    for (const Want& wanted : std::exchange(before_copy_, {})) want(wanted);
+                }
+                undo(at, std::exchange(chose, false));
+                if (at[good_run] > 0 && at[bad_run] > 0) pass_over_copy({at[good_run] - 1, at[bad_run] - 1});
+            }
             ends = {stretch->good, stretch->bad};
         }
         for (const auto& [address, wanted] : wants_[bad_run]) {
@@ -96,6 +105,32 @@ private:
         return stored.empty() || stored[wanted.address[run] - span.begin] == wanted.value[run];
     }
 
+    bool is_same_object(Address good, Address bad) const {
+        return good == bad || (likeness_.same_object && likeness_.same_object(good, bad));
+    }
+
+    /// How memcpy goes about its work depends on the target's alignment, so the runs are not in step within it.
+    void pass_over_copy(std::array<Moment, 2> leave) {
+        const std::optional<BulkWrite> good = bulk_write_ending_at(trace(good_run), leave[good_run]);
+        const std::optional<BulkWrite> bad = good ? bulk_write_ending_at(trace(bad_run), leave[bad_run]) : good;
+        if (!bad || (good->target.begin - bad->target.begin) % widest_alignment == 0) return;
+        const bool is_shown = bad->first >= trace(bad_run).tick_over;
+        if (!is_shown && good->target.size() != bad->target.size()) return;
+        const std::map<Address, Want>& wants = wants_[bad_run];
+        const std::map<Address, Want> inside(wants.lower_bound(bad->target.begin), wants.lower_bound(bad->target.end));
+        for (auto [address, wanted] : inside) {
+            if (wanted.address[good_run] - good->target.begin != address - bad->target.begin) continue;
+            const auto a = arrival_of(trace(good_run), wanted.address[good_run], good->first, leave[good_run]);
+            const auto b = arrival_of(trace(bad_run), address, bad->first, leave[bad_run]);
+            if (!a || !b || !a->source || !b->source || !(is_shown || is_same_object(*a->source, *b->source))) continue;
+            drop(wanted);
+            wanted.address = {*a->source, *b->source};
+            if (!keeps_reader(wanted.need, ~0U)) wanted.need.reader = b->origin;
+            before_copy_.push_back(wanted);
+            copy_begins_ = bad->first;
+        }
+    }
+
     /// For what one run did alone after a branch. Returns whether any of that matters.
     bool undo_apart(Run run, Moment branch, Moment end) {
         bool matters = false;
@@ -120,7 +155,9 @@ private:
         if (const Access* store = instruction.store()) undo_store(at, instruction, *store, result);
         if (!result) return;
         const Need read = registers_.pass_back(instruction, result, at[bad_run]);
-        if (read) undo_load(at, instruction, read);
+        // An atomic update is safe in any order. What is not, is the read that takes its result too early.
+        const bool keeps = instruction.is_atomic && result.reader < trace(bad_run).tick_over;
+        if (read) undo_load(at, instruction, keeps ? Need{read.bytes, result.reader, result.width} : read);
     }
 
     void undo_store(std::array<Moment, 2> at, const Instruction& instruction, const Access& store, Need& result) {
@@ -156,7 +193,6 @@ private:
         if (wanted.need.reader == never) return nullptr;
         Spring& spring = springs_[wanted.need.reader];
         spring.consumer = wanted.need.consumer;
-        spring.address = wanted.address[bad_run];
         return &spring;
     }
 
@@ -170,10 +206,8 @@ private:
                                            trace(bad_run).span(at[bad_run], load).begin};
         const ByteView good = trace(good_run).loaded(at[good_run], load);
         const ByteView bad = trace(bad_run).loaded(at[bad_run], load);
-        const auto is_same_object = [&](Address a, Address b) {
-            return a == b || (likeness_.same_object && likeness_.same_object(a, b));
-        };
-        if (!keeps_reader(need, load.size)) need = {need.bytes, at[bad_run], load.size, need.user, need.consumer};
+        if (!keeps_reader(need, load.size) && !(instruction.is_atomic && need.reader != never))
+            need = {need.bytes, at[bad_run], load.size, need.user, need.consumer};
         for (std::size_t offset = 0; offset < bad.size(); ++offset) {
             if ((need.bytes >> offset & 1) == 0 || good[offset] == bad[offset]) continue;
             const std::size_t word = offset / 8 * 8;
@@ -194,6 +228,9 @@ private:
     std::array<std::vector<bool>, 2> allocating_;
     RegisterNeeds registers_;
     std::array<std::map<Address, Want>, 2> wants_;
+    /// Wanted as they were when the copy that the walk is in began.
+    std::vector<Want> before_copy_;
+    Moment copy_begins_ = 0;
     std::map<Moment, Spring> springs_;
 };
 

@@ -20,8 +20,7 @@ struct Likeness {
 struct Spring {
     /// In the bad trace.
     Moment moment = 0;
-    /// For a read: of which byte, and the first instruction that computes with it.
-    Address address = 0;
+    /// For a read: the first instruction that computes with it.
     Moment consumer = never;
     /// The good run's bytes, at the bad run's addresses, if they lay in memory before the tick.
     Patches patches;

@@ -44,6 +44,10 @@ Specimen::Specimen(const Side& side, TracedRun run, std::uint64_t heap_gap, cons
     probes_ = Probes::find(program_->modules());
     stack_ = program_->stack_of(registers_, memory());
     if (stack_.empty()) throw formats::Error(Code::unsupported, "the game's stack cannot be read");
+    for (const StackFrame& frame : program_->modules().unwind(registers_, memory())) {
+        loop_frame_ = frame.registers.general[Registers::sp];
+        if (program_->locate({&frame.pc, 1}, analysis::How::read)) break;
+    }
     heap_.end = static_cast<Address>(run_.game->call(SYS_brk, {}, patience));
     heap_.begin = first_break_of(task) + heap_gap_;
     if (heap_.begin > heap_.end) heap_.begin -= std::exchange(heap_gap_, 0);

@@ -34,6 +34,8 @@ public:
     Span heap_gap() const { return {heap_.begin - heap_gap_, heap_.begin}; }
     /// Whether it lies on the ticking thread's stack.
     bool is_on_stack(Address address) const;
+    /// Whether it lies there below the game's loop, where nothing outlives the tick.
+    bool is_local(Address address) const { return is_on_stack(address) && address < loop_frame_; }
     /// What the tick gives if nothing is changed.
     const Shown& result() const { return result_; }
 
@@ -62,6 +64,7 @@ private:
     std::shared_ptr<Program> program_;
     Probes probes_;
     std::vector<Address> stack_;
+    Address loop_frame_ = 0;
     Span heap_;
     Patches installed_;
     /// If not, each copy is a replay of its own.

@@ -100,26 +100,28 @@ std::optional<LiveValue> converted_value(const Specimen& specimen, const Trace& 
     return {};
 }
 
-/// A copy of the world is made in bulk, or held the same before the tick.
-Address original_of(const Specimen& specimen, const Trace& trace, Address address, std::size_t size) {
-    for (Moment before = trace.tick_over;;) {
-        const std::optional<Arrival> arrival = arrival_of(trace, address, 0, before);
-        if (!arrival) return address;
-        const Instruction& store = trace.at(arrival->stored);
-        const bool is_bulk = store.repeats || store.store()->size > size;
-        // On the way it may pass through locals.
-        std::optional<Arrival> from = arrival;
-        std::optional<Arrival> earlier;
-        const auto is_local = [&] { return specimen.is_on_stack(*from->source) && earlier && earlier->source; };
-        while (from->source && (earlier = arrival_of(trace, *from->source, 0, from->origin), is_local()))
-            from = earlier;
-        if (!from->source || !earlier) return address;
-        const bool was_same = specimen.memory().bytes(*from->source, size) == specimen.memory().bytes(address, size);
-        if (*from->source == address || !(was_same || (is_bulk && !specimen.is_on_stack(*from->source))))
-            return address;
-        address = *from->source;
-        before = from->origin;
+/// The memory outside the tick's locals from which a byte was last copied, on its way through those.
+std::optional<Arrival> copy_into(const Specimen& specimen, const Trace& trace, Address byte, Moment before) {
+    std::optional<Arrival> arrival = arrival_of(trace, byte, 0, before);
+    while (arrival && arrival->source && specimen.is_local(*arrival->source))
+        arrival = arrival_of(trace, *arrival->source, 0, arrival->origin);
+    return arrival && arrival->source ? arrival : std::nullopt;
+}
+
+/// A world that is only a copy is overwritten in every tick, from memory that is not shown itself.
+Address original_of(const Specimen& specimen, const Trace& trace, Address address) {
+    const std::optional<Arrival> copy = copy_into(specimen, trace, address, trace.tick_over);
+    if (!copy || !arrival_of(trace, *copy->source, 0, copy->origin)) return address;
+    const std::map<Address, Moment> shown =
+        sources_of_shown(trace, {trace.shown.address, trace.shown.address + trace.shown.state.size()}, false);
+    const auto is_foreign = [&](const std::optional<Arrival>& each) { return each && !shown.contains(*each->source); };
+    constexpr std::size_t samples = 16;
+    std::size_t copied = 0;
+    for (std::size_t sample = 0; sample < samples && !shown.empty(); ++sample) {
+        const Address byte = std::next(shown.begin(), std::ptrdiff_t(sample * shown.size() / samples))->first;
+        copied += is_foreign(copy_into(specimen, trace, byte, trace.tick_over)) ? 1 : 0;
     }
+    return is_foreign(copy) && 2 * copied > samples ? *copy->source : address;
 }
 
 }  // namespace
@@ -171,7 +173,7 @@ std::optional<LiveValue> live_value(const Specimen& specimen, const Trace& trace
         before = arrival->origin;
     }
     if (!live || (!was_taken && live->address == trace.shown.address + shown.offset)) return {};
-    live->address = original_of(specimen, trace, live->address, live->type.width);
+    live->address = original_of(specimen, trace, live->address);
     return live;
 }
 

@@ -94,7 +94,7 @@ void add_blame(const Tracks& tracks, Proof& proof, Lab& lab, const CompareOption
         verdict.location = std::move(answer.verdict.location);
     verdict.variables = std::move(answer.verdict.variables);
     // It asks for checkpoints, to find the line that has now been found.
-    if (verdict.location)
+    if (verdict.location && verdict.location->line != 0)
         std::erase_if(verdict.findings, [](const Finding& each) { return each.code == "records-agree"; });
     for (const Finding& finding : answer.verdict.findings) verdict.note(finding.code, finding.text);
 }

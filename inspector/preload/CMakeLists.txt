@@ -1,5 +1,5 @@
 # The library that varies a game from outside. The tools carry it inside them, so there is no file to install or to find.
-add_library(forkpoint_preload_image STATIC image/image.cpp)
+add_library(forkpoint_preload_image STATIC ../preload_image/image.cpp)
 set_target_properties(forkpoint_preload_image PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(forkpoint_analysis PRIVATE forkpoint_preload_image)
 
@@ -26,5 +26,5 @@ target_link_libraries(forkpoint_preload PRIVATE m Threads::Threads ${CMAKE_DL_LI
 
 set(library ${CMAKE_CURRENT_BINARY_DIR}/libforkpoint_preload.so)
 add_dependencies(forkpoint_preload_image forkpoint_preload)
-set_source_files_properties(image/image.cpp PROPERTIES
+set_source_files_properties(../preload_image/image.cpp PROPERTIES
     OBJECT_DEPENDS ${library} COMPILE_DEFINITIONS FORKPOINT_PRELOAD_FILE="${library}")

@@ -10,8 +10,8 @@
 
 #include "formats/base/error.hpp"
 #include "formats/base/path_text.hpp"
-#include "inspector/preload/image/image.hpp"
 #include "inspector/preload/knobs.hpp"
+#include "inspector/preload_image/image.hpp"
 
 namespace forkpoint::analysis {
 namespace {

@@ -119,6 +119,7 @@ bool set_flow(Instruction& result, const ZydisDecodedInstruction& decoded, Opera
 void classify(Instruction& result, const ZydisDecodedInstruction& decoded, Operands operands, std::string_view name) {
     const Operands visible = operands.first(decoded.operand_count_visible);
     result.is_additive = is_one_of(name, {"add", "sub", "lea", "inc", "dec"}) || name.starts_with("cmov");
+    result.is_atomic = (decoded.attributes & ZYDIS_ATTRIB_HAS_LOCK) != 0;
     const bool is_same_twice = visible.size() >= 2 && visible.back().type == ZYDIS_OPERAND_TYPE_REGISTER &&
                                visible[visible.size() - 2].type == ZYDIS_OPERAND_TYPE_REGISTER &&
                                visible.back().reg.value == visible[visible.size() - 2].reg.value;

@@ -71,6 +71,7 @@ struct Instruction {
     bool extends_sign = false;
     /// It adds or subtracts, so an address stays an address.
     bool is_additive = false;
+    bool is_atomic = false;
     /// Its accesses are repeated as often as its last word in a trace says.
     bool repeats = false;
     std::uint32_t words = 0;

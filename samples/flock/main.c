@@ -7,7 +7,11 @@ static const char help[] =
     "Records two peers of the flock, in light mode. Each rolls back 4 frames in every 15th.\n"
     "Usage: flock DIR FRAMES [TICK]\n"
     "\n"
-    "From TICK on, a gust that no load rewinds blows once a second, and the peers desync.\n";
+    "From TICK on, a gust that no load rewinds blows once a second, and the peers desync.\n"
+    "\n"
+    "Example:\n"
+    "  flock match 3600 3000\n"
+    "  forkpoint diff match/A.fprec match/B.fprec --game flock\n";
 
 enum { WINDOW = 8, ROLLBACK = 4, ROLLBACK_EVERY = 15, GUST_EVERY = 60 };
 
@@ -110,6 +114,8 @@ int main(int argc, char** argv) {
     forkpoint_recorder* recorder = forkpoint_replay_open(argc, argv);
     if (recorder) return replay(recorder);
 
+    if (argc == 2 && strcmp(argv[1], "--help") == 0) return fputs(help, stdout) < 0;
+    if (argc == 2 && strcmp(argv[1], "--version") == 0) return printf("flock %s\n", forkpoint_version()) < 0;
     const unsigned long frames = argc == 3 || argc == 4 ? strtoul(argv[2], NULL, 10) : 0;
     if (frames == 0 || frames > INT32_MAX) {
         fputs(help, stderr);

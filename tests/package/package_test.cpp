@@ -263,8 +263,9 @@ TEST(Programs, EachHasAVersionAndAHelpWithAnExampleEvenWithoutADisplay) {
         const std::string help = ask("--help");
         const std::size_t example = help.find("xample");
         ASSERT_NE(example, std::string::npos) << help;
-        // The second build of a sample may give the first one's name.
-        EXPECT_TRUE(has(help.substr(example), entry.path().filename().string().substr(0, 9))) << help;
+        // Another build of a sample has the first one's name before a dash, and may give that.
+        const std::string name = entry.path().filename().string();
+        EXPECT_TRUE(has(help.substr(example), name.substr(0, name.find('-')))) << help;
     }
 }
 

@@ -58,6 +58,6 @@ void update_contacts(void) {
 void solve_contacts(void) {
     for (const Contact* contact = contact_list; contact; contact = contact->next) { /* @list-order */
         const int32_t shared = (contact->a->pace + contact->b->pace) / 2;           /* @list-order */
-        contact->a->pace = contact->b->pace = shared;
+        contact->a->pace = contact->b->pace = shared;                               /* @list-order */
     }
 }

@@ -147,7 +147,7 @@ TEST_F(Evidence, AnotherFloatingPointModeIsNamed) {
 
 TEST_F(Evidence, BuildsGetAdviceOnFloatsOnlyWhereFloatsDiffer) {
     Comparison integers = diff({Tape("A"), astray()});
-    Comparison floats = diff({Tape("A"), Tape("B").edit({41, 41}, [](World& world) { world.heat = 2; })});
+    Comparison floats = diff({Tape("A"), Tape("B").edit({41, 41}, [](World& world) { world.heat = 1.0000001F; })});
     integers.verdict.cause = floats.verdict.cause = Cause::build_differs;
     EXPECT_THAT(std::string(usual_fix(integers)), AllOf(HasSubstr("arguments"), Not(HasSubstr("float"))));
     EXPECT_THAT(std::string(usual_fix(floats)), HasSubstr("fused multiply-add"));

@@ -72,6 +72,17 @@ protected:
         EXPECT_EQ(verdict.at("location").at("line"), line_of("world.gold += wage"));
     }
 
+    /// The lines that `forkpoint blame` lists for a field in the first tick that pays.
+    std::vector<std::ptrdiff_t> writes_to(const std::string& path, const std::string& habit) const {
+        std::vector<std::string> command = diff_of(habit);
+        command[1] = "blame";
+        command.insert(command.end(), {"--frame", "21", "--path", path});
+        const nlohmann::json answer = nlohmann::json::parse(run(command).out);
+        std::vector<std::ptrdiff_t> lines;
+        for (const nlohmann::json& write : answer.at("writes")) lines.push_back(write.at("location").at("line"));
+        return lines;
+    }
+
     void expect_nothing_named(const std::string& reason) const {
         EXPECT_THAT(finding("blame-unavailable"), testing::HasSubstr(reason));
         EXPECT_TRUE(verdict.at("location").is_null());
@@ -96,6 +107,14 @@ TEST_F(RoughGame, AStateInJsonIsTracedToo) {
 TEST_F(RoughGame, RawBytesAreTracedToo) {
     diagnose(diff_of("raw"));
     expect_the_wage_proven();
+}
+
+TEST_F(RoughGame, ACopyOfTheWorldIsFollowedToTheWorld) {
+    EXPECT_THAT(writes_to("gold", "staging"), testing::ElementsAre(line_of("world.gold += wage")));
+}
+
+TEST_F(RoughGame, AFieldThatIsCopiedFromAnotherHasItsOwnWrite) {
+    EXPECT_THAT(writes_to("best", "none"), testing::ElementsAre(line_of("world.best =")));
 }
 
 TEST_F(RoughGame, WithoutPtraceTheRestOfTheVerdictStands) {

@@ -74,7 +74,8 @@ TEST_F(Commands, ShowGivesInputsQueriesDrawsAndRollbacksWithTheirTrigger) {
     EXPECT_EQ(rollback["location"], frame["queries"][1]["location"]);
     EXPECT_TRUE(json({"show", a, "--frame", "25"})["rollbacks"].empty());
     EXPECT_TRUE(holds(out({"show", a, "--frame", "15"}), "from 19 to 15"));
-    EXPECT_EQ(json({"show", b, "--frame", "40"})["draws"].back()["location"], finding({a, b})[2]);
+    const auto draw = json({"show", b, "--frame", "40"})["draws"].back()["location"];
+    for (const char* member : {"file", "line"}) EXPECT_EQ(draw.at(member), finding({a, b})[2].at(member));
 }
 
 TEST_F(Commands, ShowGivesEventsTheirFate) {

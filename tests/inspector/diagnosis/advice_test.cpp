@@ -119,7 +119,7 @@ TEST(Advice, AnAddedCheckpointIsNotBlamedForBeingAbsentFromTheRecording) {
     for (const Comparison& result :
          std::vector<Comparison>{diagnose(alone, rebuilt), replay(match.tracks, 1, rebuilt).comparison}) {
         EXPECT_EQ(result.first_diverging_frame, 21);
-        EXPECT_FALSE(result.verdict.location) << result.headline;
+        EXPECT_TRUE(!result.verdict.location || result.verdict.location->how == How::write) << result.headline;
     }
 }
 

@@ -11,9 +11,11 @@ enum { FRAMES = 30, PAYDAY = 20 };
 typedef struct World {
     uint32_t frame;
     uint32_t gold;
+    uint32_t best;
 } World;
 
 static World world;
+static World staged;
 static forkpoint_recorder* recorder;
 static const char* habit;
 static const char* folder;
@@ -68,14 +70,16 @@ static void run_tick(void) {
         if (is_traced) misbehave();
         world.gold += wage;
         wage = 2 * world.frame;
+        world.best = *(volatile uint32_t*)&world.gold;
     }
     ++world.frame;
+    if (has_habit("staging")) staged = *(volatile World*)&world;
 }
 
 static void show(const void* token) {
     char text[64];
     const int length = snprintf(text, sizeof text, "{\"frame\":%u,\"gold\":%u}", world.frame, world.gold);
-    const void* state = has_habit("json") ? (const void*)text : &world;
+    const void* state = has_habit("json") ? (const void*)text : has_habit("staging") ? &staged : &world;
     const size_t size = has_habit("json") ? (size_t)length : sizeof world;
     if (token) {
         forkpoint_save(recorder, token, state, size);
@@ -92,7 +96,7 @@ static void replay(const forkpoint_options* options) {
     forkpoint_replay_begin(recorder, options);
     for (const forkpoint_step* step; (step = forkpoint_replay_next(recorder));) {
         if (step->action == FORKPOINT_STEP_SAVE) slots[step->slot] = world;
-        if (step->action == FORKPOINT_STEP_LOAD) world = slots[step->slot];
+        if (step->action == FORKPOINT_STEP_LOAD) staged = world = slots[step->slot];
         if (step->action == FORKPOINT_STEP_OBSERVE) show(NULL);
         if (step->action == FORKPOINT_STEP_ADVANCE) run_tick();
     }
@@ -111,7 +115,7 @@ static void play(forkpoint_options options, const char* peer) {
         show(&saves[world.frame]);
         if (rolls_back && world.frame == PAYDAY + 2) {
             rolls_back = 0;
-            world = saves[PAYDAY];
+            staged = world = saves[PAYDAY];
             forkpoint_load(recorder, &saves[PAYDAY]);
         }
         const uint8_t input = 0;
@@ -122,8 +126,10 @@ static void play(forkpoint_options options, const char* peer) {
 }
 
 int main(int argc, char** argv) {
-    static const forkpoint_field fields[] = {
-        {FORKPOINT_MEMBER(World, frame, FORKPOINT_UINT)}, {FORKPOINT_MEMBER(World, gold, FORKPOINT_UINT)}, {0}};
+    static const forkpoint_field fields[] = {{FORKPOINT_MEMBER(World, frame, FORKPOINT_UINT)},
+                                             {FORKPOINT_MEMBER(World, gold, FORKPOINT_UINT)},
+                                             {FORKPOINT_MEMBER(World, best, FORKPOINT_UINT)},
+                                             {0}};
     if (argc < 4) return 2;
     habit = argv[1];
     folder = argv[2];

@@ -45,7 +45,8 @@ void fills() {
     say(+block[39]);
     std::memset(block, 1, 40);
     std::free(unseen(block));
-    say(+block[0], +unseen(std::calloc(40, 1))[0]);
+    say(+block[0]);
+    say(+unseen(std::calloc(40, 1))[0]);
     block = unseen(std::malloc(3000));
     block[2999] = 2;
     block = unseen(std::realloc(block, 4000));

@@ -1,4 +1,4 @@
-#include "inspector/preload/image/image.hpp"
+#include "inspector/preload_image/image.hpp"
 
 #ifdef FORKPOINT_PRELOAD_FILE
 asm(".pushsection .rodata\n"
