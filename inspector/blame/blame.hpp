@@ -17,6 +17,8 @@ struct Side {
     int passes = 1;
     /// Of the state after the tick, if the run gives the same each time.
     std::optional<std::uint64_t> hash;
+    /// Whether its other threads have a part in the result, although the tick may not wait for them.
+    bool races = false;
     /// Set if its heap is the preloaded library's.
     std::optional<std::uint32_t> placement;
 };

@@ -128,6 +128,24 @@ Location maker_of(const Pass& pass, const FieldWrite& write) {
                                                                                            : write.write.location;
 }
 
+/// One compiler may give a store no line, or that of the inlined function whose result it is. The line to believe is in
+/// the innermost function that both name.
+Location shared_place(const Location& a, const Location& b) {
+    constexpr std::size_t most_frames_apart = 4;
+    for (std::size_t apart = 0; apart <= most_frames_apart; ++apart) {
+        for (std::size_t in_a = 0; in_a <= apart; ++in_a) {
+            const std::size_t in_b = apart - in_a;
+            if (in_a >= a.stack.size() || in_b >= b.stack.size()) continue;
+            const Location& x = a.stack[in_a];
+            const Location& y = b.stack[in_b];
+            if (x.foreign || y.foreign || x.function != y.function) continue;
+            const auto rest = x.line != 0 ? std::span(a.stack).subspan(in_a) : std::span(b.stack).subspan(in_b);
+            return own_location({rest.begin(), rest.end()}, analysis::How::write).value();
+        }
+    }
+    return a;
+}
+
 }  // namespace
 
 std::optional<std::vector<FieldWrite>> watch_writes(const Case& question, const Pass& pass,
@@ -168,12 +186,9 @@ std::optional<Location> first_differing_write(const Case& question, const Pass& 
     }
     if (!first) return {};
     if (!to_maker) return (first->bad ? first->bad : first->good)->write.location;
-    std::vector<Location> makers;
-    if (first->bad) makers.push_back(maker_of(bad, *first->bad));
-    if (first->good) makers.push_back(maker_of(good, *first->good));
-    // One compiler may give the store no line, or that of the inlined function whose result it is.
-    return std::ranges::min(
-        makers, {}, [](const Location& maker) { return std::pair(maker.stack.front().line == 0, maker.stack.size()); });
+    if (!first->good) return maker_of(bad, *first->bad);
+    if (!first->bad) return maker_of(good, *first->good);
+    return shared_place(maker_of(bad, *first->bad), maker_of(good, *first->good));
 }
 
 }  // namespace forkpoint::blame

@@ -9,8 +9,6 @@
 namespace forkpoint::blame {
 namespace {
 
-constexpr std::uint64_t widest_alignment = 64;
-
 enum Run : std::uint8_t { good_run, bad_run };
 
 /// One byte of memory that differs, and that matters.
@@ -109,11 +107,11 @@ private:
         return good == bad || (likeness_.same_object && likeness_.same_object(good, bad));
     }
 
-    /// How memcpy goes about its work depends on the target's alignment, so the runs are not in step within it.
+    /// How memcpy goes about its work depends on the addresses, so the runs need not be in step within it.
     void pass_over_copy(std::array<Moment, 2> leave) {
         const std::optional<BulkWrite> good = bulk_write_ending_at(trace(good_run), leave[good_run]);
         const std::optional<BulkWrite> bad = good ? bulk_write_ending_at(trace(bad_run), leave[bad_run]) : good;
-        if (!bad || (good->target.begin - bad->target.begin) % widest_alignment == 0) return;
+        if (!bad) return;
         const bool is_shown = bad->first >= trace(bad_run).tick_over;
         if (!is_shown && good->target.size() != bad->target.size()) return;
         const std::map<Address, Want>& wants = wants_[bad_run];
@@ -122,7 +120,9 @@ private:
             if (wanted.address[good_run] - good->target.begin != address - bad->target.begin) continue;
             const auto a = arrival_of(trace(good_run), wanted.address[good_run], good->first, leave[good_run]);
             const auto b = arrival_of(trace(bad_run), address, bad->first, leave[bad_run]);
-            if (!a || !b || !a->source || !b->source || !(is_shown || is_same_object(*a->source, *b->source))) continue;
+            if (!a || !b || !a->source || !b->source) continue;
+            if (!is_shown && (likeness_.is_guess ? a->source != b->source : !is_same_object(*a->source, *b->source)))
+                continue;
             drop(wanted);
             wanted.address = {*a->source, *b->source};
             if (!keeps_reader(wanted.need, ~0U)) wanted.need.reader = b->origin;

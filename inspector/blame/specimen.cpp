@@ -62,6 +62,7 @@ Specimen::Specimen(const Side& side, TracedRun run, std::uint64_t heap_gap, cons
 // A fork lacks the other threads, and shares the files that the replay writes. Either may matter to the tick.
 bool Specimen::settle_for_forks(const Patience& patience) {
     const bool has_threads = run_.game->has_threads();
+    if (has_threads && side_.races) return false;
     try {
         const Clock::time_point start = Clock::now();
         result_ = run_tick({}, has_threads ? patience.at_most(hang_time) : patience);

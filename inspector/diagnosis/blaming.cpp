@@ -81,7 +81,10 @@ void add_blame(const Tracks& tracks, Proof& proof, Lab& lab, const CompareOption
                          .peer = unreproduced_state(tracks, *good.replay, frame),
                          .time_limit = proof.good.time_limit,
                          .progress = options.progress};
-    if (bad) question.bad = side_of(tracks, *bad, proof.tick, is_repeatable);
+    if (bad) {
+        question.bad = side_of(tracks, *bad, proof.tick, is_repeatable);
+        question.good.races = question.bad->races = proof.mechanism == Mechanism::thread_dependent;
+    }
     if (comparison.fields_frame == frame) {
         for (const FieldFinding& field : comparison.fields) question.fields.push_back(field.diff.path);
     }

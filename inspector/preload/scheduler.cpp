@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <span>
+#include <utility>
 
 namespace forkpoint::preload {
 namespace {
@@ -61,14 +62,11 @@ std::uint64_t sequence = 0;
 std::uint64_t choices = 0;
 Nanoseconds scheduler_time = 0;
 pthread_key_t exit_key;
+pid_t own_process = 0;
+bool has_lost_threads = false;
 
 thread_local Thread* own_thread = nullptr;
 thread_local bool holds_lock = false;
-
-void lock_scheduler() {
-    holds_lock = true;
-    scheduler_lock.lock();
-}
 
 void unlock_scheduler() {
     scheduler_lock.unlock();
@@ -143,6 +141,25 @@ std::uint64_t rank_in_order(const Thread& thread) {
     return order == threads_last ? UINT64_MAX - thread.number : choose() | 1;
 }
 
+/// A copy of the process has only the thread that made it. A tracer makes its copies without a word to the C library.
+void notice_fork() {
+    const pid_t before = std::exchange(own_process, getpid());
+    if (before == 0 || before == own_process) return;
+    for (Thread& thread : all_threads()) {
+        if (&thread == own_thread || thread.state == State::unused) continue;
+        thread.state = State::unused;
+        has_lost_threads = true;
+    }
+    if (own_thread) own_thread->id = own_process;
+    turn = own_thread;
+}
+
+void lock_scheduler() {
+    holds_lock = true;
+    scheduler_lock.lock();
+    notice_fork();
+}
+
 void give_turn_to(Thread* next) {
     turn = next;
     steps_at_turn = ++steps;
@@ -187,12 +204,7 @@ class Watch {
 public:
     Watch(Thread& self, bool may_retry) : self_(self), may_retry_(may_retry) {}
 
-    /// A tracer slows the game down, and pays for every wake.
-    static Nanoseconds period() {
-        static std::atomic<Nanoseconds> known;
-        if (known == 0) known = std::getenv("FORKPOINT_TRACED") ? 20 * millisecond : 2 * millisecond;
-        return known;
-    }
+    static constexpr Nanoseconds period = 2 * millisecond;
 
     void look() {
         Thread* holder = turn;
@@ -204,7 +216,7 @@ public:
             time_seen_ = processor_time_of(*holder);
             return;
         }
-        const bool spins = processor_time_of(*holder) - time_seen_ > 50 * period();
+        const bool spins = processor_time_of(*holder) - time_seen_ > 50 * period;
         if (!spins && !is_asleep(*holder)) return;
         holder->lapses += spins ? lapse_of_spinning : lapse_of_sleeping;
         give_turn();
@@ -213,7 +225,7 @@ public:
 private:
     void pass_real_time() {
         if (self_.deadline != forever) {
-            self_.deadline -= period();
+            self_.deadline -= period;
             end_expired_waits();
         } else if (may_retry_ && ++idle_polls_ >= polls_before_retry) {
             make_ready(self_);
@@ -234,9 +246,13 @@ void park(Thread& self, bool may_retry = false) {
     Watch watch(self, may_retry);
     while (self.state != State::running) {
         self.gate = 0;
+        // A wait with no end shows a tracer that its copy cannot go on.
+        const auto is_other = [&](const Thread& thread) { return &thread != &self && thread.state != State::unused; };
+        const bool is_hopeless =
+            has_lost_threads && self.deadline == forever && std::ranges::none_of(all_threads(), is_other);
         unlock_scheduler();
-        const timespec patience{0, Watch::period()};
-        FORKPOINT_NEXT(syscall)(SYS_futex, &self.gate, FUTEX_WAIT_PRIVATE, 0, &patience);
+        const timespec patience{0, Watch::period};
+        FORKPOINT_NEXT(syscall)(SYS_futex, &self.gate, FUTEX_WAIT_PRIVATE, 0, is_hopeless ? nullptr : &patience);
         lock_scheduler();
         if (self.state != State::running) watch.look();
     }
@@ -340,11 +356,9 @@ bool has_threads() {
 
 void keep_scheduler_across_forks() {
     pthread_atfork(lock_scheduler, unlock_scheduler, [] {
-        for (Thread& thread : all_threads()) {
-            if (&thread != own_thread) thread.state = State::unused;
-        }
+        notice_fork();
+        has_lost_threads = false;
         if (own_thread) become(*own_thread);
-        turn = own_thread;
         unlock_scheduler();
     });
 }
