@@ -83,7 +83,7 @@ public:
     ShakyGame(forkpoint::Hooks<Camp, std::uint8_t>& hooks, const forkpoint::Setup& setup, Luck luck)
         : hooks_(hooks), rules_(setup.options), luck_(luck), odd_(has("long") ? odd_tick_of_long_match : odd_tick) {
         if (has("late-join") || has("sound-threads")) worker_.emplace();
-        make_nodes();
+        make_nodes(true);
     }
 
     void save(forkpoint::Frame slot) { hooks_.save(slot, slots_[slot] = camp); }
@@ -92,7 +92,7 @@ public:
         if (has("load-litters")) leave_on_heap(9);
         if (has("by-address")) {
             for (auto& node : nodes_) node.reset();
-            make_nodes();
+            make_nodes(false);
         }
         hooks_.load(slot);
     }
@@ -119,8 +119,9 @@ private:
     using Node = std::array<char, 900>;
 
     bool has(const char* rule) const { return rules_.contains(rule); }
-    void make_nodes() {
+    void make_nodes(bool ascend_in_a_peer) {
         for (auto& node : nodes_) node = std::make_unique<Node>();
+        if (luck_ != Luck::as_it_comes && (nodes_[0] < nodes_[1]) != ascend_in_a_peer) nodes_[0].swap(nodes_[1]);
     }
 
     std::uint32_t from_heap(forkpoint::Frame tick, bool unlucky) {
