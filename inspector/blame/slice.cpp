@@ -1,6 +1,7 @@
 #include "inspector/blame/slice.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "inspector/blame/flow.hpp"
 #include "inspector/blame/lockstep.hpp"
@@ -8,6 +9,9 @@
 
 namespace forkpoint::blame {
 namespace {
+
+/// Each search may go through the whole trace.
+constexpr int most_makers_sought = 32;
 
 enum Run : std::uint8_t { good_run, bad_run };
 
@@ -53,14 +57,16 @@ public:
         for (auto stretch = stretches.rbegin(); stretch != stretches.rend(); ++stretch) {
             patience.check();
             const std::array<Moment, 2> last{stretch->good + stretch->length - 1, stretch->bad + stretch->length - 1};
-            bool chose = undo_apart(good_run, last[good_run], ends[good_run]);
-            chose = undo_apart(bad_run, last[bad_run], ends[bad_run]) || chose;
+            std::vector<Want> stored;
+            bool chose = undo_apart(good_run, last[good_run], ends[good_run], stored);
+            chose = undo_apart(bad_run, last[bad_run], ends[bad_run], stored) || chose;
+            if (likeness_.is_guess) mark_makers(stored, last[bad_run], ends[bad_run]);
             for (Moment back = 0; back < stretch->length; ++back) {
                 const std::array<Moment, 2> at{last[good_run] - back, last[bad_run] - back};
                 if (at[bad_run] < copy_begins_) {
                     for (const Want& wanted : std::exchange(before_copy_, {})) want(wanted);
                 }
-                undo(at, std::exchange(chose, false));
+                undo(at, std::exchange(chose, false) || makers_.contains(at[bad_run]));
                 if (at[good_run] > 0 && at[bad_run] > 0) pass_over_copy({at[good_run] - 1, at[bad_run] - 1});
             }
             ends = {stretch->good, stretch->bad};
@@ -132,9 +138,8 @@ private:
     }
 
     /// For what one run did alone after a branch. Returns whether any of that matters.
-    bool undo_apart(Run run, Moment branch, Moment end) {
+    bool undo_apart(Run run, Moment branch, Moment end, std::vector<Want>& taken) {
         bool matters = false;
-        std::vector<Want> taken;
         for (Moment moment = end; moment-- > branch + 1;) {
             const Instruction& instruction = trace(run).at(moment);
             const bool is_deeper = trace(run).depth(moment) > trace(run).depth(branch);
@@ -146,12 +151,24 @@ private:
         return matters || !taken.empty();
     }
 
-    void undo(std::array<Moment, 2> at, bool chose_a_way) {
+    /// Runs with other histories go apart for harmless reasons, as where only one has to grow a vector. What is stored
+    /// on the way may have been made before the branch.
+    void mark_makers(std::span<const Want> stored, Moment branch, Moment end) {
+        for (const Want& wanted : stored) {
+            if (++makers_sought_ > most_makers_sought) return;
+            std::optional<Arrival> arrival = arrival_of(trace(bad_run), wanted.address[bad_run], 0, end);
+            while (arrival && arrival->source && arrival->origin > branch)
+                arrival = arrival_of(trace(bad_run), *arrival->source, 0, arrival->origin);
+            if (arrival) makers_.insert(arrival->origin);
+        }
+    }
+
+    void undo(std::array<Moment, 2> at, bool matters) {
         const Instruction& instruction = trace(bad_run).at(at[bad_run]);
         const bool leaves_allocator = instruction.flow == Flow::leave && is_allocating(bad_run, at[bad_run]);
         if (leaves_allocator && likeness_.same_object) note_address(registers_.take({0, 0xFF}));
         Need result = registers_.take(instruction);
-        if (chose_a_way) result.bytes = ~std::uint64_t{0};
+        if (matters) result.bytes = ~std::uint64_t{0};
         if (const Access* store = instruction.store()) undo_store(at, instruction, *store, result);
         if (!result) return;
         const Need read = registers_.pass_back(instruction, result, at[bad_run]);
@@ -231,6 +248,9 @@ private:
     /// Wanted as they were when the copy that the walk is in began.
     std::vector<Want> before_copy_;
     Moment copy_begins_ = 0;
+    /// Instructions of the bad run whose results matter.
+    std::set<Moment> makers_;
+    int makers_sought_ = 0;
     std::map<Moment, Spring> springs_;
 };
 

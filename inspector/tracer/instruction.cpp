@@ -86,8 +86,12 @@ void add_memory(Instruction& result, const ZydisDecodedInstruction& decoded, con
     access.reads = (operand.actions & ZYDIS_OPERAND_ACTION_MASK_READ) != 0;
     access.writes = (operand.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) != 0;
     if (is_hidden && access.writes && access.base == stack_pointer) access.displacement = -std::int64_t{access.size};
-    const bool is_masked = name.find("maskmov") != std::string_view::npos ||
-                           (decoded.avx.mask.reg != ZYDIS_REGISTER_NONE && decoded.avx.mask.reg != ZYDIS_REGISTER_K0);
+    const bool has_mask = decoded.avx.mask.reg != ZYDIS_REGISTER_NONE && decoded.avx.mask.reg != ZYDIS_REGISTER_K0;
+    const bool is_masked = has_mask || name.find("maskmov") != std::string_view::npos;
+    if (has_mask && access.writes) {
+        result.masked_bytes = static_cast<std::uint8_t>(operand.element_size / 8);
+        result.mask = static_cast<std::uint8_t>(ZydisRegisterGetId(decoded.avx.mask.reg));
+    }
     // What a masked store leaves alone stays as it was.
     if (is_masked) access.reads = true;
     access.has_values = !is_masked && !result.repeats && access.size != 0 && access.size <= widest_value;
@@ -191,7 +195,7 @@ std::optional<Instruction> decode_instruction(Address pc, ByteView bytes) {
         if (operand.type == ZYDIS_OPERAND_TYPE_REGISTER && (!is_string || number_of(operand.reg.value) == 0))
             add_register(result, decoded, operand, name);
     }
-    if (result.repeats) ++result.words;
+    if (result.repeats || result.masked_bytes != 0) ++result.words;
     if (const ZydisAccessedFlags* flags = decoded.cpu_flags; flags && !name.starts_with("movs")) {
         const std::uint64_t changed = flags->modified | flags->set_0 | flags->set_1 | flags->undefined;
         if (flags->tested != 0) result.reads.push_back({flags_register, flags->tested});

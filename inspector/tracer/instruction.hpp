@@ -74,6 +74,9 @@ struct Instruction {
     bool is_atomic = false;
     /// Its accesses are repeated as often as its last word in a trace says.
     bool repeats = false;
+    /// Not 0 if it stores only the elements of this size that a mask register picks. Its last word is then the mask.
+    std::uint8_t masked_bytes = 0;
+    std::uint8_t mask = 0;
     std::uint32_t words = 0;
 
     Address next() const { return pc + code.size(); }

@@ -3,6 +3,8 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
+#include <algorithm>
+#include <bit>
 #include <csignal>
 
 #include "inspector/tracer/system_calls.hpp"
@@ -96,7 +98,12 @@ void list_events(Trace& trace, const std::vector<std::vector<std::uint32_t>>& bl
 Span Trace::span(Moment moment, const Access& access) const {
     const std::uint64_t* own = &words[events[moment].word];
     const Instruction& instruction = at(moment);
-    return {own[access.word], own[access.word] + access.size * (instruction.repeats ? own[instruction.words - 1] : 1)};
+    const std::uint64_t last = own[instruction.words - 1];
+    std::uint64_t size = access.size * (instruction.repeats ? last : 1);
+    // A short memset is one masked store, whose full width would cover the blocks that lie after it.
+    if (instruction.masked_bytes != 0)
+        size = std::min<std::uint64_t>(size, std::bit_width(last) * instruction.masked_bytes);
+    return {own[access.word], own[access.word] + size};
 }
 
 ByteView Trace::loaded(Moment moment, const Access& access) const {

@@ -177,10 +177,10 @@ void Translator::emit_log(const Instruction& instruction, bool before) {
             log_value(access, access.written_word());
         }
     }
-    if (instruction.repeats) {
-        out_.restore(Reg::rdx, slot(Reg::rcx));
+    if (instruction.repeats) out_.restore(Reg::rdx, slot(Reg::rcx));
+    if (instruction.masked_bytes != 0) out_.bytes({0xC4, 0xE1, 0xFB, 0x93, 0xD0 | instruction.mask});  // kmovq rdx, k
+    if (instruction.repeats || instruction.masked_bytes != 0)
         out_.store(Reg::rcx, 8 * (instruction.words - 1), Reg::rdx);
-    }
     if (!before || !logs_after) {
         out_.add(Reg::rcx, Reg::rcx, 8 * instruction.words);
         out_.save(log_slot(), Reg::rcx);
