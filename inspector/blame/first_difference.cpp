@@ -91,9 +91,16 @@ std::vector<Spring> proven_springs(const Case& question, const Specimen& good, c
     const auto cannot_mend = [&](const Spring& spring) {
         return spring.patches.empty() || !bad.mapping_at(spring.patches.front().address);
     };
+    const auto is_heap_pointer = [&](const Spring& spring) {
+        const Address word = spring.patches.front().address / 8 * 8;
+        return points_to_heap(bad, bad.memory().word(word)) ||
+               (good.mapping_at(word) && points_to_heap(good, good.memory().word(word)));
+    };
     std::erase_if(springs, cannot_mend);
     for (int round = 0; round < most_mending_rounds && !springs.empty(); ++round) {
         const std::optional<Shown> result = bad.attempt(patches_of(springs), patience);
+        // A pointer means nothing on the other run's heap, and is the usual reason for a crash.
+        if (!result && std::erase_if(springs, is_heap_pointer) != 0) continue;
         if (!result) break;
         if (agree(question, *result, good.result())) return minimal_set<Spring>(springs, suffices);
         std::vector<Spring> more = springs_between(question, good.own_trace(patience),

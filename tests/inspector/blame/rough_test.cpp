@@ -109,6 +109,13 @@ TEST_F(RoughGame, RawBytesAreTracedToo) {
     expect_the_wage_proven();
 }
 
+TEST_F(RoughGame, TheSeedOfRandIsFoundPastAHarmlessBranchAndAShortMemset) {
+    diagnose(diff_of("lottery"));
+    EXPECT_EQ(verdict.at("location").at("line"), line_of("rand() % 1000"));
+    EXPECT_THAT(finding("blame-library-state"), testing::HasSubstr("data of libc.so.6 itself"));
+    EXPECT_TRUE(verdict.at("variables").empty()) << verdict;
+}
+
 TEST_F(RoughGame, ACopyOfTheWorldIsFollowedToTheWorld) {
     EXPECT_THAT(writes_to("gold", "staging"), testing::ElementsAre(line_of("world.gold += wage")));
 }

@@ -9,6 +9,7 @@
 enum { FRAMES = 30, PAYDAY = 20 };
 
 typedef struct World {
+    char banner[8];
     uint32_t frame;
     uint32_t gold;
     uint32_t best;
@@ -65,8 +66,26 @@ static void misbehave(void) {
     waitpid(helper, NULL, 0);
 }
 
+/* Only a run that has not been here before has to make room, so the runs store the prize on different paths. */
+__attribute__((noinline)) static void book_prize(uint32_t prize) {
+    static uint32_t* volatile ledger;
+    static uint32_t* volatile next;
+    if (next) {
+        *next++ = prize;
+        *(volatile uint32_t*)&world.gold = prize;
+        return;
+    }
+    *(volatile uint32_t*)&world.gold = prize;
+    if (ledger) abort();
+    next = ledger = calloc(FRAMES, sizeof prize);
+}
+
 static void run_tick(void) {
-    if (world.frame >= PAYDAY) {
+    if (world.frame >= PAYDAY && has_habit("lottery")) {
+        book_prize((uint32_t)rand() % 1000);
+        /* With AVX-512 this is one masked store, as wide as the whole world. */
+        memset(world.banner, 0, strlen(habit));
+    } else if (world.frame >= PAYDAY) {
         if (is_traced) misbehave();
         world.gold += wage;
         wage = 2 * world.frame;
