@@ -55,7 +55,7 @@ Elements in_deque(Address object, std::uint64_t element_size, const Memory& memo
 }
 
 std::string count_text(std::uint64_t count) {
-    return count == 0 ? "empty" : fmt::format("{} element{}", count, count == 1 ? "" : "s");
+    return fmt::format("{} element{}", count, count == 1 ? "" : "s");
 }
 
 }  // namespace
@@ -107,7 +107,7 @@ std::string value_text(const DataType& type, Address object, const Memory& memor
     if (type.is_number() && type.size != 0) return number_text(type, memory.number(object, type.size).value_or(0));
     if (type.points()) return memory.word(object) == 0 ? "null" : "an object";
     if (const DataType* held = type.is_optional ? type.target() : nullptr)
-        return memory.number(object + held->size, 1) == 0U ? "empty" : value_text(*held, object, memory);
+        return memory.number(object + held->size, 1) == 0U ? "no value" : value_text(*held, object, memory);
     if (type.is_plain) {
         const Bytes bytes = memory.bytes(object, std::min<std::size_t>(type.size, longest_value_shown));
         return detail::hex_text(bytes) + (type.size > bytes.size() ? "..." : "");

@@ -141,10 +141,9 @@ void find_reads_that_matter(const Case& question, const Specimen& bad, std::vect
                 return spring.patches.front().address - patch.address < patch.bytes.size();
             });
         });
-        if (graft == grafts.end() ||
-            !(graft->variable.read_at = place_of(bad, trace, spring, graft->variable.declared)))
-            continue;
-        std::iter_swap(unread++, graft);
+        if (graft == grafts.end()) continue;
+        graft->variable.read_at = place_of(bad, trace, spring, graft->variable.declared);
+        if (graft->variable.read_at) std::iter_swap(unread++, graft);
     }
 }
 

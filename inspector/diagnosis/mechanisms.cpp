@@ -269,7 +269,7 @@ bool can_vary_surroundings(Inquiry& inquiry, const Trial& trial) {
         inquiry.note("mechanisms-not-varied",
                      fmt::format("Memory, addresses, clocks, threads and the floating-point mode could not be varied "
                                  "from outside {}, as {}. So no mechanism is named.",
-                                 command_text(run.command), preload_obstacles()));
+                                 command_text(trial.run.command), preload_obstacles()));
     }
     return known->second;
 }

@@ -65,7 +65,8 @@ std::string tell_of_transplant(const Variables& proven, const Contrast& runs, co
                                    : fmt::format("both runs give the same state {}", runs.tick + 1);
     if (proven.size() > 1) return fmt::format("With the values that they have {}, {}.", runs.good, effect);
     const Variable& variable = *proven.front();
-    const bool is_repeated = has_values_to_tell(variable) && variable.values[0].size() <= longest_value_repeated;
+    const bool is_repeated = has_values_to_tell(variable) && variable.values[0].size() <= longest_value_repeated &&
+                             variable.values[0].find(' ') == std::string::npos;
     const Cause cause = comparison.verdict.cause;
     const bool was_lost = cause == Cause::snapshot_incomplete || cause == Cause::unsafe_query;
     return fmt::format("With {} {}, {}.", is_repeated ? variable.values[0] : "the first",

@@ -62,7 +62,8 @@ bool run_to(Tracee& game, const Probes& probes, formats::Probe kind, const Patie
         std::optional<Stop> stop;
         wait_until(
             [&] {
-                if ((stop = game.poll()) || Clock::now() < next_look) return stop.has_value();
+                stop = game.poll();
+                if (stop || Clock::now() < next_look) return stop.has_value();
                 next_look = Clock::now() + std::chrono::milliseconds(20);
                 times_alone = waits_alone(game.main()) ? times_alone + 1 : 0;
                 if (times_alone == 3) throw formats::Error(Code::io, "the game waits for a thread that it lacks");

@@ -139,7 +139,7 @@ TEST(Mechanism, ARunWithoutTheLibraryIsNoEvidence) {
     const Diagnosis result = match.diagnosed(games);
     EXPECT_EQ(result.verdict.cause, Cause::nondeterministic);
     EXPECT_EQ(result.verdict.mechanism, Mechanism::none);
-    EXPECT_NE(finding_of(result, "mechanisms-not-varied"), "");
+    EXPECT_TRUE(mentions(finding_of(result, "mechanisms-not-varied"), "from outside env -u LD_PRELOAD"));
     for (const LoggedRun& each : result.log) EXPECT_FALSE(each.run.variation.is_preloaded());
 }
 
