@@ -91,7 +91,11 @@ TEST(Advice, AGameThatWasNotRunIsSaidNotToHaveBeen) {
 TEST(Advice, CheckpointsThatARebuiltGameAddsNarrowDownTheLine) {
     const ToyMatch match({"seat"});
     Tracks both = match.tracks;
-    ASSERT_TRUE(mentions(all_said(diagnose(both, toy_game())), "More trace() checkpoints"));
+    const Comparison before = diagnose(both, toy_game());
+    ASSERT_TRUE(before.guilty_tick && !before.guilty_tick->parting);
+    // A build of the game with debug information gives a line without them.
+    const bool has_line = before.verdict.location && before.verdict.location->line != 0;
+    EXPECT_NE(static_cast<bool>(mentions(all_said(before), "More trace() checkpoints")), has_line);
     for (Tracks tracks : {match.tracks, Tracks{match.tracks[1]}}) {
         const Comparison result = diagnose(tracks, toy_game({"more-checkpoints"}));
         SCOPED_TRACE(all_said(result));

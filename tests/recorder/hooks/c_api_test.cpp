@@ -262,7 +262,8 @@ protected:
 
 TEST_F(PlainC, IsDiagnosedAsAnIncompleteSnapshot) {
     ASSERT_EQ(play({}).exit_code, 0);
-    const test::Output diff = tool({"diff", file(0).string(), file(1).string(), "--json"});
+    const test::Output diff =
+        tool({"diff", file(0).string(), file(1).string(), "--json", "--source", FORKPOINT_SOURCE_DIR});
     ASSERT_EQ(diff.exit_code, 1) << diff.out << diff.err;
     const auto report = nlohmann::json::parse(diff.out);
     EXPECT_EQ(report.at("verdict").at("cause"), "snapshot-incomplete") << diff.out;
