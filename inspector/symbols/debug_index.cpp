@@ -105,7 +105,23 @@ DebugIndex::DebugIndex(Dwarf* dwarf) {
     std::uint8_t kind = 0;
     while (dwarf_get_units(dwarf, unit, &unit, nullptr, &kind, &die, &split) == 0) {
         scan(kind == DW_UT_skeleton && split.addr ? split : die, die, nullptr, 0);
+        add_code(units_, die, die);
     }
+}
+
+void DebugIndex::add_code(CodeMap& map, Dwarf_Die die, Dwarf_Die unit) {
+    Dwarf_Addr base = 0;
+    Dwarf_Addr begin = 0;
+    Dwarf_Addr end = 0;
+    for (std::ptrdiff_t next = 0; (next = dwarf_ranges(&die, next, &base, &begin, &end)) > 0;) {
+        // The linker leaves functions that it dropped at 0.
+        if (begin > 1) map.try_emplace(begin, Code{end, die, unit});
+    }
+}
+
+const DebugIndex::Code* DebugIndex::code_at(const CodeMap& map, Address address) {
+    const auto after = map.upper_bound(address);
+    return after == map.begin() || std::prev(after)->second.end <= address ? nullptr : &std::prev(after)->second;
 }
 
 void DebugIndex::scan(Dwarf_Die parent, Dwarf_Die unit, const Scope* scope, int depth) {
@@ -121,14 +137,7 @@ void DebugIndex::scan(Dwarf_Die parent, Dwarf_Die unit, const Scope* scope, int 
         const bool is_declaration = dwarf_hasattr(&die, DW_AT_declaration) != 0;
         if (is_declaration && tag == DW_TAG_subprogram) continue;
         if (is_class_tag(tag) && !is_declaration) classes_.emplace(bare_name(die), die);
-        Dwarf_Addr base = 0;
-        Dwarf_Addr begin = 0;
-        Dwarf_Addr end = 0;
-        for (std::ptrdiff_t next = 0; tag == DW_TAG_subprogram;) {
-            if (next = dwarf_ranges(&die, next, &base, &begin, &end); next <= 0) break;
-            // The linker leaves functions that it dropped at 0.
-            if (begin > 1) functions_.try_emplace(begin, Function{end, die, unit});
-        }
+        if (tag == DW_TAG_subprogram) add_code(functions_, die, unit);
         Scope& inner = scopes_[die.addr] = {die, nullptr, scope};
         scan(die, unit, &inner, depth + 1);
         inner.end = last_seen_;
@@ -173,13 +182,8 @@ std::optional<Dwarf_Die> DebugIndex::class_named(const std::string& name) const 
     return found == last ? std::nullopt : std::optional(found->second);
 }
 
-const DebugIndex::Function* DebugIndex::function_at(Address address) const {
-    const auto after = functions_.upper_bound(address);
-    return after == functions_.begin() || std::prev(after)->second.end <= address ? nullptr : &std::prev(after)->second;
-}
-
 std::vector<Dwarf_Die> DebugIndex::scopes_at(Address address) const {
-    const Function* function = function_at(address);
+    const Code* function = code_at(functions_, address);
     if (!function) return {};
     std::vector<Dwarf_Die> scopes{function->die};
     while (const std::optional<Dwarf_Die> inner = inner_scope(scopes.back(), address)) scopes.push_back(*inner);
@@ -187,13 +191,15 @@ std::vector<Dwarf_Die> DebugIndex::scopes_at(Address address) const {
 }
 
 std::vector<Location> DebugIndex::lines_at(Address address) const {
-    const Function* function = function_at(address);
-    if (!function) return {};
-    Dwarf_Die unit = function->unit;
+    const Code* function = code_at(functions_, address);
+    const Code* code = function ? function : code_at(units_, address);
+    if (!code) return {};
+    Dwarf_Die unit = code->unit;
     Dwarf_Line* row = dwarf_getsrc_die(&unit, address);
     int line = 0;
     if (!row || dwarf_lineno(row, &line) != 0) return {};
     Location place{full_path(unit, dwarf_linesrc(row, nullptr, nullptr)), static_cast<std::uint32_t>(line)};
+    if (!function) return line == 0 ? std::vector<Location>() : std::vector{place};
     std::vector<Location> lines;
     std::vector<Dwarf_Die> scopes = scopes_at(address);
     for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope) {

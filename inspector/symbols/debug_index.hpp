@@ -19,6 +19,7 @@ public:
     /// The function at an address, then its blocks and inlined calls from the outside in.
     std::vector<Dwarf_Die> scopes_at(Address address) const;
     /// The line of an address and of each inlined call that leads to it, innermost first. Empty if it has none.
+    /// Bare line tables leave out most functions, whose lines then have no function's name.
     std::vector<Location> lines_at(Address address) const;
     /// With its namespaces and classes. What lies in a function has its bare name, unless `through_functions`.
     std::string qualified_name(Dwarf_Die die, bool through_functions = false) const;
@@ -35,18 +36,22 @@ private:
         const void* end = nullptr;
         const Scope* parent = nullptr;
     };
-    struct Function {
+    /// Code of a function or of a whole unit.
+    struct Code {
         Address end = 0;
         Dwarf_Die die;
         Dwarf_Die unit;
     };
+    using CodeMap = std::map<Address, Code>;
 
+    static void add_code(CodeMap& map, Dwarf_Die die, Dwarf_Die unit);
+    static const Code* code_at(const CodeMap& map, Address address);
     void scan(Dwarf_Die parent, Dwarf_Die unit, const Scope* scope, int depth);
     const Scope* scope_of(Dwarf_Die die) const;
-    const Function* function_at(Address address) const;
 
     std::map<const void*, Scope> scopes_;
-    std::map<Address, Function> functions_;
+    CodeMap functions_;
+    CodeMap units_;
     std::multimap<std::string_view, Dwarf_Die> classes_;
     std::vector<Dwarf_Die> variables_;
     const void* last_seen_ = nullptr;

@@ -17,6 +17,10 @@ bool is_system_path(std::string_view path) {
            path.find("/include/c++/") != std::string_view::npos;
 }
 
+bool is_forkpoint_header(std::string_view path) {
+    return path.find("/include/forkpoint/") != std::string_view::npos;
+}
+
 bool is_forkpoint_name(std::string_view name) {
     return starts_with_any(name, {"forkpoint::", "forkpoint_"});
 }

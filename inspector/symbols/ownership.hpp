@@ -8,6 +8,8 @@ namespace forkpoint::blame {
 
 /// Of a source file or a shared library.
 bool is_system_path(std::string_view path);
+/// Of a source file: one of those that a game includes.
+bool is_forkpoint_header(std::string_view path);
 /// Of a qualified name.
 bool is_forkpoint_name(std::string_view name);
 bool is_standard_name(std::string_view name);

@@ -24,21 +24,45 @@ std::string demangled(std::string_view symbol) {
     return name;
 }
 
-bool is_own_frame(const Module& module, const Location& frame) {
-    if (!module.is_own || is_forkpoint_name(frame.function) || is_standard_name(frame.function)) return false;
-    return frame.file.empty() ? !is_library_symbol(module.symbol_at(module.bias + frame.offset))
-                              : !is_system_path(frame.file);
+bool is_library_file(std::string_view path) {
+    return is_system_path(path) || is_forkpoint_header(path);
+}
+
+/// The function at an address, after those that are inlined into it there.
+std::vector<Location> frames_at(const Module& module, Address pc) {
+    std::vector<Location> frames = module.index() ? module.index()->lines_at(pc - module.bias) : decltype(frames)();
+    if (frames.empty()) frames.emplace_back();
+    const std::string_view symbol = module.symbol_at(pc);
+    const bool is_library = is_library_symbol(symbol);
+    // Bare line tables have no namespaces, so only the symbol tells a library's function from the game's.
+    Location& outermost = frames.back();
+    const bool lost_namespace =
+        is_library && symbol.starts_with("_Z") && outermost.function.find("::") == std::string::npos;
+    if (outermost.function.empty() || lost_namespace) outermost.function = demangled(symbol);
+    // The game's code is inlined into a library's headers, but not into the library's own sources.
+    const bool is_all_library = lost_namespace && !outermost.file.empty() && !is_library_file(outermost.file);
+    for (Location& frame : frames) {
+        frame.module = std::filesystem::path(module.path).filename();
+        frame.offset = pc - module.bias;
+        frame.foreign = !module.is_own || is_all_library || is_forkpoint_name(frame.function) ||
+                        is_standard_name(frame.function) ||
+                        (frame.file.empty() ? is_library : is_library_file(frame.file));
+    }
+    return frames;
 }
 
 }  // namespace
 
 std::optional<Location> own_location(std::vector<Location> frames, analysis::How how) {
     for (Location& frame : frames) frame.how = how;
-    // A line in the game's source tells more than an offset into a library that it links.
-    auto own = std::ranges::find_if(frames, [](const Location& frame) { return !frame.foreign && frame.line != 0; });
-    if (own == frames.end()) own = std::ranges::find(frames, false, &Location::foreign);
-    if (own == frames.end()) return {};
-    Location location = *own;
+    const auto innermost = std::ranges::find(frames, false, &Location::foreign);
+    if (innermost == frames.end()) return {};
+    // A line in the game's source tells more than an offset into a library that it links. Beyond the call from
+    // Forkpoint there is only the code that started the replay.
+    const auto caller = std::ranges::find_if(innermost, frames.end(), is_forkpoint_name, &Location::function);
+    const auto with_line =
+        std::find_if(innermost, caller, [](const Location& frame) { return !frame.foreign && frame.line != 0; });
+    Location location = with_line == caller ? *innermost : *with_line;
     location.stack = std::move(frames);
     return location;
 }
@@ -67,15 +91,7 @@ std::vector<Location> Program::frames_of(std::span<const Address> stack) const {
     for (const Address pc : stack) {
         const Module* module = modules_.at(pc);
         if (!module) continue;
-        std::vector<Location> lines =
-            module->index() ? module->index()->lines_at(pc - module->bias) : decltype(lines)();
-        if (lines.empty()) lines.push_back({.function = demangled(module->symbol_at(pc))});
-        for (Location& line : lines) {
-            line.module = std::filesystem::path(module->path).filename();
-            line.offset = pc - module->bias;
-            line.foreign = !is_own_frame(*module, line);
-            frames.push_back(std::move(line));
-        }
+        std::ranges::move(frames_at(*module, pc), std::back_inserter(frames));
         if (frames.back().function == "main") break;
     }
     return frames;

@@ -104,7 +104,10 @@ TEST(Advice, CheckpointsThatARebuiltGameAddsNarrowDownTheLine) {
         const auto& parting = result.guilty_tick->rows[*result.guilty_tick->parting].sides;
         ASSERT_TRUE(parting[0] && parting[1]);
         EXPECT_EQ(parting[0]->name, "scored");
-        EXPECT_EQ(*result.verdict.location, analysis::location_of(*parting[0]->site));
+        // The write is on the line before the checkpoint.
+        const Location checkpoint = analysis::location_of(*parting[0]->site);
+        EXPECT_TRUE(checkpoint.file.ends_with("rules.hpp") && result.verdict.location->file.ends_with("rules.hpp"));
+        EXPECT_EQ(result.verdict.location->line, checkpoint.line - (has_line ? 1 : 0));
         EXPECT_FALSE(mentions(all_said(result), "More trace() checkpoints"));
     }
 }

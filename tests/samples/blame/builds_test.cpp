@@ -64,6 +64,16 @@ TEST(BlameGallery, GccAndClangBothServe) {
     expect_full_marks(bug_named("convoy", "left-out"), program("convoy-other"));
 }
 
+TEST(BlameGallery, BareLineTablesGiveTheLine) {
+    for (const char* name : {"global", "local-seat"}) {
+        const Bug& bug = bug_named("harvest", name);
+        const std::unique_ptr<Match> match = desynced_match(bug, {program("harvest-other-g1")});
+        const Score score = judge(*match, match->diagnose());
+        EXPECT_TRUE(score.cause) << match->recipe();
+        EXPECT_EQ(score.line, Line::right) << score.place;
+    }
+}
+
 TEST(BlameGallery, TheGameMayBeAWrapperScript) {
     const Scratch folder;
     // One becomes the game, and the other stays as its parent.
