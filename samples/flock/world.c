@@ -14,7 +14,10 @@ static const forkpoint_field unit_fields[] = {
 
 const forkpoint_field world_fields[] = {{FORKPOINT_ARRAY(World, units, FORKPOINT_STRUCT), .fields = unit_fields}, {0}};
 
+static uint32_t gusts;
+
 void start_world(World* world) {
+    gusts = 0;
     for (uint32_t i = 0; i < UNITS; ++i) {
         world->units[i] = (Unit){.id = i, .x = (float)(37 * i % 1000), .y = (float)(91 * i % 1000), .hp = 1000};
     }
@@ -35,6 +38,5 @@ void advance_world(World* world, uint32_t tick, const uint8_t inputs[PLAYERS]) {
 }
 
 void blow_gust(World* world) {
-    static uint32_t gusts;
     world->units[gusts++ % UNITS].vx += 1;
 }
