@@ -28,14 +28,14 @@ void measure_flock(const std::filesystem::path& folder) {
     const std::string tool = test::program("forkpoint");
     const std::string game = test::program("flock");
     const std::string a = folder / "A.fprec";
-    run_timed({game, folder, "216000", "214200"}, folder);
+    const double one_peer = run_timed({game, folder, "216000", "214200"}, folder).seconds / 2;
     const Run straight = run_timed({tool, "replay", a, "--game", game, "--time-limit", "600"}, folder);
     const Run diagnosis =
         run_timed({tool, "diff", a, folder / "B.fprec", "--game", game, "--time-limit", "600"}, folder, 1);
     if (diagnosis.out.find("gusts` (") == std::string::npos) throw std::runtime_error(diagnosis.out);
     row("diagnosis of an hour of the flock", time_text(diagnosis.seconds),
-        fmt::format("one straight replay {}: {:.1f}x", time_text(straight.seconds),
-                    diagnosis.seconds / straight.seconds));
+        fmt::format("one straight replay {}: {:.1f}x; one peer's play {}: {:.1f}x", time_text(straight.seconds),
+                    diagnosis.seconds / straight.seconds, time_text(one_peer), diagnosis.seconds / one_peer));
 }
 
 }  // namespace
