@@ -24,10 +24,6 @@ void append_json(std::string& out, const Json& value) {
 
 }  // namespace
 
-Json range_json(formats::FrameRange range) {
-    return Json::array({range.first, range.last});
-}
-
 Json verbatim(std::string_view json) {
     return Json::binary(std::vector<std::uint8_t>(json.begin(), json.end()));
 }

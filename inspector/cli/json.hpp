@@ -2,28 +2,17 @@
 
 // What the commands' JSON documents have in common.
 
-#include <nlohmann/json.hpp>
-#include <optional>
+#include <string>
+#include <string_view>
 
-#include "formats/recording/track.hpp"
+#include "inspector/report/json_values.hpp"
 
 namespace forkpoint::cli {
 
-using Json = nlohmann::ordered_json;
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-    return value ? Json(*value) : Json();
-}
-
-template <class Items, class Convert>
-Json array_of(const Items& items, Convert convert) {
-    Json array = Json::array();
-    for (const auto& item : items) array.push_back(convert(item));
-    return array;
-}
-
-Json range_json(formats::FrameRange range);
+using analysis::report::array_of;
+using analysis::report::Json;
+using analysis::report::or_null;
+using analysis::report::range_json;
 
 /// A game's value that is JSON text already. It stays text, because a tree would respell its numbers and take many
 /// times the memory.

@@ -1,31 +1,14 @@
 #include "formats/base/path_text.hpp"
 #include "inspector/model/wording.hpp"
 #include "inspector/report/document.hpp"
+#include "inspector/report/json_values.hpp"
 #include "inspector/report/location_json.hpp"
 
 namespace forkpoint::analysis::report {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-    return value ? Json(*value) : Json();
-}
-
-template <class Items, class Convert>
-Json array_of(const Items& items, Convert convert) {
-    Json array = Json::array();
-    for (const auto& item : items) array.push_back(convert(item));
-    return array;
-}
-
 Json text_or_null(std::string_view text) {
     return text.empty() ? Json() : Json(text);
-}
-
-Json range_json(FrameRange range) {
-    return Json::array({range.first, range.last});
 }
 
 Json site_json(const detail::Site* site) {
