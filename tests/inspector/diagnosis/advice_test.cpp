@@ -104,10 +104,14 @@ TEST(Advice, CheckpointsThatARebuiltGameAddsNarrowDownTheLine) {
         const auto& parting = result.guilty_tick->rows[*result.guilty_tick->parting].sides;
         ASSERT_TRUE(parting[0] && parting[1]);
         EXPECT_EQ(parting[0]->name, "scored");
-        // The write is on the line before the checkpoint.
         const Location checkpoint = analysis::location_of(*parting[0]->site);
         EXPECT_TRUE(checkpoint.file.ends_with("rules.hpp") && result.verdict.location->file.ends_with("rules.hpp"));
-        EXPECT_EQ(result.verdict.location->line, checkpoint.line - (has_line ? 1 : 0));
+        if (has_line) {
+            // The write is on the line before the checkpoint.
+            EXPECT_EQ(result.verdict.location->line, checkpoint.line - 1);
+        } else {
+            EXPECT_EQ(*result.verdict.location, checkpoint);
+        }
         EXPECT_FALSE(mentions(all_said(result), "More trace() checkpoints"));
     }
 }
