@@ -8,7 +8,7 @@ endif()
 option(FORKPOINT_TRACER "Build the tracer, which finds lines and variables (needs libdw and Zydis)" ${can_trace})
 if(FORKPOINT_TRACER)
     find_package(PkgConfig REQUIRED)
-    pkg_check_modules(libdw IMPORTED_TARGET libdw>=0.188)
+    pkg_check_modules(libdw IMPORTED_TARGET libdw>=0.188 libelf)
     find_library(FORKPOINT_ZYDIS Zydis)
     if(NOT libdw_FOUND OR NOT FORKPOINT_ZYDIS)
         message(FATAL_ERROR "The tracer needs libdw 0.188 and Zydis 4, or later: install them (on Debian, libdw-dev and "
@@ -21,5 +21,9 @@ if(FORKPOINT_TRACER)
 else()
     forkpoint_sources(forkpoint_analysis no_tracer)
 endif()
+
+add_library(forkpoint_workflows STATIC)
+forkpoint_sources(forkpoint_workflows staging intake workflows)
+target_link_libraries(forkpoint_workflows PUBLIC forkpoint_analysis PRIVATE forkpoint_process)
 
 forkpoint_subfolders()

@@ -30,22 +30,40 @@ Status RollbackEngine::replay_adopt(Frame frame, ByteView state) {
     return {};
 }
 
-Status RollbackEngine::replay_pass(const Inputs& inputs) {
-    start();
-    Slot& now = ring_.front();
-    now.pass.reset(frame_);
+Status RollbackEngine::log_replayed_inputs(const Inputs& inputs, PassLog& log) const {
+    log.reset(frame_);
     for (const PlayerInput& input : inputs) {
-        const bool ascending = now.pass.inputs.empty() || now.pass.inputs.back().player < input.player;
+        const bool ascending = log.inputs.empty() || log.inputs.back().player < input.player;
         if (!ascending || !valid_input(input.data)) {
             return {Code::damaged,
                     fmt::format("player {}'s input in frame {} does not fit this game", input.player, frame_)};
         }
-        now.pass.add_input(input.player, input.data);
+        log.add_input(input.player, input.data);
     }
+    return {};
+}
+
+Status RollbackEngine::replay_pass(const Inputs& inputs) {
+    start();
+    Slot& now = ring_.front();
+    if (Status fits = log_replayed_inputs(inputs, now.pass); !fits) return fits;
     simulation_.run(now.pass, now.queries);
     audience_.tell([&](Observer& observer) { observer.on_pass(now.pass.view()); });
     ++frame_;
     return {};
+}
+
+Result<bool> RollbackEngine::replay_guess(const Inputs& guess, const Inputs& confirmed) {
+    start();
+    Slot& now = ring_.front();
+    simulation_.save(frame_, now.snapshot);
+    if (Status fits = log_replayed_inputs(confirmed, scratch_log_); !fits) return fits;
+    if (Status ran = replay_pass(guess); !ran) return ran;
+    now.checked = now.pass;
+    if (!first_changed_answer(now, scratch_log_)) return true;
+    simulation_.load(now.snapshot);
+    --frame_;
+    return false;
 }
 
 FrameHead RollbackEngine::replay_state(Bytes& state) {

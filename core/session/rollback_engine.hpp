@@ -62,6 +62,7 @@ public:
     Status replay_load(std::uint32_t slot) override;
     Status replay_adopt(Frame frame, ByteView state) override;
     Status replay_pass(const Inputs& inputs) override;
+    Result<bool> replay_guess(const Inputs& guess, const Inputs& confirmed) override;
     FrameHead replay_state(Bytes& state) override;
 
 private:
@@ -99,6 +100,7 @@ private:
     std::string watch();
     void mark_dirty(Frame tick) { dirty_ = tick < frame_ ? std::min(dirty_, tick) : dirty_; }
     Status unsettled(Frame tick, std::string_view what) const;
+    Status log_replayed_inputs(const Inputs& inputs, PassLog& log) const;
     void sync_test_round();
     void fail_sync_test(SyncFailure failure);
 

@@ -71,6 +71,23 @@ void OutputFile::publish() {
     if (error) throw Error(Code::io, fmt::format("{}: cannot write there: {}", path_text(path_), error.message()));
 }
 
+void write_whole(OutputFile& file, const std::function<void(std::ostream&)>& write) {
+    file.fill([&] {
+        std::ofstream stream(file.temporary(), std::ios::binary);
+        write(stream);
+        stream.close();
+        if (stream) return;
+        const std::string cause = std::generic_category().message(errno);
+        throw Error(Code::io, fmt::format("{}: the file could not be written: {}", path_text(file.temporary()), cause));
+    });
+    file.publish();
+}
+
+void write_whole(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+    OutputFile file(path, {}, true);
+    write_whole(file, write);
+}
+
 void survive_file_size_limit() {
 #ifdef SIGXFSZ
     // Unlike an ignored signal, a handler is not passed on to the games that the tools start.

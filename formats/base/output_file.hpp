@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <iosfwd>
 #include <vector>
 
 namespace forkpoint::formats {
@@ -32,6 +33,11 @@ private:
     std::filesystem::path temporary_;
     bool overwrite_;
 };
+
+/// Fills the file through a stream, and publishes it. Throws Error if not all of it could be written.
+void write_whole(OutputFile& file, const std::function<void(std::ostream&)>& write);
+/// The same for a file that may be replaced.
+void write_whole(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 
 /// Makes a write beyond `ulimit -f` fail like any other, where the system would end the process. This is for the
 /// tools' main(): a library leaves a game's signals alone.

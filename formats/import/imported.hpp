@@ -11,10 +11,10 @@ inline constexpr const char* match_in_log_key = "match_in_log";
 /// Present if the track comes from an export whose ticks have all their events, even those that are not detailed.
 inline constexpr const char* all_events_key = "all_events";
 
-/// Whether a pass that is not detailed still has all its events. The recorder keeps them where it drops the other
-/// records, but a log may have none at all.
+/// Whether a pass that is not detailed still has all its events. The recorder and a replay keep them where they drop
+/// the other records, but a log may have none at all.
 inline bool keeps_all_events(const detail::TrackInfo& info) {
-    return info.origin == detail::Origin::own ||
+    return info.origin == detail::Origin::own || info.origin == detail::Origin::replay ||
            (info.origin == detail::Origin::imported && info.environment.contains(all_events_key));
 }
 

@@ -92,7 +92,7 @@ private:
         const std::optional<ReplayMode> mode = mode_named(text);
         if (!mode) {
             refuse(Code::unsupported,
-                   fmt::format("there is no mode \"{}\"; use straight, guessed, as-played or cold", text));
+                   fmt::format("there is no mode \"{}\"; use straight, guessed, as-played, cold or rechecked", text));
         }
         value = *mode;
     }
@@ -155,6 +155,7 @@ ReplayJob read_replay_job(const std::filesystem::path& file) {
         if (range->size() != 2) members.refuse(Code::invalid_argument, "\"detail\" takes [first, last]");
         job.detail = FrameRange{range->front(), range->back()};
     }
+    members.take_into("states_at", job.states_at);
     members.refuse_the_rest();
     return job;
 }
@@ -166,6 +167,7 @@ void write_replay_job(const std::filesystem::path& file, const ReplayJob& job) {
     for (const std::filesystem::path& lender : job.lenders) json["lenders"].push_back(path_text(lender));
     if (job.detail) json["detail"] = {job.detail->first, job.detail->last};
     // Only those that are set, since a game refuses a member that came after its time.
+    if (!job.states_at.empty()) json["states_at"] = job.states_at;
     for (const VariationMember& member : variation_members()) {
         if (member.from_outside || !member.is_set(job.variation)) continue;
         json[member.name] = std::visit([&](auto field) { return job_value(job.variation.*field); }, member.field);

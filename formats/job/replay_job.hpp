@@ -22,6 +22,8 @@ struct ReplayJob {
     Variation variation;
     /// Outside this range only hashes, inputs, the schedule and events are written.
     std::optional<FrameRange> detail;
+    /// These states are written as well.
+    std::vector<Frame> states_at{};
 };
 
 /// A track's id, as a job names it.

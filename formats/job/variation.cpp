@@ -14,12 +14,12 @@
 namespace forkpoint::formats {
 namespace {
 
-constexpr std::array<std::string_view, 4> mode_names{"straight", "guessed", "as-played", "cold"};
+constexpr std::array<std::string_view, 5> mode_names{"straight", "guessed", "as-played", "cold", "rechecked"};
 
 /// In the order of --help.
 constexpr VariationMember variation_table[] = {
-    {"mode", &Variation::mode, "straight|guessed|as-played|cold",
-     "Confirmed inputs, guessed ones, the schedule, or a loaded state"},
+    {"mode", &Variation::mode, "straight|guessed|as-played|cold|rechecked",
+     "Confirmed inputs, guesses, the schedule, a loaded state, or guesses with queries asked again"},
     {"break_at", &Variation::break_at, "N", "Stop in the debugger just before tick N"},
     {"until", &Variation::until, "N", "The last frame to compute"},
     {"seat", &Variation::seat, "PLAYERS", "Other local players than the track's: 1, 0,2 or none"},

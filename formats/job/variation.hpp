@@ -11,9 +11,9 @@
 
 namespace forkpoint::formats {
 
-enum class ReplayMode : std::uint8_t { straight, guessed, as_played, cold };
+enum class ReplayMode : std::uint8_t { straight, guessed, as_played, cold, rechecked };
 
-/// "straight", "guessed", "as-played" or "cold".
+/// "straight", "guessed", "as-played", "cold" or "rechecked".
 std::string_view mode_name(ReplayMode mode);
 
 /// How many ticks a pause covers.

@@ -1,6 +1,7 @@
 #include "formats/recording/pack.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "formats/base/folders.hpp"
 #include "formats/recording/derived.hpp"
@@ -22,7 +23,8 @@ std::optional<detail::FrameRecord> read_for_pack(const Track& track, const detai
     return frame;
 }
 
-void pack_track(const Track& track, Writer& writer, const KeptDetail& kept, const std::function<void(double)>& done) {
+void pack_track(const Track& track, Writer& writer, const KeptDetail& kept, Frame last,
+                const std::function<void(double)>& done) {
     detail::TrackInfo info = track.info();
     // What told namesakes apart, such as their folders, is gone once they share a file.
     info.setup.peer = track.name();
@@ -34,32 +36,42 @@ void pack_track(const Track& track, Writer& writer, const KeptDetail& kept, cons
     for (std::size_t i = 0; i < extents.size(); ++i) {
         done(static_cast<double>(i) / static_cast<double>(extents.size()));
         for (const detail::FrameHead& head : track.heads(extents[i])) {
+            if (head.frame - track.summary().longest_rollback > last) break;
             std::optional<detail::FrameRecord> frame = read_for_pack(track, head, kept, has_a_state);
             if (!frame) continue;
+            if (head.frame == last) frame->inputs.reset();
+            if (head.frame > last) frame = detail::FrameRecord{.head = {head.frame}, .steps = std::move(frame->steps)};
             has_a_state = has_a_state || frame->state;
             for (detail::Step& step : frame->steps) make_sites_shareable(step);
             writer.append(handle, std::move(*frame));
         }
     }
-    for (const detail::Note& note : track.notes()) writer.add_note(handle, note);
+    for (const detail::Note& note : track.notes()) {
+        if (note.frame <= last) writer.add_note(handle, note);
+    }
     for (detail::Conflict& conflict : track.conflicts()) {
+        if (conflict.frame > last) continue;
         make_sites_shareable(conflict.first_pass);
         make_sites_shareable(conflict.second_pass);
         writer.add_conflict(handle, conflict);
     }
     // Last, because reading finds damage.
     for (const Gap& gap : track.gaps()) {
-        writer.add_gap(handle, {gap.frames, gap.states_only, FolderCutter().cut(gap.reason)});
+        if (gap.frames.first > last) break;
+        writer.add_gap(
+            handle,
+            {{gap.frames.first, std::min(gap.frames.last, last)}, gap.states_only, FolderCutter().cut(gap.reason)});
     }
     if (!track.summary().complete) writer.mark_unfinished(handle);
 }
 
 }  // namespace
 
-void pack(const Tracks& tracks, const std::filesystem::path& out, const KeptDetail& detail, const Progress& progress) {
+void pack(const Tracks& tracks, const std::filesystem::path& out, const KeptDetail& detail, const Progress& progress,
+          std::optional<Frame> last) {
     Writer writer(out);
     for (std::size_t i = 0; i < tracks.size(); ++i) {
-        pack_track(tracks[i], writer, detail, [&](double done) {
+        pack_track(tracks[i], writer, detail, last.value_or(std::numeric_limits<Frame>::max()), [&](double done) {
             report_progress(progress, "Packing", (static_cast<double>(i) + done) / static_cast<double>(tracks.size()));
         });
     }

@@ -24,6 +24,8 @@ struct Cell {
     std::shared_ptr<const Patches> patches;
     /// Of the piece that it was first a part of.
     std::string variable;
+    /// Of the point, rectangle or the like that it is a coordinate of. Often empty.
+    std::string figure{};
 };
 using Cells = std::vector<Cell>;
 
@@ -35,6 +37,26 @@ std::optional<std::uint64_t> library_object_size(const Piece& piece, const Pairi
     const Address pointee = pairing.good_memory().word(piece.good);
     const std::optional<Span> block = pairing.good_blocks().block_at(pointee);
     return block && block->begin == pointee ? block->size() : 0;
+}
+
+/// A few numbers of one type that are one value between them: they are named like `x` and `y`, or all differ.
+bool is_a_figure(const DataType& type, std::size_t members_that_differ) {
+    constexpr std::size_t most_coordinates = 4;
+    const auto is_alike = [&](const DataMember& member) {
+        const bool belongs = member.name.size() <= 2 || members_that_differ == type.members.size();
+        return belongs && member.type == type.members.front().type && member.type->size <= 8;
+    };
+    return type.members.size() > 1 && type.members.size() <= most_coordinates &&
+           std::ranges::all_of(type.members, is_alike);
+}
+
+/// Whether the last name in `world.units` is that of a field of the state.
+bool names_a_field(std::string_view variable, const detail::Schema& schema) {
+    const std::string_view name = variable.substr(variable.find_last_of(".>:") + 1);
+    for (detail::TypeId type = 0; type < schema.type_count(); ++type) {
+        if (std::ranges::count(schema.type(type).fields, name, &detail::Field::name) != 0) return true;
+    }
+    return false;
 }
 
 class Transplant {
@@ -129,7 +151,11 @@ private:
             for (const Cell& cell : needed) {
                 const std::vector<Piece> parts =
                     pairing_.parts_of(cell.piece, [this](const Piece& part) { return cell_of(part).has_value(); });
-                for (const Piece& part : parts) cells.push_back({part, cell_of(part)->patches, cell.variable});
+                const Names& names = pairing_.names();
+                const std::string figure = cell.piece.count == 0 && is_a_figure(*cell.piece.type, parts.size())
+                                               ? names.general_text(names.variable_of(cell.piece.name))
+                                               : cell.figure;
+                for (const Piece& part : parts) cells.push_back({part, cell_of(part)->patches, cell.variable, figure});
                 if (parts.empty()) cells.push_back(cell);
                 has_split = has_split || !parts.empty();
             }
@@ -169,6 +195,11 @@ private:
         }
         const Names& names = pairing_.names();
         graft.variable.name = names.common_text(parts);
+        std::string& whole = graft.variable.whole = cells.front().figure;
+        if (whole.empty()) whole = names.general_text(names.variable_of(parts.front()));
+        // Of the state's own entities, each member that is left out is a variable by itself.
+        if (question_.schema && names_a_field(whole, *question_.schema))
+            whole = detail::general_path(graft.variable.name);
         graft.variable.declared = names.declared(names.variable_of(parts.front()));
         for (const Piece& value : values) {
             if (library_object_size(value, pairing_)) continue;

@@ -1,6 +1,6 @@
 # The inspector takes the same input options.
 add_library(forkpoint_options STATIC options.cpp input_options.cpp)
-target_link_libraries(forkpoint_options PUBLIC forkpoint_analysis)
+target_link_libraries(forkpoint_options PUBLIC forkpoint_workflows)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.hpp)
 list(FILTER sources EXCLUDE REGEX "[/_]options\\.cpp$")

@@ -10,8 +10,8 @@
 #include "inspector/model/blame_words.hpp"
 #include "inspector/model/wording.hpp"
 #include "inspector/report/blame_tables.hpp"
-#include "inspector/report/location_json.hpp"
 #include "inspector/report/text_page.hpp"
+#include "inspector/report/verdict_json.hpp"
 
 namespace forkpoint::cli {
 namespace {
@@ -155,7 +155,8 @@ Outcome run_blame(const BlameArguments& arguments, Console& console) {
     const formats::Tracks tracks = open_one_match(arguments.inputs, console);
     const std::size_t index = single_track(tracks, arguments.inputs);
     analysis::ReportContext context{.files = input_paths(arguments.inputs)};
-    const analysis::Games games = games_of(arguments.game, tracks, context);
+    const analysis::Games games = required_games(game_choice(arguments.game), tracks, console);
+    describe_games(arguments.game, games, context);
     Blamed blamed{
         tracks[index], arguments,
         analysis::find_writes(tracks, index, games, arguments.frame, arguments.path,

@@ -26,26 +26,45 @@ Option source_option(std::filesystem::path& folder) {
 
 }  // namespace
 
-Options game_options(GameArguments& game, bool optional) {
-    Option commands = list_option("--game", game.commands, "[TRACK=]COMMAND",
-                                  "The game's program with its arguments, for every track or for one");
-    commands.required = !optional;
+Options program_options(GameArguments& game) {
     Option limit = number_option("--time-limit", game.time_limit,
                                  fmt::format("For each run of the game (default {})", game.time_limit), 1, 1'000'000);
     limit.value_name = "SECONDS";
-    return {commands, source_option(game.source),
-            flag_option("--keep-folders", game.keep_folders, "Leave folders in JSON and in a report's file"), limit};
+    return {list_option("--game", game.commands, "[TRACK=]COMMAND",
+                        "The game's program with its arguments, for every track or for one"),
+            text_option("--builds", game.builds, "DIR", "Find each track's program below this folder, by its build id"),
+            limit};
 }
 
-analysis::Games games_of(const GameArguments& game, const formats::Tracks& tracks, analysis::ReportContext& context) {
-    analysis::Games games = analysis::parse_games(game.commands, tracks);
-    games.time_limit = std::chrono::seconds(game.time_limit);
+Options game_options(GameArguments& game) {
+    return joined({program_options(game),
+                   {source_option(game.source),
+                    flag_option("--keep-folders", game.keep_folders, "Leave folders in JSON and in a report's file")}});
+}
+
+analysis::GameChoice game_choice(const GameArguments& game, bool optional) {
+    analysis::GameChoice choice{game.commands, {}, std::chrono::seconds(game.time_limit)};
+    if (!game.builds.empty()) choice.builds.emplace(formats::path_from_text(game.builds));
+    if (choice.empty() && !optional)
+        throw formats::Error(Code::invalid_argument, "--game is required, or else --builds");
+    return choice;
+}
+
+analysis::Games required_games(const analysis::GameChoice& choice, const formats::Tracks& tracks, Console& console) {
+    std::vector<std::string> warnings;
+    analysis::Games games = choice.games_for(tracks, analysis::Strangers::refused, warnings);
+    if (games.command.empty() && games.by_track.empty() && !warnings.empty())
+        throw formats::Error(Code::not_found, warnings.front());
+    console.warn(warnings);
+    return games;
+}
+
+void describe_games(const GameArguments& game, const analysis::Games& games, analysis::ReportContext& context) {
     context.keep_folders = game.keep_folders;
     context.source = game.source;
     context.columns = Console::columns();
     context.games.push_back(games.command);
     for (const auto& own : games.by_track) context.games.push_back(own.second);
-    return games;
 }
 
 Options comparison_options(ComparisonArguments& arguments) {
@@ -57,17 +76,19 @@ Options comparison_options(ComparisonArguments& arguments) {
          rule_options(compare.diff),
          {number_option("--fallout", compare.fallout_frames,
                         fmt::format("Follow the fallout for N frames (default {})", compare.fallout_frames))},
-         game_options(arguments.game, true)});
+         game_options(arguments.game)});
 }
 
 analysis::Comparison analyse(ChosenMatch& match, const ComparisonArguments& arguments, Console& console) {
     analysis::CompareOptions options = arguments.compare;
     options.progress = console.progress();
-    const analysis::Games games = games_of(arguments.game, match.tracks, match.context);
+    std::vector<std::string> warnings;
+    const analysis::Games games =
+        game_choice(arguments.game, true).games_for(match.tracks, analysis::Strangers::refused, warnings);
+    describe_games(arguments.game, games, match.context);
     try {
-        analysis::Comparison comparison = arguments.game.commands.empty()
-                                              ? analysis::compare(match.tracks, options)
-                                              : analysis::diagnose(match.tracks, games, options);
+        analysis::Comparison comparison = analysis::diagnose(match.tracks, games, options);
+        comparison.warnings.insert(comparison.warnings.end(), warnings.begin(), warnings.end());
         match.context.matches[match.context.shown_match] = analysis::result_of(comparison);
         return comparison;
     } catch (const formats::Error& error) {

@@ -1,24 +1,33 @@
 #pragma once
 
-// What the commands that compare tracks or run the game share: diff, report, replay and blame.
+// What the commands that compare tracks or run the game share.
 
 #include "inspector/cli/selection.hpp"
 #include "inspector/diagnosis/diagnosis.hpp"
+#include "inspector/intake/builds.hpp"
 
 namespace forkpoint::cli {
 
 struct GameArguments {
     std::vector<std::string> commands;
+    std::string builds;
     std::int64_t time_limit = analysis::Games{}.time_limit.count();
     bool keep_folders = false;
     std::filesystem::path source;
 };
 
-/// --game, which is required unless `optional`, and what goes with it.
-Options game_options(GameArguments& game, bool optional = false);
+/// --game, --builds and --time-limit.
+Options program_options(GameArguments& game);
+/// Those, and what goes with them in a command that reports.
+Options game_options(GameArguments& game);
 
-/// Also tells the report's context of them, of the source folder and of the terminal.
-analysis::Games games_of(const GameArguments& game, const formats::Tracks& tracks, analysis::ReportContext& context);
+/// Throws if no game is named, unless that is `optional`.
+analysis::GameChoice game_choice(const GameArguments& game, bool optional = false);
+/// For one match. Throws if that leaves no track a game.
+analysis::Games required_games(const analysis::GameChoice& choice, const formats::Tracks& tracks, Console& console);
+
+/// Tells the report's context of the games, of the source folder and of the terminal.
+void describe_games(const GameArguments& game, const analysis::Games& games, analysis::ReportContext& context);
 
 struct ComparisonArguments {
     Inputs inputs;

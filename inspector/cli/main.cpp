@@ -51,6 +51,16 @@ void declare_option(CLI::App& app, const Option& option) {
     if (option.arity == Arity::rest) added->expected(1 << 24, -1);
 }
 
+/// In the order of the help.
+std::vector<Command> all_commands() {
+    std::vector<Command> commands{info_command(),  show_command(),   diff_command(),   report_command(),
+                                  blame_command(), replay_command(), verify_command(), shrink_command()};
+    for (Command& command : triage_commands()) commands.push_back(std::move(command));
+    commands.insert(commands.end(),
+                    {import_command(), export_command(), pack_command(), check_command(), recover_command()});
+    return commands;
+}
+
 /// Hands the commands and their options to the parser, and runs the one that the user chose.
 class CommandLine {
 public:
@@ -117,9 +127,7 @@ private:
         for (const Option& option : command.options) declare_option(*added, option);
     }
 
-    std::vector<Command> commands_{info_command(),  show_command(),   diff_command(),   report_command(),
-                                   blame_command(), replay_command(), import_command(), export_command(),
-                                   pack_command(),  check_command(),  recover_command()};
+    std::vector<Command> commands_ = all_commands();
     CLI::App app_{"Finds the frame, field, peer, line and cause of a desync.", "forkpoint"};
     bool json_ = false;
     Colour colour_ = Colour::automatic;

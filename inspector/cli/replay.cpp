@@ -37,6 +37,7 @@ Options declare_replay(ReplayArguments& arguments) {
 }
 
 Outcome run_replay(const ReplayArguments& arguments, Console& console) {
+    const analysis::GameChoice choice = game_choice(arguments.game);
     analysis::ReplayOptions options;
     options.diff = arguments.rules;
     options.out = formats::path_from_text(arguments.output.file);
@@ -51,7 +52,8 @@ Outcome run_replay(const ReplayArguments& arguments, Console& console) {
         console.warn({"only " + tracks[index].name() + " is replayed, and the other files lend inputs"});
     }
     analysis::ReportContext context{.files = input_paths(arguments.inputs)};
-    const analysis::Games games = games_of(arguments.game, tracks, context);
+    const analysis::Games games = required_games(choice, tracks, console);
+    describe_games(arguments.game, games, context);
     const analysis::ReplayResult result = analysis::replay(tracks, index, games, arguments.variation, options);
     if (arguments.variation.break_at) Console::forget_interrupt();
     Outcome outcome = comparison_outcome({tracks[index], result.track}, result.comparison, context, console);

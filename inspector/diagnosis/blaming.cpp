@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "inspector/compare/states.hpp"
 #include "inspector/diagnosis/contrast.hpp"
 
 namespace forkpoint::analysis {
@@ -17,7 +18,8 @@ std::optional<Bytes> unreproduced_state(const Tracks& tracks, const Track& repla
     const std::vector<detail::FrameHead> replayed = replay.heads({frame, frame});
     for (const Track& track : tracks) {
         const std::vector<detail::FrameHead> heads = track.heads({frame, frame});
-        if (!heads.empty() && !replayed.empty() && heads.front().hash != replayed.front().hash)
+        if (share_schema(track, replay) && !heads.empty() && !replayed.empty() &&
+            heads.front().hash != replayed.front().hash)
             return state_in(track, frame);
     }
     return {};

@@ -1,26 +1,16 @@
 #pragma once
 
-// What the preloaded library can vary around a game, and what the game has been found to depend on.
+// What a game has been found to depend on, among its surroundings.
 
 #include <span>
 
+#include "inspector/diagnosis/knobs.hpp"
 #include "inspector/diagnosis/lab.hpp"
 #include "inspector/diagnosis/proof.hpp"
 
 namespace forkpoint::analysis {
 
 struct Inquiry;
-
-/// One thing that can be varied alone.
-struct Knob {
-    Mechanism mechanism = Mechanism::none;
-    /// For an experiment's name: "other fill".
-    std::string_view label;
-    /// Completes "With only ... changed".
-    std::string_view subject;
-    /// Gives it the value that it has in a round, from 0. This machine has so many cores.
-    void (*turn)(Variation& variation, std::uint32_t round, std::uint32_t cores) = nullptr;
-};
 
 /// Two runs that differ in one knob and come out differently, every time.
 struct Dependence {
@@ -53,8 +43,6 @@ struct Surroundings {
 GameRun held_still(const Inquiry& inquiry, const Trial& trial, std::uint32_t round = 0);
 /// The same with one knob turned.
 GameRun turned(const Inquiry& inquiry, const Trial& trial, const Knob& knob, std::uint32_t round);
-/// The number of cores that the track's machine had. 0 if it is not known.
-std::uint32_t recorded_cores(const Track& track);
 
 /// Makes both runs, and if they differ, makes them again. Absent if they agree, or differ only by chance.
 std::optional<Dependence> try_pair(Inquiry& inquiry, const Trial& plain, const Knob& knob, std::uint32_t round,

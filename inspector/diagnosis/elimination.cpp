@@ -61,6 +61,12 @@ bool rules_out_the_rest(Inquiry& inquiry, const Subject& subject) {
                                    played.setup.build_id, replayed.setup.build_id),
                        fmt::format("Name the build that {0} ran, with --game {0}=COMMAND.", track), true);
     }
+    if (!is_log(inquiry.tracks[subject.track]) &&
+        !share_schema(inquiry.tracks[subject.track], *subject.baseline.replay)) {
+        return lacking("replayed-in-other-build",
+                       fmt::format("{} was recorded by a build whose state has other members.", track),
+                       fmt::format("Name the build that {0} ran, with --game {0}=COMMAND.", track), true);
+    }
     if (subject.baseline.plain_cause == Cause::write_outside_tick) {
         return lacking("write-before-miss",
                        fmt::format("The guard saw a write on {} just before the replay leaves it.", track),

@@ -9,12 +9,6 @@
 namespace forkpoint::analysis {
 namespace {
 
-/// As recordings have it, for a place in formats::float_modes.
-std::string recorded_name_of(std::size_t mode) {
-    constexpr std::array directions{"to nearest", "down", "up", "toward zero"};
-    return fmt::format("round {}, denormals {}", directions[mode / 2], mode % 2 == 0 ? "kept" : "flushed");
-}
-
 /// Tries each mode from the tick that goes wrong, and then from the start, as it may have shaped what no state shows.
 std::optional<Proof> try_float_modes(Inquiry& inquiry, const Subject& subject, const std::vector<std::string>& modes,
                                      Frame through) {
@@ -65,15 +59,6 @@ std::optional<Proof> try_float_modes(Inquiry& inquiry, const Subject& subject, c
 }
 
 }  // namespace
-
-std::string float_mode_in(const Track& track, Frame tick) {
-    const auto at_start = track.info().environment.find("floating_point");
-    std::string mode = at_start == track.info().environment.end() ? "" : at_start->second;
-    for (const detail::Note& note : track.notes()) {
-        if (note.kind == "float-mode" && note.frame <= tick) mode = note.text;
-    }
-    return mode;
-}
 
 std::optional<Proof> take_on_float_modes(Inquiry& inquiry) {
     std::optional<Proof> proof;

@@ -6,13 +6,19 @@
 #include <forkpoint/detail/hash.hpp>
 #include <utility>
 
+#include "inspector/compare/states.hpp"
+
 namespace forkpoint::analysis {
 namespace {
+
+bool has_other_schema(const Track& track, const Track& replay) {
+    return track.info().state_schema && !share_schema(track, replay);
+}
 
 /// A sync test ends on a state that never became final. It is known only as the result of the later pass.
 std::optional<Frame> missed_last_conflict(const Track& track, const Track& replay) {
     const std::vector<detail::Conflict> conflicts = track.conflicts();
-    if (conflicts.empty()) return {};
+    if (conflicts.empty() || has_other_schema(track, replay)) return {};
     const detail::Conflict& conflict = *std::ranges::max_element(conflicts, {}, &detail::Conflict::frame);
     if (!conflict.of_passes() || conflict.frame <= track.summary().frames->last) return {};
     const std::vector<detail::FrameHead> heads = replay.heads({conflict.frame, conflict.frame});
@@ -36,15 +42,13 @@ std::vector<FrameRange> held_by(const Track& track, const std::vector<FrameRange
     return held;
 }
 
-/// Experiments are judged by hashes, which mean nothing across schemas.
-void require_same_state(const Track& track, const Track& replay, const GameRun& run) {
-    const detail::SchemaPtr& recorded = track.info().state_schema;
-    const detail::SchemaPtr& replayed = replay.info().state_schema;
-    if (!recorded || (replayed && recorded->id() == replayed->id())) return;
+/// Hashes mean nothing across schemas, and a replay that cannot be held against its track must not pass for faithful.
+void require_comparable(const Track& track, const Trial& trial) {
+    if (!has_other_schema(track, *trial.replay) || trial.outcome.unchecked_frames == 0) return;
     throw formats::Error(Code::refused,
-                         fmt::format("{} cannot stand in for {}: its state has another schema, as a field was added, "
-                                     "removed or changed; name the build that made the recording",
-                                     command_text(run.command), track.name()));
+                         fmt::format("{} cannot stand in for {}: its state has another schema, and the recording lacks "
+                                     "the states to compare by name; name the build that made the recording",
+                                     command_text(trial.run.command), track.name()));
 }
 
 }  // namespace
@@ -85,8 +89,13 @@ Trial Lab::probe(GameRun run, int repeat) {
     try {
         has_run_ = true;
         trial.replay = pool_.result_of(trial.run, repeat, options_.progress);
-        require_same_state(tracks_[trial.run.track], *trial.replay, trial.run);
+        const Track& track = tracks_[trial.run.track];
+        if (has_other_schema(track, *trial.replay)) {
+            schema_differs_ = true;
+            if (std::exchange(trial.run.detail, {})) return probe(trial.run, repeat);
+        }
         judge(trial);
+        require_comparable(track, trial);
     } catch (const formats::Error& error) {
         if (error.code() == Code::cancelled) throw;
         // An older game cannot catch up, and its track may not need that.

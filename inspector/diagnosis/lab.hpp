@@ -61,8 +61,11 @@ public:
     void enter(Trial& trial);
     /// What the log says of an experiment, for a step to add what it has seen.
     Outcome& logged(const Trial& trial) { return log.at(trial.entry.value()).outcome; }
-    /// Whether replays are judged by their hashes, and so need no states. The user's rules call for comparing fields.
-    bool judges_by_hash() const { return options_.diff.ignore.empty() && options_.diff.unordered.empty(); }
+    /// Whether replays are judged by their hashes, and so need no states. The user's rules call for comparing fields,
+    /// and so does a game whose state has other members than the tracks'.
+    bool judges_by_hash() const {
+        return !schema_differs_ && options_.diff.ignore.empty() && options_.diff.unordered.empty();
+    }
     /// Whether the game has been started at all.
     bool has_run() const { return has_run_; }
     /// The command line that makes this run.
@@ -89,6 +92,7 @@ private:
     const CompareOptions& options_;
     std::set<std::vector<std::string>> hung_;
     bool has_run_ = false;
+    bool schema_differs_ = false;
     RunPool pool_;
 };
 

@@ -3,47 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "inspector/diagnosis/steps.hpp"
-#include "inspector/preload/knobs.hpp"
 #include "inspector/run/preloading.hpp"
 
 namespace forkpoint::analysis {
 namespace {
 
-/// As integers and as floats: large, negative, small, and no number.
-constexpr std::array<std::uint32_t, 4> heap_fills{0x4B, 0xC5, 0x01, 0xFF};
-constexpr std::array<std::uint32_t, 6> core_counts{7, 1, 3, 2, 16, 4};
-/// A freed block that is used again at once hides its fill, so every other round holds them back.
-constexpr std::uint32_t held_megabytes = 16;
 /// How far past their parting two runs are repeated. What goes by chance may come out alike once, but not for long.
 constexpr Frame frames_repeated_past = 120;
-
-std::uint32_t thread_order_in(std::uint32_t round) {
-    // Only threads that run at once can lose an update, and only those that take turns can be repeated.
-    return round == 0 ? preload::threads_last : round % 4 == 3 ? preload::threads_free : preload::threads_free + round;
-}
-
-/// A knob may show through those after it, as more threads move blocks and read the clock, but not the other way.
-constexpr Knob knobs_to_turn[] = {
-    {Mechanism::uninitialised_memory, "other fill", "what fresh and freed heap blocks hold",
-     [](Variation& run, std::uint32_t round, std::uint32_t) { run.fill = heap_fills[round % heap_fills.size()]; }},
-    {Mechanism::address_dependent, "other addresses", "the addresses of heap blocks",
-     [](Variation& run, std::uint32_t round, std::uint32_t) { run.placement = round + 1; }},
-    {Mechanism::clock_dependent, "other clock", "the clocks",
-     [](Variation& run, std::uint32_t round, std::uint32_t) { run.clock = round + 1; }},
-    {Mechanism::clock_dependent, "other entropy", "the system's random numbers",
-     [](Variation& run, std::uint32_t round, std::uint32_t) { run.entropy = round + 1; }},
-    {Mechanism::thread_dependent, "other core count", "the number of cores",
-     [](Variation& run, std::uint32_t round, std::uint32_t cores) {
-         const std::uint32_t count = core_counts[round % core_counts.size()];
-         run.cores = count == cores ? count + 4 : count;
-     }},
-    {Mechanism::thread_dependent, "other thread order", "the order in which threads run",
-     [](Variation& run, std::uint32_t round, std::uint32_t) { run.thread_order = thread_order_in(round); }},
-};
-const Knob& thread_order_knob = knobs_to_turn[std::size(knobs_to_turn) - 1];
 
 GameRun all_turned(const Inquiry& inquiry, const Trial& trial, std::span<const Knob> knobs, std::uint32_t round) {
     GameRun run = held_still(inquiry, trial, round);
@@ -59,7 +27,7 @@ std::uint32_t round_of(std::uint32_t disturbance) {
 /// The second holds every knob still, since the plain run may be like all the others: its garbage is not zero either.
 GameRun disturbed(const Inquiry& inquiry, const Trial& trial, std::uint32_t disturbance) {
     return disturbance == 1 ? held_still(inquiry, trial)
-                            : all_turned(inquiry, trial, knobs_to_turn, round_of(disturbance));
+                            : all_turned(inquiry, trial, all_knobs(), round_of(disturbance));
 }
 
 std::uint32_t disturbances_of(const Inquiry& inquiry, const Trial& trial) {
@@ -110,7 +78,7 @@ bool holds_when_repeated(Inquiry& inquiry, Dependence& found) {
         lab.expect(good, repeat);
         lab.expect(bad, repeat);
     }
-    const bool races = found.knob == &thread_order_knob;
+    const bool races = found.knob == &all_knobs().back();
     for (int repeat = 1; repeat <= repeats; ++repeat) {
         const Trial good_again = lab.probe(good, repeat);
         const Trial bad_again = lab.probe(bad, repeat);
@@ -146,7 +114,7 @@ std::optional<Proof> turn_each_knob(Inquiry& inquiry, const Trial& trial, std::u
         const Trial varied = probe_as_far_as_it_goes(inquiry, all_turned(inquiry, trial, knobs, round));
         return !varied.replay || lab.parting(*calm.replay, *varied.replay);
     };
-    std::span<const Knob> left = knobs_to_turn;
+    std::span<const Knob> left = all_knobs();
     if (!calm.replay || !matter_together(left)) return {};
     while (!left.empty()) {
         for (const Knob& next : left.first(std::min<std::size_t>(left.size(), is_short(inquiry) ? 4 : 2))) {
@@ -215,18 +183,9 @@ std::optional<Proof> find_the_knob(Inquiry& inquiry, const Trial& trial, const T
 
 }  // namespace
 
-std::uint32_t recorded_cores(const Track& track) {
-    const auto found = track.info().environment.find("cores");
-    std::uint32_t cores = 0;
-    if (found == track.info().environment.end()) return cores;
-    std::from_chars(found->second.data(), found->second.data() + found->second.size(), cores);
-    return cores;
-}
-
 GameRun held_still(const Inquiry& inquiry, const Trial& trial, std::uint32_t round) {
     GameRun run = trial.run;
-    run.variation.fill = 0;
-    run.variation.hold_freed = round % 2 * held_megabytes;
+    hold_still(run.variation, round);
     if (!run.detail && inquiry.lab.judges_by_hash()) run.detail = FrameRange{inquiry.frame, inquiry.frame};
     return run;
 }

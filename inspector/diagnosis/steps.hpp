@@ -44,8 +44,6 @@ void tell_of_other_dependences(Inquiry& inquiry, const std::optional<Proof>& pro
 std::optional<Proof> take_on_float_modes(Inquiry& inquiry);
 /// Tries all, for a mode that was set and put back within a tick.
 std::optional<Proof> try_unrecorded_float_modes(Inquiry& inquiry, const Subject& subject);
-/// The mode in which the track ran a tick. Empty if that was not recorded.
-std::string float_mode_in(const Track& track, Frame tick);
 
 // misses.cpp: a replay leaves its own track. Which part of what really happened brings the track back?
 std::optional<Proof> replay_what_happened(Inquiry& inquiry);

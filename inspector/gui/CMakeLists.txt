@@ -4,7 +4,7 @@ endif()
 
 add_library(forkpoint_gui STATIC)
 forkpoint_sources(forkpoint_gui data models panels window)
-target_link_libraries(forkpoint_gui PUBLIC forkpoint_analysis Qt6::Widgets)
+target_link_libraries(forkpoint_gui PUBLIC forkpoint_workflows Qt6::Widgets)
 target_compile_definitions(forkpoint_gui PUBLIC QT_NO_KEYWORDS)
 set_target_properties(forkpoint_gui PROPERTIES AUTOMOC ON)
 

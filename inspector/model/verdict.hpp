@@ -66,6 +66,8 @@ struct Location {
     std::vector<Location> stack{};
     /// Whether it lies in the C library, the standard library or Forkpoint. Reports fold such frames of a stack.
     bool foreign = false;
+    /// The line at which `function` is declared, if that is known.
+    std::uint32_t function_line = 0;
     bool operator==(const Location&) const = default;
 };
 
@@ -81,6 +83,8 @@ struct Variable {
     std::vector<std::string> values;
     /// The good run's values of the proven variables, put into the bad run, make it right. Others are candidates.
     bool proven = false;
+    /// What it is a part of, whichever element or coordinate a match happens to hit: `game.pool`. May be empty.
+    std::string whole{};
     bool operator==(const Variable&) const = default;
 };
 

@@ -1,6 +1,7 @@
 // Takes the place of the tracer where there is none.
 
 #include "inspector/blame/blame.hpp"
+#include "inspector/symbols/build_id.hpp"
 
 namespace forkpoint::blame {
 namespace {
@@ -13,6 +14,11 @@ Answer climb(const Case& /*question*/) {
     Answer answer;
     answer.verdict.note("blame-unavailable", std::string("The line was not looked for: ") + why_no_tracer + '.');
     return answer;
+}
+
+std::string build_id_of(const std::filesystem::path& /*file*/) {
+    throw formats::Error(Code::unsupported,
+                         "--builds needs a Forkpoint built with libdw; name each program with --game");
 }
 
 std::vector<Write> writes_to(const Case& /*question*/, const std::string& /*path*/) {

@@ -9,6 +9,7 @@
 
 #include "formats/base/path_text.hpp"
 #include "inspector/compare/steps.hpp"
+#include "inspector/model/signature.hpp"
 #include "inspector/model/wording.hpp"
 
 namespace forkpoint::analysis::report {
@@ -286,6 +287,7 @@ std::vector<Fact> verdict_facts(const Comparison& comparison) {
         facts.push_back({is_consequence ? "First seen at" : "Location", describe_with_function(*location), Tone::code,
                          link_to(*location)});
     }
+    if (comparison.diverged) facts.push_back({"Signature", signature_of(comparison), Tone::code});
     return facts;
 }
 

@@ -60,7 +60,7 @@ std::string change_remark(const FieldDiff& diff);
 enum class Standing : std::uint8_t { diverged, inconclusive, identical };
 Standing standing_of(const Comparison& comparison);
 
-/// Symptom, cause, mechanism, suspects, outliers and location, as far as there are any.
+/// Symptom, cause, mechanism, suspects, outliers, location and signature, as far as there are any.
 std::vector<Fact> verdict_facts(const Comparison& comparison);
 /// The usual fix and the next step, as far as there are any.
 std::vector<Fact> advice_of(const Comparison& comparison);

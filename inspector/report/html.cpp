@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <kainjow/mustache.hpp>
 #include <set>
 
 #include "inspector/model/wording.hpp"
 #include "inspector/report/blame_tables.hpp"
+#include "inspector/report/html_page.hpp"
 #include "inspector/report/html_template.hpp"
 #include "inspector/report/report.hpp"
 #include "inspector/report/timeline.hpp"
@@ -13,29 +13,7 @@
 namespace forkpoint::analysis::report {
 namespace {
 
-using Data = kainjow::mustache::data;
-
 constexpr std::size_t most_leading_fields = 10;
-
-Data texts(std::initializer_list<std::pair<const char*, std::string>> members) {
-    Data data;
-    for (const auto& [name, text] : members) data.set(name, text);
-    return data;
-}
-
-/// Sets the list, and beside it `has_NAME`.
-template <class Items, class Convert>
-void set_list(Data& data, const std::string& name, const Items& items, Convert convert) {
-    Data list(Data::type::list);
-    for (const auto& item : items) list.push_back(convert(item));
-    data.set(name, list);
-    data.set("has_" + name, !items.empty());
-}
-
-void set_optional(Data& data, const std::string& name, const std::string& text) {
-    data.set(name, text);
-    data.set("has_" + name, !text.empty());
-}
 
 Data plain_data(const std::string& text) {
     return text;
@@ -176,10 +154,7 @@ std::string render_html(const Tracks& tracks, const Comparison& comparison, cons
     set_list(page, "leading_tables", leading, table_data);
     set_list(page, "tables", details, table_data);
     page.set("table", kainjow::mustache::partial([] { return std::string(html_table_template); }));
-
-    kainjow::mustache::mustache layout(html_template);
-    layout.set_custom_escape([](const std::string& text) { return kainjow::mustache::html_escape(printable(text)); });
-    return layout.render(page);
+    return render_page("", html_report_template, page);
 }
 
 }  // namespace forkpoint::analysis::report

@@ -2,8 +2,9 @@
 
 namespace forkpoint::analysis::report {
 
-/// Mustache. The page has no script and loads nothing, and its policy says so to the browser.
-inline constexpr const char* html_template = R"html(<!DOCTYPE html>
+/// Mustache, up to the end of the style that all pages share. A page has no script and loads nothing, and its policy
+/// says so to the browser.
+inline constexpr const char* html_head = R"html(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -78,11 +79,9 @@ rect.gap { fill: var(--card); stroke: var(--faint); stroke-dasharray: 2 2; }
 .legend { display: flex; flex-wrap: wrap; gap: 4px 18px; margin-top: 10px; }
 .legend svg { display: inline-block; width: 14px; height: 10px; margin-right: 6px; }
 footer { text-align: center; }
-</style>
-</head>
-<body>
-<main>
-<header class="{{mood}}-status">
+)html";
+
+inline constexpr const char* html_report_template = R"html(<header class="{{mood}}-status">
 <p class="status"><b>{{status}}</b> {{title}}</p>
 <h1>{{#headline}}<span class="{{tone}}">{{text}}</span>{{/headline}}</h1>
 {{#has_details}}<p class="details">{{#details}}<span class="{{tone}}">{{text}}</span>{{/details}}</p>{{/has_details}}
@@ -113,9 +112,6 @@ footer { text-align: center; }
 </section>{{/has_pictures}}
 {{#tables}}{{>table}}{{/tables}}
 <footer>Forkpoint {{version}}. State N is the world before tick N, so tick N makes state N + 1.</footer>
-</main>
-</body>
-</html>
 )html";
 
 inline constexpr const char* html_table_template = R"html(<section><h2>{{caption}}</h2>

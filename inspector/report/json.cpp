@@ -1,8 +1,9 @@
 #include "formats/base/path_text.hpp"
+#include "inspector/model/signature.hpp"
 #include "inspector/model/wording.hpp"
 #include "inspector/report/document.hpp"
 #include "inspector/report/json_values.hpp"
-#include "inspector/report/location_json.hpp"
+#include "inspector/report/verdict_json.hpp"
 
 namespace forkpoint::analysis::report {
 namespace {
@@ -65,29 +66,6 @@ Json finding_json(const FieldFinding& finding) {
     return field;
 }
 
-Json verdict_json(const Comparison& comparison) {
-    const Verdict& verdict = comparison.verdict;
-    const auto experiment = [](const Experiment& run) {
-        return Json{{"track", run.track}, {"name", run.name}, {"outcome", run.outcome}, {"command", run.command}};
-    };
-    return {{"symptom", name_of(verdict.symptom)},
-            {"cause", name_of(verdict.cause)},
-            {"mechanism", text_or_null(name_of(verdict.mechanism))},
-            {"outliers", verdict.outliers},
-            {"suspects", verdict.suspects},
-            {"location", verdict.location ? location_json(*verdict.location) : Json()},
-            {"variables", array_of(verdict.variables, variable_json)},
-            {"runs", contrast_json(verdict.contrast)},
-            {"evidence", evidence_of(verdict)},
-            {"findings", array_of(verdict.findings,
-                                  [](const Finding& finding) {
-                                      return Json{{"code", finding.code}, {"text", finding.text}};
-                                  })},
-            {"experiments", array_of(verdict.experiments, experiment)},
-            {"usual_fix", text_or_null(usual_fix(comparison))},
-            {"next_step", text_or_null(verdict.next_step)}};
-}
-
 Json tick_json(const TickAlignment& tick) {
     const auto row = [](const AlignedRecord& aligned) {
         const std::vector<std::string> texts = describe_sides(aligned);
@@ -123,6 +101,30 @@ Json setup_json(const SetupRow& row) {
 }
 
 }  // namespace
+
+Json verdict_json(const Comparison& comparison) {
+    const Verdict& verdict = comparison.verdict;
+    const auto experiment = [](const Experiment& run) {
+        return Json{{"track", run.track}, {"name", run.name}, {"outcome", run.outcome}, {"command", run.command}};
+    };
+    return {{"symptom", name_of(verdict.symptom)},
+            {"cause", name_of(verdict.cause)},
+            {"mechanism", text_or_null(name_of(verdict.mechanism))},
+            {"signature", text_or_null(signature_of(comparison))},
+            {"outliers", verdict.outliers},
+            {"suspects", verdict.suspects},
+            {"location", verdict.location ? location_json(*verdict.location) : Json()},
+            {"variables", array_of(verdict.variables, variable_json)},
+            {"runs", contrast_json(verdict.contrast)},
+            {"evidence", evidence_of(verdict)},
+            {"findings", array_of(verdict.findings,
+                                  [](const Finding& finding) {
+                                      return Json{{"code", finding.code}, {"text", finding.text}};
+                                  })},
+            {"experiments", array_of(verdict.experiments, experiment)},
+            {"usual_fix", text_or_null(usual_fix(comparison))},
+            {"next_step", text_or_null(verdict.next_step)}};
+}
 
 Json location_json(const Location& location) {
     Json json = place_json(location);

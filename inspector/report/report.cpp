@@ -87,14 +87,7 @@ void write_report(const Tracks& tracks, const Comparison& comparison, const std:
                   const ReportContext& context) {
     const std::string text = render_report(tracks, comparison, report_format_of(file), context);
     formats::OutputFile out(file, sources_of(tracks), overwrite || is_free_for_report(file));
-    std::ofstream stream(out.temporary(), std::ios::binary);
-    stream << text;
-    stream.close();
-    if (!stream) {
-        const std::string cause = std::generic_category().message(errno);
-        throw formats::Error(Code::io, formats::path_text(file) + ": the report could not be written: " + cause);
-    }
-    out.publish();
+    formats::write_whole(out, [&](std::ostream& stream) { stream << text; });
 }
 
 void pack_around_divergence(const Tracks& tracks, const Comparison& comparison, const std::filesystem::path& file,

@@ -21,20 +21,27 @@ bool names_a_file(const std::string& text) {
     return std::filesystem::is_regular_file(formats::path_from_text(text), ignored);
 }
 
-/// The track that a `TRACK=COMMAND` argument names, or null if it is a command alone.
+/// The track that a `TRACK=COMMAND` argument names, or null.
 const Track* track_before_equals(const std::string& argument, const Tracks& tracks) {
     const Track* named = nullptr;
-    std::vector<std::string> names;
     for (const Track& track : tracks) {
-        names.push_back(track.name());
         const bool longer = !named || track.name().size() > named->name().size();
         if (longer && argument.starts_with(track.name() + "=")) named = &track;
     }
+    return named;
+}
+
+bool names_a_stranger(const std::string& argument) {
     const std::size_t mark = argument.find_first_of("= /\\\"");
-    if (named || mark == std::string::npos || argument[mark] != '=' || names_a_file(argument)) return named;
+    return mark != std::string::npos && argument[mark] == '=' && !names_a_file(argument);
+}
+
+[[noreturn]] void refuse_stranger(const std::string& argument, const Tracks& tracks) {
+    std::vector<std::string> names;
+    for (const Track& track : tracks) names.push_back(track.name());
     throw formats::Error(Code::invalid_argument,
                          fmt::format("--game {}: there is no track \"{}\", only {}; to set a variable, start with env",
-                                     argument, argument.substr(0, mark), listed(names)));
+                                     argument, argument.substr(0, argument.find('=')), listed(names)));
 }
 
 }  // namespace
@@ -44,10 +51,14 @@ const std::vector<std::string>& Games::command_for(const Track& track) const {
     return own == by_track.end() ? command : own->second;
 }
 
-Games parse_games(const std::vector<std::string>& arguments, const Tracks& tracks) {
+Games parse_games(const std::vector<std::string>& arguments, const Tracks& tracks, Strangers strangers) {
     Games games;
     for (const std::string& argument : arguments) {
         const Track* track = track_before_equals(argument, tracks);
+        if (!track && names_a_stranger(argument)) {
+            if (strangers == Strangers::passed_over) continue;
+            refuse_stranger(argument, tracks);
+        }
         const std::string text = track ? argument.substr(track->name().size() + 1) : argument;
         const auto refuse = [&](const std::string& why) {
             throw formats::Error(Code::invalid_argument, fmt::format("--game {}: {}", argument, why));

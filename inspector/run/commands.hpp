@@ -31,8 +31,12 @@ struct Games {
     const std::vector<std::string>& command_for(const Track& track) const;
 };
 
+/// What becomes of a `TRACK=COMMAND` whose track is not there, as it need not be in each of many matches.
+enum class Strangers : std::uint8_t { refused, passed_over };
+
 /// Reads `[TRACK=]COMMAND` arguments. A command is the name of a file, or words that double quotes may hold together.
 /// Throws formats::Error if one is malformed.
-Games parse_games(const std::vector<std::string>& arguments, const Tracks& tracks);
+Games parse_games(const std::vector<std::string>& arguments, const Tracks& tracks,
+                  Strangers strangers = Strangers::refused);
 
 }  // namespace forkpoint::analysis

@@ -26,7 +26,8 @@ formats::ReplayJob job_for(const Tracks& tracks, const GameRun& run, const std::
                            .output = output,
                            .overwrite = true,  // A debugger may run the game more than once.
                            .variation = run.variation,
-                           .detail = run.detail};
+                           .detail = run.detail,
+                           .states_at = run.states_at};
     job.variation.options_of.clear();
     add_mark(job.variation);
     for (const Track& other : tracks) {

@@ -19,6 +19,8 @@ struct GameRun {
     Variation variation;
     /// Where states and in-tick records are wanted, if not everywhere.
     std::optional<FrameRange> detail;
+    /// More states that are wanted. A game of release 1 refuses them, with Code::unsupported.
+    std::vector<Frame> states_at{};
 
     bool operator==(const GameRun&) const = default;
 };

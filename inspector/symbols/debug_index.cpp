@@ -207,6 +207,7 @@ std::vector<Location> DebugIndex::lines_at(Address address) const {
         // Line 0 is code that the compiler made from several lines.
         if (place.line == 0) place.file.clear();
         place.function = qualified_name(*scope, true);
+        place.function_line = static_cast<std::uint32_t>(constant(*scope, DW_AT_decl_line).value_or(0));
         lines.push_back(place);
         place = {file_in(*scope, DW_AT_call_file),
                  static_cast<std::uint32_t>(constant(*scope, DW_AT_call_line).value_or(0))};

@@ -5,8 +5,13 @@
 namespace forkpoint::detail {
 
 ReplayOutput::ReplayOutput(const std::filesystem::path& file, const TrackInfo& info,
-                           std::optional<formats::FrameRange> detail, SourceNames sources)
-    : writer_(file), track_(writer_.add_track(info)), detail_(detail), sources_(std::move(sources)) {}
+                           std::optional<formats::FrameRange> detail, const std::vector<Frame>& states_at,
+                           SourceNames sources)
+    : writer_(file),
+      track_(writer_.add_track(info)),
+      detail_(detail),
+      states_at_(states_at.begin(), states_at.end()),
+      sources_(std::move(sources)) {}
 
 void ReplayOutput::add_step(const Cue& cue) {
     stepped_ = cue.step.frame;
@@ -28,6 +33,10 @@ void ReplayOutput::add_records(const PassView& pass) {
     open_.at(stepped_).steps.back().records = std::move(records);
 }
 
+void ReplayOutput::change_inputs(const Inputs& used) {
+    open_.at(stepped_).steps.back().inputs = used;
+}
+
 void ReplayOutput::begin_frame(const FrameHead& head) {
     if (!head.final && open_.contains(head.frame - 1)) open_.at(head.frame - 1).inputs.reset();
     final_ = head.frame;
@@ -40,7 +49,7 @@ void ReplayOutput::add_state(std::optional<ByteView> state, std::optional<std::u
     frame.head.checksum = checksum;
     if (!state) return;
     frame.head.hash = hash_bytes(*state);
-    if (!is_detailed(final_) && frame.head.adoption == Adoption::none) return;
+    if (!is_detailed(final_) && !states_at_.contains(final_) && frame.head.adoption == Adoption::none) return;
     frame.state.emplace(state->begin(), state->end());
     frame.unmapped.assign(unmapped.begin(), unmapped.end());
 }

@@ -11,12 +11,13 @@ namespace forkpoint::detail {
 class ReplayOutput {
 public:
     ReplayOutput(const std::filesystem::path& file, const TrackInfo& info, std::optional<formats::FrameRange> detail,
-                 SourceNames sources);
+                 const std::vector<Frame>& states_at, SourceNames sources);
 
     /// A save, load or pass is about to happen.
     void add_step(const Cue& cue);
     /// For the pass that was added last.
     void add_records(const PassView& pass);
+    void change_inputs(const Inputs& used);
     /// The state of `head.frame` has been reached for good, and with it every frame before.
     void begin_frame(const FrameHead& head);
     /// For the frame that was begun last.
@@ -30,6 +31,7 @@ private:
     formats::Writer writer_;
     formats::Writer::TrackHandle track_;
     std::optional<formats::FrameRange> detail_;
+    std::set<Frame> states_at_;
     SourceNames sources_;
     /// From the last final frame on.
     std::map<Frame, FrameRecord> open_;

@@ -9,6 +9,7 @@
 #include "formats/base/output_file.hpp"
 #include "recorder/platform/environment.hpp"
 #include "recorder/replay/disturbance.hpp"
+#include "recorder/replay/migration.hpp"
 #include "recorder/replay/output.hpp"
 #include "recorder/replay/probe.hpp"
 
@@ -18,10 +19,6 @@ namespace {
 /// Counted in frames and not in time, so that a job does the same on every run.
 constexpr Frame frames_between_statuses = 256;
 constexpr Frame frames_between_shuffles = 256;
-
-bool same_schema(const SchemaPtr& a, const SchemaPtr& b) {
-    return a && b ? a->id() == b->id() : a == b;
-}
 
 std::vector<std::filesystem::path> inputs_of(const formats::ReplayJob& job) {
     std::vector<std::filesystem::path> files{job.recording};
@@ -46,24 +43,11 @@ formats::Tracks::iterator find_job_track(formats::Tracks& tracks, const std::str
     throw formats::Error(Code::invalid_argument, fmt::format("the job's recordings have no track \"{}\"", wanted));
 }
 
-std::string build_of(const Setup& setup) {
-    if (!setup.game_version.empty()) return fmt::format(" (version {})", setup.game_version);
-    return setup.build_id.empty() ? "" : fmt::format(" (build id {})", setup.build_id);
-}
-
-[[noreturn]] void refuse_schema(const TrackInfo& track, std::string_view part, std::string_view need) {
-    throw formats::Error(Code::refused,
-                         fmt::format("this build's {} has another schema than the track's{}: a field was added, "
-                                     "removed or changed; name the build that made the recording{}",
-                                     part, need, build_of(track.setup)));
-}
-
-void check_fit(const TrackInfo& track, const TrackInfo& game) {
+void require_same_game(const TrackInfo& track, const TrackInfo& game) {
     if (!track.setup.game.empty() && game.setup.game != track.setup.game) {
         throw formats::Error(Code::refused, fmt::format(R"(this is another game, "{}"; name the program of "{}")",
                                                         game.setup.game, track.setup.game));
     }
-    if (!same_schema(track.input_schema, game.input_schema)) refuse_schema(track, "input", "");
 }
 
 }  // namespace
@@ -124,8 +108,8 @@ public:
 
     void begin(TrackInfo game, const std::string& source_root) {
         if (output_) throw formats::Error(Code::out_of_order, "the replay has begun already; a job is played once");
-        check_fit(track, game);
-        state_fits_ = same_schema(track.state_schema, game.state_schema);
+        require_same_game(track, game);
+        migration_.emplace(track, game);
         game.id = new_track_id();
         game.origin = Origin::replay;
         const bool straight = variation_.mode == formats::ReplayMode::straight;
@@ -141,14 +125,20 @@ public:
         for (const char* key : {"api", "source_root_hash"}) {
             if (track.environment.contains(key)) game.environment[key] = track.environment.at(key);
         }
-        output_.emplace(file_->temporary(), game, job_.detail, SourceNames(*recorded_, source_root));
+        output_.emplace(file_->temporary(), game, job_.detail, job_.states_at, SourceNames(*recorded_, source_root));
     }
 
     const ReplayStep* next() {
         if (!output_) throw formats::Error(Code::out_of_order, "a step was asked for before the replay had begun");
+        shows_start_ = migration_->needs_start();
+        if (shows_start_) {
+            migration_->take_start({});
+            return &cue_.emplace().step;
+        }
         cue_ = script_->next();
         exhausted_ = !cue_;
         if (!cue_) return nullptr;
+        migration_->apply(*cue_);
         const ReplayStep& step = cue_->step;
         if (cue_->again) return &step;
         if (step.action == ReplayAction::report) {
@@ -157,8 +147,6 @@ public:
             if (step.frame % frames_between_statuses == 0) publish_status();
         } else if (step.action != ReplayAction::adopt) {
             output_->add_step(*cue_);
-        } else if (!state_fits_) {
-            refuse_schema(track, "state", fmt::format(", whose state {} this replay must load", step.frame));
         }
         if (step.action == ReplayAction::pass) before_pass(step.frame);
         return &step;
@@ -172,8 +160,11 @@ public:
 
     void take_state(std::optional<ByteView> state, std::optional<std::uint64_t> checksum, ByteView unmapped) {
         ReplayOutput& output = answering(ReplayAction::report);
+        if (shows_start_) return migration_->take_start(state.value_or(ByteView()));
         if (script_->take_answer(*cue_, state, checksum)) output.add_state(state, checksum, unmapped);
     }
+
+    void keep_guess() { answering(ReplayAction::pass).change_inputs(cue_->step.guess); }
 
     void complete() {
         if (!output_) throw formats::Error(Code::out_of_order, "the game took the job and never ran the replay");
@@ -222,9 +213,10 @@ private:
     std::optional<formats::Track> recorded_;
     std::optional<Script> script_;
     std::optional<HeapShuffler> heap_;
+    std::optional<Migration> migration_;
     std::optional<ReplayOutput> output_;
     std::optional<Cue> cue_;
-    bool state_fits_ = true;
+    bool shows_start_ = false;
     bool exhausted_ = false;
 };
 
@@ -259,6 +251,10 @@ const ReplayStep* ReplayPlan::next() {
 void ReplayPlan::take_pass(const PassView& pass) {
     probe<formats::Probe::tick_over>({}, {});
     impl_->attempt([&] { impl_->answering(ReplayAction::pass).add_records(pass); });
+}
+
+void ReplayPlan::keep_guess() {
+    impl_->attempt([&] { impl_->keep_guess(); });
 }
 
 void ReplayPlan::take_state(std::optional<ByteView> state, std::optional<std::uint64_t> checksum, ByteView unmapped) {

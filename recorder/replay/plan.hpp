@@ -26,6 +26,8 @@ struct ReplayStep {
     Bytes context;
     Bytes state;
     Bytes unmapped;
+    /// If not empty, a game with queries runs the pass on these first, and on `inputs` only if an answer changes.
+    Inputs guess{};
 };
 
 /// Turns a job file into steps for a game to pull, and writes their results as a new recording. It knows nothing
@@ -52,8 +54,8 @@ public:
     /// The players of the first tick that will run.
     const std::vector<Player>& players() const;
 
-    /// Describes the replaying program: its game, content, tick rate and schemas. Another game or another input
-    /// schema is a failure, and so is another state schema once a recorded state must be loaded. Id, origin, name,
+    /// Describes the replaying program: its game, content, tick rate and schemas. Another game is a failure.
+    /// Recorded inputs and states are fitted to its schemas. Id, origin, name,
     /// match, seat, build id and environment are filled in here.
     void begin(TrackInfo game, const std::string& source_root = {});
 
@@ -62,6 +64,8 @@ public:
     const ReplayStep* next();
     /// What happened inside the pass just run; only its records are used. May be left out if there are none.
     void take_pass(const PassView& pass);
+    /// The pass just run stands as it ran on its guess.
+    void keep_guess();
     /// Answers a report step. `state` is encoded under the state schema; a game that has only a checksum gives no
     /// state. If the call is left out, the frame has no state.
     void take_state(std::optional<ByteView> state, std::optional<std::uint64_t> checksum, ByteView unmapped = {});

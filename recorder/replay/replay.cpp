@@ -25,7 +25,8 @@ public:
             case detail::ReplayAction::save: engine_.replay_save(step.slot); break;
             case detail::ReplayAction::load: return engine_.replay_load(step.slot);
             case detail::ReplayAction::adopt: return engine_.replay_adopt(step.frame, step.state);
-            case detail::ReplayAction::pass: return engine_.replay_pass(step.inputs);
+            case detail::ReplayAction::pass:
+                return step.guess.empty() ? engine_.replay_pass(step.inputs) : guess_first(step);
             case detail::ReplayAction::report: {
                 const detail::FrameHead head = engine_.replay_state(state_);
                 plan_.take_state(state_, head.checksum);
@@ -35,6 +36,14 @@ public:
     }
 
 private:
+    Status guess_first(const detail::ReplayStep& step) {
+        const Result<bool> stands = engine_.replay_guess(step.guess, step.inputs);
+        if (!stands) return stands.status();
+        if (!*stands) return engine_.replay_pass(step.inputs);
+        plan_.keep_guess();
+        return {};
+    }
+
     void on_pass(const detail::PassView& pass) override { plan_.take_pass(pass); }
 
     detail::ReplayPlan& plan_;

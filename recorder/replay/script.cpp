@@ -105,6 +105,7 @@ std::optional<Frame> Script::state_to_start_from() const {
     switch (mode_) {
         case formats::ReplayMode::straight: return {};
         case formats::ReplayMode::guessed:
+        case formats::ReplayMode::rechecked:
             if (adoptions_.contains(first) && track_.info().loadable) return first;
             return start_is_lost ? std::optional(first) : std::nullopt;
         case formats::ReplayMode::as_played:
@@ -233,6 +234,12 @@ void Script::cue_plain_tick() {
         if (mode_ == formats::ReplayMode::guessed) pass.inputs = final_pass->inputs;
     }
     cues_.push_back(cue_of(frame_, std::move(pass)));
+    if (const Step* final_pass = tick->last_pass(); final_pass && mode_ == formats::ReplayMode::rechecked) {
+        const Inputs& used = final_pass->inputs;
+        if (used != *tick->inputs &&
+            std::ranges::equal(used, *tick->inputs, {}, &PlayerInput::player, &PlayerInput::player))
+            cues_.back().step.guess = used;
+    }
     cues_.back().confirmed = std::move(tick->inputs);
     ++frame_;
     const auto found = adoptions_.find(frame_);

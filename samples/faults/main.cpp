@@ -21,8 +21,10 @@ const char* program_name(bool fused) {
     return fused ? "fault-gallery-fma" : "fault-gallery";
 }
 
-void replay_match(forkpoint::Replay& replay) {
-    Game game(Settings::from(replay.setup()), {}, {.local_players = replay.local_players()});
+void replay_match(forkpoint::Replay& replay, bool is_mended) {
+    Settings settings = Settings::from(replay.setup());
+    if (is_mended) settings.fault = Fault::none;
+    Game game(settings, {}, {.local_players = replay.local_players()});
     replay.run(game.session());
 }
 
@@ -31,7 +33,8 @@ std::string help_footer() {
     for (const Exhibit& exhibit : exhibits) text += fmt::format("  {:<17}{}\n", exhibit.name, exhibit.story);
     return text +
            "\nExample:\n  fault-gallery --fault unsaved-flag --tick 40 --out match\n"
-           "  forkpoint diff match/A.fprec match/B.fprec --game fault-gallery";
+           "  forkpoint diff match/A.fprec match/B.fprec --game fault-gallery\n"
+           "  forkpoint verify match --game \"fault-gallery --mended\"    # replays without the fault";
 }
 
 /// Has the build that lies beside this one play a peer, with the same arguments.
@@ -64,7 +67,9 @@ int skip() {
 
 int run(int argc, char** argv) {
     if (fused_build && !can_run_fused_build()) return skip();
-    if (const auto code = forkpoint::replay_main(argc, argv, replay_match)) return *code;
+    const bool is_mended = argc > 1 && argv[1] == std::string_view("--mended");
+    const auto play_again = [&](forkpoint::Replay& replay) { replay_match(replay, is_mended); };
+    if (const auto code = forkpoint::replay_main(argc, argv, play_again)) return *code;
 
     Match match;
     Settings& settings = match.settings;

@@ -46,6 +46,9 @@ const std::vector<std::string> folder_order{"core/include/",
                                             "inspector/blame/",
                                             "inspector/no_tracer/",
                                             "inspector/diagnosis/",
+                                            "inspector/staging/",
+                                            "inspector/intake/",
+                                            "inspector/workflows/",
                                             "inspector/cli/",
                                             "inspector/gui/"};
 

@@ -5,10 +5,12 @@
 #include <cstdio>
 
 #include "formats/base/output_file.hpp"
+#include "formats/base/path_text.hpp"
 #include "inspector/cli/input_options.hpp"
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/models/theme.hpp"
 #include "inspector/gui/window/main_window.hpp"
+#include "inspector/intake/builds.hpp"
 
 namespace {
 
@@ -46,6 +48,7 @@ void describe_arguments(QCommandLineParser& parser, const cli::Options& shared) 
         {"frame", "Open on this frame, not on the divergence.", "N"},
         {"source", "The root of the game's source, to show lines in context.", "DIR"},
         {"game", "The game's program and arguments, for Replay and Diagnose.", "COMMAND"},
+        {"builds", "Find each track's program below this folder, by its build id.", "DIR"},
         {"theme", "light or dark, for this run.", "NAME"},
     });
     for (const cli::Option& option : shared) {
@@ -99,6 +102,12 @@ int main(int argc, char** argv) {
     const cli::Options shared = shared_options(sources);
     describe_arguments(parser, shared);
     if (const auto exit_code = read_arguments(parser, shared, argc, argv)) return *exit_code;
+    std::optional<analysis::Builds> builds;
+    try {
+        if (parser.isSet("builds")) builds.emplace(formats::path_from_text(parser.value("builds").toStdString()));
+    } catch (const formats::Error& error) {
+        return refuse(error.what());
+    }
     sources.files = parser.positionalArguments();
     if (sources.match) --*sources.match;
 
@@ -112,6 +121,7 @@ int main(int argc, char** argv) {
     gui::MainWindow window;
     if (parser.isSet("source")) window.set_source_folder(parser.value("source"));
     if (parser.isSet("game")) window.set_game(parser.value("game"));
+    if (builds) window.set_builds(*builds);
     if (!parser.positionalArguments().isEmpty()) {
         const auto frame =
             parser.isSet("frame") ? std::optional<Frame>(parser.value("frame").toLongLong()) : std::nullopt;

@@ -1,4 +1,6 @@
 #include "inspector/gui/panels/replay_panel.hpp"
+#include "formats/base/path_text.hpp"
+#include "inspector/intake/builds.hpp"
 
 #include <QComboBox>
 #include <QFileDialog>
@@ -164,6 +166,11 @@ void ReplayPanel::show_document(bool other_files) {
             "adds the result to the comparison.");
     }
     const Document& document = *workspace_.document();
+    for (std::size_t i = 0; builds_ && other_files && i < document.from_files; ++i) {
+        const std::string program = formats::path_text(builds_->program_for(document.tracks()[i].info()));
+        if (!program.empty())
+            own_commands_[static_cast<int>(i)] = QString::fromStdString(analysis::join_command({program}));
+    }
     const int chosen = other_files ? 0 : track_->currentIndex();
     track_->clear();
     for (std::size_t i = 0; i < document.from_files; ++i) track_->addItem(document.facts[i].name);

@@ -11,8 +11,9 @@ class QLineEdit;
 class QSpinBox;
 
 namespace forkpoint::analysis {
+class Builds;
 struct Games;
-}
+}  // namespace forkpoint::analysis
 
 namespace forkpoint::gui {
 
@@ -25,6 +26,8 @@ public:
 
     /// A program with its arguments.
     void set_command(const QString& command);
+    /// From now on, each track that is opened gets its program from there.
+    void set_builds(std::shared_ptr<const analysis::Builds> builds) { builds_ = std::move(builds); }
     void replay();
     void diagnose();
     Worker& runner() { return runner_; }
@@ -46,6 +49,7 @@ private:
     QLabel* outcome_;
     /// By track, for those that were made by another build.
     std::map<int, QString> own_commands_;
+    std::shared_ptr<const analysis::Builds> builds_;
     Worker runner_;
 };
 

@@ -1,4 +1,5 @@
 #include "inspector/gui/window/main_window.hpp"
+#include "inspector/intake/builds.hpp"
 
 #include <QBoxLayout>
 #include <QDragEnterEvent>
@@ -113,6 +114,10 @@ void MainWindow::set_source_folder(const QString& folder) {
 
 void MainWindow::set_game(const QString& command) {
     docks_->replay->set_command(command);
+}
+
+void MainWindow::set_builds(const analysis::Builds& builds) {
+    docks_->replay->set_builds(std::make_shared<analysis::Builds>(builds));
 }
 
 bool MainWindow::busy() const {

@@ -7,6 +7,10 @@
 class QLabel;
 class QStackedWidget;
 
+namespace forkpoint::analysis {
+class Builds;
+}
+
 namespace forkpoint::gui {
 
 class DockArea;
@@ -20,6 +24,7 @@ public:
     Workspace& workspace() { return workspace_; }
     void set_source_folder(const QString& folder);
     void set_game(const QString& command);
+    void set_builds(const analysis::Builds& builds);
     /// Whether any work is still under way in the background.
     bool busy() const;
 

@@ -10,10 +10,11 @@ namespace {
 
 using Session = forkpoint::Session<World, Input>;
 
-auto tick_of(Game& game) {
+auto tick_of(Game& game, const Match& match) {
     // The session does not say when it has loaded, so the game notices that time has jumped.
-    return [&game, expected = forkpoint::Frame{0}](World& /*world*/, forkpoint::Tick<Input>& tick) mutable {
+    return [&game, &match, expected = forkpoint::Frame{0}](World& /*world*/, forkpoint::Tick<Input>& tick) mutable {
         if (std::exchange(expected, tick.frame() + 1) != tick.frame()) game.reset();
+        prepare_for_ticks(match);
         game.tick({tick.input(0), tick.input(1)});
     };
 }
@@ -27,7 +28,6 @@ forkpoint::Status play_on(Session& session, Game& game, const Match& match) {
                 return status;
             }
         }
-        prepare_for_ticks(match);
         if (is_over) return session.settle();
         if (auto status = session.queue_input(match.seat, scripted_input(&match, match.seat, frame)); !status) {
             return status;
@@ -43,13 +43,13 @@ int run_on_session(const Match& match, int argc, char** argv) {
     const auto play_again = [&](forkpoint::Replay& replay) {
         const std::unique_ptr<Game> game = rebuild(match, replay.setup(), replay.local_players());
         if (!game) return replay.refuse("the recording has no seed");
-        Session session(game->world(), tick_of(*game), {.setup = {.game = "convoy"}});
+        Session session(game->world(), tick_of(*game, match), {.setup = {.game = "convoy"}});
         replay.run(session);
     };
     if (const auto code = forkpoint::replay_main(argc, argv, play_again)) return *code;
 
     const auto game = std::make_unique<Game>(match.fault, match.seed, match.seat);
-    Session session(game->world(), tick_of(*game),
+    Session session(game->world(), tick_of(*game, match),
                     {.setup = setup_of(match),
                      .players = {0, 1},
                      .local_players = {static_cast<forkpoint::Player>(match.seat)},

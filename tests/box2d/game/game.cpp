@@ -1,5 +1,7 @@
 #include "tests/box2d/game/game.hpp"
 
+#include <algorithm>
+
 namespace crates {
 namespace {
 
@@ -42,6 +44,8 @@ void add_body(b2World& physics, const Body& body) {
 
 std::unique_ptr<b2World> build_physics(const std::vector<Body>& bodies) {
     auto physics = std::make_unique<b2World>(b2Vec2(0, -10));
+    physics->SetWarmStarting(CRATES_FIX == 0);
+    physics->SetAllowSleeping(CRATES_FIX == 0);
     add_room(*physics);
     for (const Body& body : bodies) add_body(*physics, body);
     return physics;
@@ -49,8 +53,8 @@ std::unique_ptr<b2World> build_physics(const std::vector<Body>& bodies) {
 
 /// Calls `visit` with each saved body and its twin in Box2D.
 template <class Visit>
-void for_each_pair(World& world, const Visit& visit) {
-    for (b2Body* twin = world.physics->GetBodyList(); twin; twin = twin->GetNext()) {
+void for_each_pair(World& world, b2World& physics, const Visit& visit) {
+    for (b2Body* twin = physics.GetBodyList(); twin; twin = twin->GetNext()) {
         if (twin->GetType() == b2_dynamicBody) visit(world.bodies.at(twin->GetUserData().pointer), *twin);
     }
 }
@@ -86,20 +90,29 @@ World make_world(std::uint32_t stacks) {
             add(left + stack_spacing * static_cast<float>(stack), half_crate * static_cast<float>(2 * level + 1));
         }
     }
+#if CRATES_FIX != 2
     world.physics = build_physics(world.bodies);
+#endif
     return world;
 }
 
 void tick(World& world, forkpoint::Tick<samples::Stick>& t) {
-    for_each_pair(world, [&](const Body& body, b2Body& twin) {
+#if CRATES_FIX == 2
+    const std::unique_ptr<b2World> physics = build_physics(world.bodies);
+    const auto is_still = [](const Body& body) { return body.id < player_count || b2Abs(body.vx) < 0.01F; };
+    world.ticks_at_rest = std::ranges::all_of(world.bodies, is_still) ? world.ticks_at_rest + 1 : 0;
+#else
+    const std::unique_ptr<b2World>& physics = world.physics;
+#endif
+    for_each_pair(world, *physics, [&](const Body& body, b2Body& twin) {
         copy_to_physics(body, twin);
         if (body.id >= player_count || t.frame() < countdown_ticks) return;
         const samples::Stick stick = t.input(body.id);
         twin.ApplyForceToCenter({push_force * static_cast<float>(stick.x), lift_force * static_cast<float>(stick.y)},
                                 true);
     });
-    world.physics->Step(step_seconds, velocity_iterations, position_iterations);
-    for_each_pair(world, copy_from_physics);
+    physics->Step(step_seconds, velocity_iterations, position_iterations);
+    for_each_pair(world, *physics, copy_from_physics);
 }
 
 }  // namespace crates

@@ -62,6 +62,9 @@ public:
     virtual Status replay_adopt(Frame frame, ByteView state) = 0;
     /// Runs one tick, with the players of `inputs` as its roster.
     virtual Status replay_pass(const Inputs& inputs) = 0;
+    /// Runs one tick on a guess for the same players, and asks its queries again. If an answer changes, it goes back
+    /// to the state before, and gives false.
+    virtual Result<bool> replay_guess(const Inputs& guess, const Inputs& confirmed) = 0;
     /// The world now: its frame, hash and checksum, and its encoding in `state`. Observers hear nothing.
     virtual FrameHead replay_state(Bytes& state) = 0;
 };

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "formats/base/error.hpp"
+
+namespace forkpoint::formats {
+
+/// By its name: zip, 7z, tar, tar.gz, or a recording under gzip.
+bool is_archive(const std::filesystem::path& file);
+
+struct ArchiveEntry {
+    /// As the archive has it, with its folders. It is only for showing.
+    std::string name;
+    /// Where it lies now. Empty if it could not be unpacked.
+    std::filesystem::path file;
+    std::string failure{};
+};
+
+struct Unpacked {
+    std::vector<ArchiveEntry> entries;
+    /// Why the rest of the archive could not be read. Empty if all of it was.
+    std::string failure;
+};
+
+/// What an archive may unpack to: so many times its own size, or else so many bytes; and so many files.
+inline constexpr std::uint64_t most_unpacked_ratio = 200;
+inline constexpr std::uint64_t bytes_always_unpacked = std::uint64_t{256} << 20;
+inline constexpr std::size_t most_archive_entries = 200'000;
+
+/// Writes the ordinary files of an archive below `folder`, whatever their names say. Files that shared a folder still
+/// do. Each byte is taken from `budget`, which archives within archives share. Throws Error only to cancel, or if
+/// `folder` cannot be written to.
+Unpacked unpack(const std::filesystem::path& archive, const std::filesystem::path& folder, std::uint64_t& budget,
+                const Progress& progress = {});
+
+}  // namespace forkpoint::formats

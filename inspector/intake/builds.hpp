@@ -1,0 +1,37 @@
+#pragma once
+
+// Which program replays a track.
+
+#include "inspector/run/commands.hpp"
+
+namespace forkpoint::analysis {
+
+/// The programs below a folder that the user named, by their build ids.
+class Builds {
+public:
+    /// Throws formats::Error if the folder holds none.
+    explicit Builds(const std::filesystem::path& folder);
+
+    /// The program that has the track's build id, and below its folder the libraries that the track's had. Empty if
+    /// there is none.
+    std::filesystem::path program_for(const detail::TrackInfo& track) const;
+    /// Gives each track that has no command of its own its program, and returns a warning for each that has none.
+    std::vector<std::string> assign(const Tracks& tracks, Games& games) const;
+
+private:
+    std::multimap<std::string, std::filesystem::path> files_;
+};
+
+/// What the user said of games, for any number of matches.
+struct GameChoice {
+    /// As parse_games() takes them.
+    std::vector<std::string> commands{};
+    std::optional<Builds> builds{};
+    std::chrono::seconds time_limit = Games{}.time_limit;
+
+    bool empty() const { return commands.empty() && !builds; }
+    /// A track's own command comes first, then its build, then the command for all.
+    Games games_for(const Tracks& tracks, Strangers strangers, std::vector<std::string>& warnings) const;
+};
+
+}  // namespace forkpoint::analysis

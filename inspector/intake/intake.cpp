@@ -1,0 +1,190 @@
+#include "inspector/intake/intake.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+#include <set>
+
+#include "formats/base/output_file.hpp"
+#include "formats/base/path_text.hpp"
+#include "inspector/intake/side_by_side.hpp"
+#include "inspector/intake/sorting.hpp"
+#include "inspector/intake/survey_cache.hpp"
+
+namespace forkpoint::analysis {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct FoundFile {
+    std::string shown;
+    /// Changes with the file, its journal, and the way in which logs are read.
+    std::string stamp{};
+    std::optional<Survey> survey{};
+};
+
+/// Links to folders are not followed, as they may lead in a circle.
+void find_files(const fs::path& root, const fs::path& below, bool is_named, std::vector<FoundFile>& found,
+                Intake& intake) {
+    const fs::path path = root / below;
+    const std::u8string generic = below.generic_u8string();
+    const std::string shown(generic.begin(), generic.end());
+    std::error_code error;
+    if (fs::is_regular_file(path, error)) return found.push_back({shown});
+    if (!error && !fs::is_directory(is_named ? fs::status(path, error) : fs::symlink_status(path, error)))
+        return intake.ignored.push_back(shown);
+    if (!error && fs::exists(path / triage_marker, error)) return;
+    std::vector<std::string> names;
+    for (fs::directory_iterator entry(path, error); !error && entry != fs::directory_iterator(); entry.increment(error))
+        names.push_back(formats::path_text(entry->path().filename()));
+    if (error) intake.unreadable.push_back({shown, error.message()});
+    std::ranges::sort(names);
+    for (const std::string& name : names) find_files(root, below / formats::path_from_text(name), false, found, intake);
+}
+
+bool is_still_there(const Survey& survey, const Shelves& shelves) {
+    return std::ranges::all_of(survey.sightings, [&](const Sighting& each) {
+        std::error_code ignored;
+        return each.unpacked.empty() || fs::exists(shelves.unpacked / each.unpacked, ignored);
+    });
+}
+
+void survey_files(std::vector<FoundFile>& files, const Shelves& shelves, const IntakeOptions& options) {
+    std::map<std::string_view, FoundFile*> by_stamp;
+    for (FoundFile& file : files) {
+        const fs::path path = shelves.root / formats::path_from_text(file.shown);
+        Fingerprint stamp = Fingerprint().add(version()).add(options.open.frame_path).add(options.open.state_path);
+        file.stamp = stamp.add(file.shown).add_file(path).add_file(fs::path(path) += journal_suffix).text();
+        by_stamp[file.stamp] = &file;
+    }
+    std::ifstream known(options.cache, std::ios::binary);
+    read_surveys(known, [&](const std::string& stamp, Survey survey) {
+        // What could not be read may have lacked no more than a permission, or the recording beside it.
+        const bool is_settled = survey.unreadable.empty() || !survey.sightings.empty();
+        const auto file = by_stamp.find(stamp);
+        if (file != by_stamp.end() && is_settled && is_still_there(survey, shelves))
+            file->second->survey = std::move(survey);
+    });
+    side_by_side(files.size(), options.threads, "Reading files", options.open.progress,
+                 [&](std::size_t index, const formats::Progress& keep_going) {
+                     FoundFile& file = files[index];
+                     if (file.survey) return;
+                     formats::OpenOptions open = options.open;
+                     open.progress = keep_going;
+                     file.survey = survey_file(shelves.root / formats::path_from_text(file.shown), file.shown,
+                                               shelves.unpacked, file.stamp, open);
+                 });
+    if (options.cache.empty()) return;
+    formats::write_whole(options.cache, [&](std::ostream& out) {
+        for (const FoundFile& file : files) write_survey(out, file.stamp, *file.survey);
+    });
+    std::error_code error;
+    for (fs::directory_iterator entry(shelves.unpacked, error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
+        if (!by_stamp.contains(formats::path_text(entry->path().filename()))) fs::remove_all(entry->path(), error);
+    }
+}
+
+std::string name_for(const std::vector<const Sighting*>& kept) {
+    const Sighting& first = *kept.front();
+    const std::string round = first.round == 0 ? "" : fmt::format(" (match {})", first.round + 1);
+    if (!first.match_id.empty()) return first.match_id + round;
+    std::string_view shared = first.shown;
+    for (const Sighting* each : kept) shared = {shared.begin(), std::ranges::mismatch(shared, each->shown).in1};
+    const std::size_t slash = kept.size() > 1 ? shared.rfind('/') : std::string_view::npos;
+    return (slash == std::string_view::npos || slash == 0 ? first.shown : std::string(shared.substr(0, slash))) + round;
+}
+
+/// Of the copies of a track, the largest is read: a file may have been sent while the game still wrote it.
+MatchFiles files_of(std::vector<const Sighting*> members) {
+    std::ranges::stable_sort(members, std::greater(), &Sighting::bytes);
+    MatchFiles match;
+    std::vector<const Sighting*> kept;
+    std::set<std::pair<std::uint64_t, bool>> tracks;
+    std::multiset<std::uint64_t> identities;
+    for (const Sighting* member : members) {
+        const std::size_t known = tracks.size();
+        Fingerprint identity = Fingerprint().add(member->bytes).add(member->match_id);
+        for (const PeerMark& peer : member->peers) {
+            tracks.emplace(peer.id, peer.is_own);
+            identity.add(peer.id);
+        }
+        tracks.size() > known ? kept.push_back(member) : match.copies.push_back(member->shown);
+        if (tracks.size() > known) identities.insert(identity.value());
+    }
+    std::ranges::sort(kept);
+    for (const Sighting* each : kept) match.files.push_back({each->shown, each->unpacked, each->number});
+    Fingerprint key;
+    for (const std::uint64_t identity : identities) key.add(identity);
+    match.key = key.text();
+    match.name = name_for(kept);
+    return match;
+}
+
+}  // namespace
+
+fs::path Shelves::path_of(const MatchFile& file) const {
+    return file.unpacked.empty() ? root / formats::path_from_text(file.shown) : unpacked / file.unpacked;
+}
+
+Intake take_in(const Shelves& shelves, const std::vector<fs::path>& given, const IntakeOptions& options) {
+    Intake intake;
+    std::vector<FoundFile> files;
+    for (const fs::path& each : given.empty() ? std::vector{fs::path()} : given)
+        find_files(shelves.root, each, true, files, intake);
+    const bool are_one_bundle =
+        std::ranges::equal(files, given, {}, [](const FoundFile& file) { return formats::path_from_text(file.shown); });
+    // A file that is named twice would be unpacked twice, into one folder.
+    std::set<std::string> names;
+    std::erase_if(files, [&](const FoundFile& file) { return !given.empty() && !names.insert(file.shown).second; });
+    survey_files(files, shelves, options);
+
+    std::vector<Sighting> sightings;
+    sightings.reserve(files.size());
+    for (FoundFile& file : files) {
+        Survey survey = std::move(*file.survey);
+        std::ranges::move(survey.sightings, std::back_inserter(sightings));
+        std::ranges::move(survey.unreadable, std::back_inserter(intake.unreadable));
+        std::ranges::move(survey.ignored, std::back_inserter(intake.ignored));
+    }
+    files = std::vector<FoundFile>();
+    std::map<std::string, std::size_t> by_key;
+    std::map<std::string, int> namesakes;
+    for (const std::vector<std::size_t>& indexes : sort_into_matches(sightings, are_one_bundle)) {
+        std::vector<const Sighting*> members(indexes.size());
+        std::ranges::transform(indexes, members.begin(), [&](std::size_t index) { return &sightings[index]; });
+        MatchFiles match = files_of(members);
+        const auto [place, is_new] = by_key.try_emplace(match.key, intake.matches.size());
+        if (is_new) ++namesakes[intake.matches.emplace_back(std::move(match)).name];
+        for (const Sighting* copy : std::span(members).first(is_new ? 0 : members.size()))
+            intake.matches[place->second].copies.push_back(copy->shown);
+    }
+    for (MatchFiles& match : intake.matches) {
+        if (namesakes.at(match.name) == 1) continue;
+        const MatchFile& first = match.files.front();
+        match.name = first.shown + (first.number == 0 ? "" : fmt::format(" (match {})", first.number));
+    }
+    return intake;
+}
+
+formats::Tracks open_match(const MatchFiles& match, const Shelves& shelves, const formats::OpenOptions& options) {
+    std::vector<fs::path> whole;
+    formats::Tracks tracks;
+    for (const MatchFile& file : match.files) {
+        if (file.number == 0) {
+            whole.push_back(shelves.path_of(file));
+            continue;
+        }
+        std::vector<formats::Tracks> matches = formats::open_matches({shelves.path_of(file)}, options);
+        if (file.number > matches.size())
+            throw formats::Error(Code::not_found, file.shown + ": the file has changed; try again");
+        std::ranges::move(matches[file.number - 1], std::back_inserter(tracks));
+    }
+    // Together, since one log may settle how another's checksums are read.
+    if (!whole.empty()) std::ranges::move(formats::open_matches(whole, options).front(), std::back_inserter(tracks));
+    return whole.size() == match.files.size() ? tracks : formats::merge_copies(std::move(tracks));
+}
+
+}  // namespace forkpoint::analysis

@@ -1,0 +1,165 @@
+#include "inspector/intake/sorting.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+
+namespace forkpoint::analysis {
+namespace {
+
+using Indexes = std::vector<std::size_t>;
+
+/// More tracks than this are not taken for one match on no more than their folder.
+constexpr std::size_t most_peers_of_a_match = 64;
+constexpr std::size_t most_namesakes_of_a_match = 8;
+
+std::string_view folder_of(std::string_view shown) {
+    const std::size_t slash = shown.rfind('/');
+    return shown.substr(0, slash == std::string_view::npos ? 0 : slash);
+}
+
+/// Two peers may start apart, and one may have another's inputs wrong. Both at once are two matches.
+bool are_strangers(const PeerMark& a, const PeerMark& b) {
+    return a.start != b.start && !a.habits.empty() && !b.habits.empty() &&
+           std::ranges::find_first_of(a.habits, b.habits) == a.habits.end();
+}
+
+class Sorter {
+public:
+    explicit Sorter(const std::vector<Sighting>& sightings)
+        : sightings_(sightings), leaders_(sightings.size()), members_(sightings.size()) {
+        std::iota(leaders_.begin(), leaders_.end(), 0);
+        for (std::size_t index = 0; index < sightings.size(); ++index) members_[index] = {index};
+    }
+
+    void unite_copies() {
+        std::map<std::uint64_t, std::size_t> holders;
+        for (std::size_t index = 0; index < sightings_.size(); ++index) {
+            // Peers of different matches may write equal logs.
+            if (sightings_[index].is_log) continue;
+            for (const PeerMark& peer : sightings_[index].peers)
+                unite(holders.try_emplace(peer.id, index).first->second, index);
+        }
+    }
+
+    /// `key_of` gives nothing for a sighting that has no such place.
+    template <class KeyOf>
+    void unite_by(const KeyOf& key_of, bool is_proof) {
+        std::map<std::pair<std::string_view, std::size_t>, Indexes> places;
+        for (std::size_t index = 0; index < sightings_.size(); ++index) {
+            if (const std::optional<std::string_view> key = key_of(sightings_[index]))
+                places[{*key, sightings_[index].round}].push_back(index);
+        }
+        for (const auto& place : places) unite_place(leaders_of(place.second), is_proof);
+    }
+
+    std::vector<Indexes> take() {
+        std::erase(members_, Indexes());
+        for (Indexes& match : members_) std::ranges::sort(match);
+        std::ranges::sort(members_);
+        return std::move(members_);
+    }
+
+private:
+    Indexes leaders_of(const Indexes& indexes) const {
+        std::set<std::size_t> leaders;
+        for (const std::size_t index : indexes) leaders.insert(leaders_[index]);
+        return {leaders.begin(), leaders.end()};
+    }
+
+    void unite(std::size_t a, std::size_t b) {
+        a = leaders_[a];
+        b = leaders_[b];
+        if (a == b) return;
+        if (members_[a].size() < members_[b].size()) std::swap(a, b);
+        for (const std::size_t member : members_[b]) leaders_[member] = a;
+        members_[a].insert(members_[a].end(), members_[b].begin(), members_[b].end());
+        members_[b] = {};
+    }
+
+    /// The distinct tracks that were played from the start. A peer that joins later may take any seat.
+    std::vector<const PeerMark*> starters_in(const Indexes& leaders) const {
+        std::map<std::uint64_t, const PeerMark*> by_id;
+        for (const std::size_t leader : leaders) {
+            for (const std::size_t member : members_[leader]) {
+                for (const PeerMark& peer : sightings_[member].peers) {
+                    if (peer.start != 0) by_id.emplace(peer.id, &peer);
+                }
+            }
+        }
+        std::vector<const PeerMark*> starters;
+        starters.reserve(by_id.size());
+        for (const auto& entry : by_id) starters.push_back(entry.second);
+        return starters;
+    }
+
+    bool hold_several_matches(const Indexes& leaders) const {
+        const std::vector<const PeerMark*> starters = starters_in(leaders);
+        std::set<Player> seats;
+        std::set<std::uint64_t> names;
+        std::size_t seatless = 0;
+        for (const PeerMark* peer : starters) {
+            if (!std::ranges::all_of(peer->seat, [&](Player player) { return seats.insert(player).second; }))
+                return true;
+            if (!peer->seat.empty()) continue;
+            names.insert(peer->name);
+            ++seatless;
+        }
+        // One name for all is a game that does not name its peers.
+        const bool names_repeat = names.size() == 1 ? seatless > most_namesakes_of_a_match : names.size() < seatless;
+        return names_repeat || starters.size() > most_peers_of_a_match;
+    }
+
+    bool hold_strangers(const Indexes& leaders) const {
+        const std::vector<const PeerMark*> starters = starters_in(leaders);
+        return std::ranges::any_of(starters,
+                                   [&](const PeerMark* peer) { return are_strangers(*starters.front(), *peer); });
+    }
+
+    void unite_place(const Indexes& leaders, bool is_proof) {
+        if (leaders.size() < 2) return;
+        std::map<std::pair<std::uint64_t, std::uint64_t>, Indexes> openings;
+        if (!hold_several_matches(leaders) && (is_proof || !hold_strangers(leaders))) {
+            openings[{}] = leaders;
+        } else {
+            for (const std::size_t leader : leaders) {
+                const std::vector<const PeerMark*> starters = starters_in({leader});
+                if (!starters.empty()) openings[{starters.front()->start, starters.front()->opening}].push_back(leader);
+            }
+        }
+        for (const auto& [opening, alike] : openings) {
+            if (hold_several_matches(alike)) continue;
+            for (const std::size_t leader : alike) unite(alike.front(), leader);
+        }
+    }
+
+    const std::vector<Sighting>& sightings_;
+    /// For each sighting, the one that stands for its match; and for each of those, all of the match.
+    Indexes leaders_;
+    std::vector<Indexes> members_;
+};
+
+}  // namespace
+
+std::vector<Indexes> sort_into_matches(const std::vector<Sighting>& sightings, bool are_one_bundle) {
+    using Key = std::optional<std::string_view>;
+    const auto without_id = [](auto place_of) {
+        return [place_of](const Sighting& each) { return each.match_id.empty() ? Key(place_of(each)) : std::nullopt; };
+    };
+    const auto archive_of = [](const Sighting& each) {
+        return each.archive == 0 ? Key() : std::string_view(each.shown).substr(0, each.archive);
+    };
+    Sorter sorter(sightings);
+    sorter.unite_copies();
+    sorter.unite_by([](const Sighting& each) { return each.match_id.empty() ? Key() : each.match_id; }, true);
+    sorter.unite_by(without_id([](const Sighting& each) { return folder_of(each.shown); }), false);
+    sorter.unite_by(without_id(archive_of), false);
+    // Each player may have packed their own file.
+    sorter.unite_by(without_id([&](const Sighting& each) { return folder_of(archive_of(each).value_or(each.shown)); }),
+                    false);
+    if (are_one_bundle) sorter.unite_by(without_id([](const Sighting&) { return std::string_view(); }), false);
+    return sorter.take();
+}
+
+}  // namespace forkpoint::analysis

@@ -1,0 +1,108 @@
+#include "inspector/model/signature.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <forkpoint/detail/hash.hpp>
+#include <set>
+
+#include "inspector/model/blame_words.hpp"
+#include "inspector/model/wording.hpp"
+
+namespace forkpoint::analysis {
+namespace {
+
+constexpr std::size_t longest_signature = 120;
+
+std::string proven_variables(const Verdict& verdict) {
+    std::set<std::string> names;
+    for (const Variable& variable : verdict.variables) {
+        if (!variable.proven) continue;
+        const bool is_static = variable.declared && !variable.declared->function.empty();
+        names.insert((is_static ? variable.declared->function + "::" : "") +
+                     (variable.whole.empty() ? detail::general_path(variable.name) : variable.whole));
+    }
+    return fmt::format("{}", fmt::join(names, ","));
+}
+
+/// Counted from the start of its function, so that it outlasts changes to the rest of the file.
+std::string lasting_name_of(const Location& location) {
+    if (location.function_line != 0 && location.line >= location.function_line)
+        return fmt::format("{}+{}", location.function, location.line - location.function_line);
+    if (location.line == 0) return location.function.empty() ? describe(location) : location.function;
+    return fmt::format("{}:{}", location.file.substr(location.file.find_last_of("/\\") + 1), location.line);
+}
+
+/// The list that holds the first of the game's fields that differ, or else its member at the root.
+std::string kind_of_entity(const Comparison& comparison) {
+    if (comparison.fields.empty() || comparison.fields_frame != comparison.first_diverging_frame) return {};
+    if (comparison.fields_are_raw) return "bytes";
+    const auto is_the_games = [](const FieldFinding& field) { return !field.diff.path.starts_with("$session"); };
+    const auto own = std::ranges::find_if(comparison.fields, is_the_games);
+    const std::string& path = (own == comparison.fields.end() ? comparison.fields.front() : *own).diff.path;
+    const std::size_t subscript = path.find('[');
+    return subscript == std::string::npos ? path.substr(0, path.find('.')) : path.substr(0, subscript) + "[]";
+}
+
+/// A checkpoint or a query only stands near the fault, and which of them differs first changes from match to match.
+bool is_the_guilty_line(const Location& location, const Comparison& comparison) {
+    if (location.how != How::record) return location.how != How::write;
+    return comparison.verdict.symptom == Symptom::random_draw || !comparison.first_diverging_frame;
+}
+
+std::string best_evidence(const Comparison& comparison) {
+    const Verdict& verdict = comparison.verdict;
+    // These touch whatever field comes first.
+    if (verdict.cause == Cause::input_differs || verdict.mechanism == Mechanism::float_mode) return {};
+    std::vector<std::string> rows;
+    for (const SetupRow& row : comparison.setup) {
+        if (row.part == SetupPart::must_match && row.differs) rows.push_back(row.name);
+    }
+    if (!rows.empty()) return fmt::format("{}", fmt::join(rows, ","));
+
+    // Where the surroundings are at fault, a variable only carries the fault, and is not proven in every match.
+    const bool has_line = verdict.location && is_the_guilty_line(*verdict.location, comparison);
+    std::string variables = proven_variables(verdict);
+    if (!variables.empty() && (verdict.mechanism == Mechanism::none || !has_line)) return variables;
+    if (has_line) return lasting_name_of(*verdict.location);
+    if (!comparison.first_diverging_frame) return comparison.first_event_mismatch ? "events" : "checksum";
+
+    std::vector<std::string> parts{kind_of_entity(comparison)};
+    if (verdict.location && verdict.location->how == How::write) parts.push_back(verdict.location->function);
+    if (verdict.cause == Cause::undetermined &&
+        (verdict.symptom == Symptom::order || verdict.symptom == Symptom::presence))
+        parts.emplace_back(name_of(verdict.symptom));
+    std::erase(parts, "");
+    return fmt::format("{}", fmt::join(parts, ":"));
+}
+
+}  // namespace
+
+std::string signature_of(const Comparison& comparison) {
+    if (!comparison.diverged) return {};
+    const Verdict& verdict = comparison.verdict;
+    std::string text(verdict.mechanism == Mechanism::none ? name_of(verdict.cause) : name_of(verdict.mechanism));
+    if (const std::string evidence = best_evidence(comparison); !evidence.empty()) text += ':' + evidence;
+    if (text.size() <= longest_signature) return text;
+    return fmt::format("{}{:08x}", abridged(text, longest_signature - 16),
+                       detail::hash_bytes(detail::bytes_of(text)) >> 32);
+}
+
+std::string describe_bug(const Comparison& comparison) {
+    const Verdict& verdict = comparison.verdict;
+    if (std::string blamed = blame_sentence(verdict); !blamed.empty()) return blamed;
+    const std::string entity = verdict.cause == Cause::input_differs ? "" : kind_of_entity(comparison);
+    std::string text = !meaning_of(verdict).empty()       ? capitalised(meaning_of(verdict))
+                       : comparison.first_diverging_frame ? "The cause is not known"
+                       : comparison.first_event_mismatch  ? "The events differ while the states agree"
+                                                          : "The game's checksums differ while the states agree";
+    if (verdict.location && is_the_guilty_line(*verdict.location, comparison)) {
+        const bool is_a_draw = verdict.location->how == How::record && verdict.symptom == Symptom::random_draw;
+        return fmt::format("{}. {} {}.", text, is_a_draw ? "The random draws part at" : "It shows at",
+                           describe_with_function(*verdict.location));
+    }
+    return text + (entity.empty() ? "." : fmt::format(". It first shows in `{}`.", entity));
+}
+
+}  // namespace forkpoint::analysis
