@@ -1,5 +1,7 @@
 #include "formats/recording/track.hpp"
 
+#include <sqlite3.h>
+
 #include "formats/base/path_text.hpp"
 #include "formats/recording/timeline.hpp"
 #include "formats/recording/track_names.hpp"
@@ -152,6 +154,10 @@ Tracks open_recording(const std::filesystem::path& path, const std::optional<Sta
                     name + ": the recording holds no track, as the game stopped before any frame was on disk");
     }
     return recording::tracks_in(source);
+}
+
+void prepare_for_many_readers() {
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 }
 
 Tracks merge_copies(Tracks tracks) {

@@ -159,6 +159,10 @@ struct StandIn {
 /// The tracks of one recording, with copies of one timeline merged. The file is never changed.
 Tracks open_recording(const std::filesystem::path& path, const std::optional<StandIn>& stand_in = {});
 
+/// Spares threads that read recordings a lock on each allocation of SQLite's. This is for the tools' main(), before any
+/// file is opened: a library leaves a game's SQLite alone.
+void prepare_for_many_readers();
+
 /// Folds relayed copies into the timeline that they belong to, and makes the names unique.
 Tracks merge_copies(Tracks tracks);
 

@@ -39,11 +39,11 @@ std::optional<std::uint64_t> library_object_size(const Piece& piece, const Pairi
     return block && block->begin == pointee ? block->size() : 0;
 }
 
-/// A few numbers of one type that are one value between them: they are named like `x` and `y`, or all differ.
+/// A few numbers of one type that are one value between them: they are named like `x` and `y`, or most differ.
 bool is_a_figure(const DataType& type, std::size_t members_that_differ) {
     constexpr std::size_t most_coordinates = 4;
     const auto is_alike = [&](const DataMember& member) {
-        const bool belongs = member.name.size() <= 2 || members_that_differ == type.members.size();
+        const bool belongs = member.name.size() <= 2 || 2 * members_that_differ > type.members.size();
         return belongs && member.type == type.members.front().type && member.type->size <= 8;
     };
     return type.members.size() > 1 && type.members.size() <= most_coordinates &&

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "formats/base/output_file.hpp"
+#include "formats/recording/track.hpp"
 #include "inspector/cli/command.hpp"
 
 namespace forkpoint::cli {
@@ -139,6 +140,7 @@ private:
 
 int main(int argc, char** argv) {
     forkpoint::formats::survive_file_size_limit();
+    forkpoint::formats::prepare_for_many_readers();
     try {
         return forkpoint::cli::CommandLine().run(argc, argv);
     } catch (const std::exception& error) {

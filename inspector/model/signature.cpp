@@ -26,29 +26,46 @@ std::string proven_variables(const Verdict& verdict) {
     return fmt::format("{}", fmt::join(names, ","));
 }
 
+/// A name from the symbol table has them, and one from the debug information has not.
+std::string without_parameters(const std::string& function) {
+    return function.substr(0, function.find('('));
+}
+
 /// Counted from the start of its function, so that it outlasts changes to the rest of the file.
 std::string lasting_name_of(const Location& location) {
     if (location.function_line != 0 && location.line >= location.function_line)
         return fmt::format("{}+{}", location.function, location.line - location.function_line);
-    if (location.line == 0) return location.function.empty() ? describe(location) : location.function;
     return fmt::format("{}:{}", location.file.substr(location.file.find_last_of("/\\") + 1), location.line);
 }
 
-/// The list that holds the first of the game's fields that differ, or else its member at the root.
-std::string kind_of_entity(const Comparison& comparison) {
-    if (comparison.fields.empty() || comparison.fields_frame != comparison.first_diverging_frame) return {};
-    if (comparison.fields_are_raw) return "bytes";
+/// The first of the game's own fields that differ. Null if they are not known.
+const FieldDiff* leading_field(const Comparison& comparison) {
+    if (comparison.fields.empty() || comparison.fields_frame != comparison.first_diverging_frame) return nullptr;
     const auto is_the_games = [](const FieldFinding& field) { return !field.diff.path.starts_with("$session"); };
     const auto own = std::ranges::find_if(comparison.fields, is_the_games);
-    const std::string& path = (own == comparison.fields.end() ? comparison.fields.front() : *own).diff.path;
+    return &(own == comparison.fields.end() ? comparison.fields.front() : *own).diff;
+}
+
+/// The list that holds that field, or else its member at the root.
+std::string kind_of_entity(const Comparison& comparison) {
+    const FieldDiff* field = leading_field(comparison);
+    if (!field || comparison.fields_are_raw) return field ? "bytes" : "";
+    const std::string& path = field->path;
     const std::size_t subscript = path.find('[');
     return subscript == std::string::npos ? path.substr(0, path.find('.')) : path.substr(0, subscript) + "[]";
 }
 
-/// A checkpoint or a query only stands near the fault, and which of them differs first changes from match to match.
+bool parts_at_a_draw(const Comparison& comparison) {
+    const TickAlignment* tick = telling_tick(comparison);
+    return comparison.verdict.symptom == Symptom::random_draw && tick && tick->parting &&
+           first_record(tick->rows[*tick->parting]).kind == detail::RecordKind::draw;
+}
+
+/// A write, a checkpoint or a query only stands near the fault, and which differs first changes from match to match.
 bool is_the_guilty_line(const Location& location, const Comparison& comparison) {
+    if (location.line == 0) return false;
     if (location.how != How::record) return location.how != How::write;
-    return comparison.verdict.symptom == Symptom::random_draw || !comparison.first_diverging_frame;
+    return parts_at_a_draw(comparison) || !comparison.first_diverging_frame;
 }
 
 std::string best_evidence(const Comparison& comparison) {
@@ -69,10 +86,10 @@ std::string best_evidence(const Comparison& comparison) {
     if (!comparison.first_diverging_frame) return comparison.first_event_mismatch ? "events" : "checksum";
 
     std::vector<std::string> parts{kind_of_entity(comparison)};
-    if (verdict.location && verdict.location->how == How::write) parts.push_back(verdict.location->function);
-    if (verdict.cause == Cause::undetermined &&
-        (verdict.symptom == Symptom::order || verdict.symptom == Symptom::presence))
-        parts.emplace_back(name_of(verdict.symptom));
+    if (verdict.location) parts.push_back(without_parameters(verdict.location->function));
+    const FieldDiff* field = leading_field(comparison);
+    if (verdict.cause == Cause::undetermined && field && field->change != Change::value)
+        parts.emplace_back(name_of(field->change));
     std::erase(parts, "");
     return fmt::format("{}", fmt::join(parts, ":"));
 }
@@ -92,17 +109,20 @@ std::string signature_of(const Comparison& comparison) {
 std::string describe_bug(const Comparison& comparison) {
     const Verdict& verdict = comparison.verdict;
     if (std::string blamed = blame_sentence(verdict); !blamed.empty()) return blamed;
-    const std::string entity = verdict.cause == Cause::input_differs ? "" : kind_of_entity(comparison);
+    const std::string entity = best_evidence(comparison).empty() ? "" : kind_of_entity(comparison);
     std::string text = !meaning_of(verdict).empty()       ? capitalised(meaning_of(verdict))
                        : comparison.first_diverging_frame ? "The cause is not known"
                        : comparison.first_event_mismatch  ? "The events differ while the states agree"
                                                           : "The game's checksums differ while the states agree";
     if (verdict.location && is_the_guilty_line(*verdict.location, comparison)) {
-        const bool is_a_draw = verdict.location->how == How::record && verdict.symptom == Symptom::random_draw;
+        const bool is_a_draw = verdict.location->how == How::record && parts_at_a_draw(comparison);
         return fmt::format("{}. {} {}.", text, is_a_draw ? "The random draws part at" : "It shows at",
                            describe_with_function(*verdict.location));
     }
-    return text + (entity.empty() ? "." : fmt::format(". It first shows in `{}`.", entity));
+    if (entity.empty()) return text + '.';
+    const std::string function = verdict.location ? without_parameters(verdict.location->function) : "";
+    return fmt::format("{}. It first shows in `{}`{}.", text, entity,
+                       function.empty() ? "" : ", by way of " + function);
 }
 
 }  // namespace forkpoint::analysis

@@ -115,12 +115,16 @@ Table inputs_table(const Tracks& tracks, Frame tick) {
 
 Table events_table(const Tracks& tracks, Frame tick, const Sharing& sharing) {
     Table table{"Events around the tick", {"Tick", "Tracks", "Event", "Fate"}};
-    for (Frame frame = std::max<Frame>(0, tick - ticks_around); frame <= tick + ticks_around; ++frame) {
+    const FrameRange around{std::max<Frame>(0, tick - ticks_around), tick + ticks_around};
+    std::map<const Track*, std::vector<formats::EventEntry>> events;
+    for (const Track& track : tracks) events[&track] = track.events(around);
+    for (Frame frame = around.first; frame <= around.last; ++frame) {
         // Events that several tracks have share a row. Within one track they are counted, not merged.
         std::map<std::tuple<std::string, std::string, formats::Fate, int>, std::size_t> rows;
         for (const Track& track : tracks) {
             std::map<std::string, int> counts;
-            for (const formats::EventEntry& event : track.events({frame, frame})) {
+            for (const formats::EventEntry& event : events.at(&track)) {
+                if (event.frame != frame) continue;
                 const Cell cell = code_cell(describe(event.record), sharing.cut(describe(event.record.site)));
                 const auto [entry, added] =
                     rows.try_emplace({cell.text, cell.aside, event.fate, counts[cell.text]++}, table.rows.size());

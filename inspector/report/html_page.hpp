@@ -15,7 +15,7 @@ template <class Items, class Convert>
 void set_list(Data& data, const std::string& name, const Items& items, Convert convert) {
     Data list(Data::type::list);
     for (const auto& item : items) list.push_back(convert(item));
-    data.set(name, list);
+    data[name] = std::move(list);
     data.set("has_" + name, !items.empty());
 }
 

@@ -40,6 +40,11 @@ Detour detour_at(const Playbook& playbook, const Role& role, Frame frame) {
     return detour;
 }
 
+/// Passes that were thrown away may have run ahead of the playbook's end.
+Frame last_of_schedule(const Track& track, const Playbook& playbook) {
+    return std::min(track.summary().last_recorded, playbook.last() + track.summary().longest_rollback);
+}
+
 class ScriptWriter {
 public:
     ScriptWriter(const Playbook& playbook, const detail::TrackInfo& info, const std::filesystem::path& file)
@@ -47,7 +52,7 @@ public:
 
     /// Each final pass gets the confirmed inputs, since another build may ask other queries than the one that guessed.
     void copy_schedule(const Track& track) {
-        const Frame last = std::min(track.summary().last_recorded, playbook_.last() + track.summary().longest_rollback);
+        const Frame last = last_of_schedule(track, playbook_);
         for (Frame frame = 0; frame <= last; ++frame) {
             std::vector<Step> steps = track.read(frame, steps_only).value_or(FrameRecord{}).steps;
             for (Step& step : steps) step.outside_write.clear();
@@ -131,15 +136,19 @@ private:
 bool has_whole_schedule(const Track& track, const Playbook& playbook) {
     if (track.info().origin != detail::Origin::own || playbook.start) return false;
     if (std::ranges::any_of(track.gaps(), [](const formats::Gap& gap) { return !gap.states_only; })) return false;
-    std::optional<std::uint64_t> before;
-    for (Frame tick = 0; tick < playbook.last(); ++tick) {
-        const std::optional<FrameRecord> record = track.read(tick, steps_only);
+    std::optional<std::uint64_t> final_order;
+    std::vector<std::uint64_t> orders;
+    for (Frame tick = 0; tick <= last_of_schedule(track, playbook); ++tick) {
+        const FrameRecord record = track.read(tick, steps_only).value_or(FrameRecord{});
+        for (const Step& step : record.steps) orders.push_back(step.order);
+        if (tick >= playbook.last()) continue;
         // A recording that ends in the middle of a rollback has last passes that the rollback overtook.
-        const Step* pass = record && record->head.adoption == detail::Adoption::none ? record->last_pass() : nullptr;
-        if (!pass || pass->order < before) return false;
-        before = pass->order;
+        const Step* pass = record.last_pass();
+        if (!pass || pass->order < final_order || record.head.adoption != detail::Adoption::none) return false;
+        final_order = pass->order;
     }
-    return true;
+    const auto is_needed = [&](std::uint64_t order) { return order <= final_order; };
+    return final_order && std::cmp_equal(std::ranges::count_if(orders, is_needed), *final_order + 1);
 }
 
 std::vector<Detour> detours_of(const Role& role, const Playbook& playbook) {

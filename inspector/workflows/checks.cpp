@@ -142,13 +142,17 @@ CheckedMatch run_checks(const Tracks& tracks, const Games& games, Stage& stage, 
             match.checks.push_back({name, CheckOutcome::skipped, "It was left out with --skip."});
             continue;
         }
-        const bool is_unsteady = match.breach && surroundings.contains(match.breach->check);
         Check& check = match.checks.emplace_back(hear_check(exam, name, plans.at(name), match));
-        // Any change may leave other garbage behind, or take another time.
-        if (check.outcome == CheckOutcome::failed && is_unsteady &&
-            (name == "repeat" || !surroundings.contains(name))) {
+        if (check.outcome != CheckOutcome::failed) continue;
+        // Any change may leave other garbage behind or take another time, and a guess that falls is a rollback.
+        const auto may_be_the_reason = [&](const Check& earlier) {
+            const bool rolls_back = earlier.name == "rollbacks" || earlier.name == "rollback-every-frame";
+            return earlier.outcome == CheckOutcome::failed && earlier.name != name &&
+                   (surroundings.contains(earlier.name) || (rolls_back && name == "guesses"));
+        };
+        if (const auto reason = std::ranges::find_if(match.checks, may_be_the_reason); reason != match.checks.end()) {
             check.outcome = CheckOutcome::skipped;
-            check.text += fmt::format(" That may follow from the failure of {}.", match.breach->check);
+            check.text += fmt::format(" That may follow from the failure of {}.", reason->name);
         }
     }
     return match;

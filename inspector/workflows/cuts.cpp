@@ -7,8 +7,19 @@ namespace {
 
 /// One round of cuts tries about twice so many. A finer round has to wait until the scene is smaller.
 constexpr Frame most_runs_tried = 64;
+/// Few ticks of a long match can be spared one by one, as its clock moves with them. So a round there tries fewer.
+constexpr Frame ticks_played_in_a_round = 4000;
+constexpr Frame fewest_runs_tried = 4;
 /// A match that begins at the game's own start fits any later build, so it is kept so while it is short.
 constexpr Frame frames_worth_a_stored_start = 60;
+
+Frame runs_of_ticks(Frame ticks) {
+    return std::clamp(ticks_played_in_a_round / std::max<Frame>(ticks, 1), fewest_runs_tried, most_runs_tried);
+}
+
+Frame runs_of_others(Frame /*count*/) {
+    return most_runs_tried;
+}
 
 /// The frames at which something happens to a role.
 std::vector<Frame*> moments_of(Scene& scene) {
@@ -70,11 +81,12 @@ bool Cutter::take(Specimen& best, Scene scene) const {
     return frame.has_value();
 }
 
-bool Cutter::cut_runs_of(Specimen& best, const std::function<Frame(const Scene&)>& count,
+bool Cutter::cut_runs_of(Specimen& best, const std::function<Frame(Frame)>& most_runs,
+                         const std::function<Frame(const Scene&)>& count,
                          const std::function<Scene(const Scene&, Frame, Frame)>& without) const {
     bool has_cut = false;
     for (Frame length = count(best.scene); length > 0; length = length == 1 ? 0 : (length + 1) / 2) {
-        if (count(best.scene) > length * most_runs_tried) break;
+        if (count(best.scene) > length * most_runs(count(best.scene))) break;
         for (Frame first = 0; first < count(best.scene);) {
             const bool is_cut = take(best, without(best.scene, first, std::min(first + length, count(best.scene))));
             first += is_cut ? 0 : length;
@@ -98,7 +110,7 @@ bool Cutter::cut_rollbacks(Specimen& best) const {
         return scene;
     };
     bool has_cut = cut_runs_of(
-        best, [](const Scene& scene) { return std::ssize(scene.bad.detours); }, without);
+        best, runs_of_others, [](const Scene& scene) { return std::ssize(scene.bad.detours); }, without);
     for (std::size_t index = 0; index < best.scene.bad.detours.size() && index < most_runs_tried; ++index) {
         for (bool is_cut = true; is_cut && best.scene.bad.detours[index].turns.size() > 1;) {
             Scene shallower = best.scene;
@@ -112,7 +124,7 @@ bool Cutter::cut_rollbacks(Specimen& best) const {
 
 bool Cutter::cut_ticks(Specimen& best) const {
     return cut_runs_of(
-        best, [](const Scene& scene) { return std::ssize(scene.playbook.turns); }, without_ticks);
+        best, runs_of_ticks, [](const Scene& scene) { return std::ssize(scene.playbook.turns); }, without_ticks);
 }
 
 bool Cutter::cut_the_start(Specimen& best) const {
@@ -135,7 +147,8 @@ bool Cutter::cut_the_start(Specimen& best) const {
 
 bool Cutter::cut_input_changes(Specimen& best) const {
     return cut_runs_of(
-        best, [](const Scene& scene) { return std::ssize(input_changes_of(scene.playbook)); }, without_changes);
+        best, runs_of_others, [](const Scene& scene) { return std::ssize(input_changes_of(scene.playbook)); },
+        without_changes);
 }
 
 }  // namespace forkpoint::analysis

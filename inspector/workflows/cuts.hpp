@@ -28,8 +28,10 @@ struct Cutter {
 
 private:
     bool take(Specimen& best, Scene scene) const;
-    /// Delta debugging, over the `count` things that `without` can leave out of a scene.
-    bool cut_runs_of(Specimen& best, const std::function<Frame(const Scene&)>& count,
+    /// Delta debugging, over the `count` things that `without` can leave out of a scene, in no more runs than
+    /// `most_runs` gives for that count.
+    bool cut_runs_of(Specimen& best, const std::function<Frame(Frame)>& most_runs,
+                     const std::function<Frame(const Scene&)>& count,
                      const std::function<Scene(const Scene&, Frame first, Frame end)>& without) const;
 };
 

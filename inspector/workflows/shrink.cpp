@@ -39,13 +39,11 @@ public:
         if (!frame) return false;
         Specimen best{std::move(scene), *frame};
         if (!cut(best, &Cutter::cut_the_end) && !confirm(best.scene)) return false;
-        for (bool has_cut = true; has_cut;) {
-            has_cut = false;
-            for (const auto kind : {&Cutter::cut_rollbacks, &Cutter::cut_the_end, &Cutter::cut_ticks,
-                                    &Cutter::cut_the_start, &Cutter::cut_input_changes}) {
-                has_cut = cut(best, kind) || has_cut;
-            }
-        }
+        constexpr std::array kinds{&Cutter::cut_rollbacks, &Cutter::cut_the_end, &Cutter::cut_ticks,
+                                   &Cutter::cut_the_start, &Cutter::cut_input_changes};
+        // Until each kind has had a turn since the last cut.
+        for (std::size_t turn = 0, idle = 0; idle < kinds.size(); ++turn)
+            idle = cut(best, kinds[turn % kinds.size()]) ? 0 : idle + 1;
         return true;
     }
 

@@ -20,6 +20,8 @@
 namespace forkpoint::analysis {
 namespace {
 
+/// Following it for as long as `diff` does would take longer than all the rest.
+constexpr Frame frames_of_fallout = 30;
 constexpr std::size_t digits_of_a_build_id = 8;
 
 std::string build_label(const Setup& setup) {
@@ -126,7 +128,8 @@ private:
 
     void look_at_the_match() {
         describe_the_peers();
-        const CompareOptions rules{.diff = options_.rules, .progress = options_.open.progress};
+        const CompareOptions rules{
+            .diff = options_.rules, .fallout_frames = frames_of_fallout, .progress = options_.open.progress};
         Comparison comparison = compare(tracks_, rules);
         const bool is_alone = std::ranges::count(comparison.took_part, true) < 2;
         if (!summary_.games_stamp.empty() && (comparison.diverged || is_alone)) {
@@ -153,7 +156,8 @@ private:
         summary_.signature = signature_of(shared);
         summary_.bug = describe_bug(shared);
         summary_.fix = usual_fix(shared);
-        if (shared.verdict.location) summary_.location = describe_with_function(*shared.verdict.location);
+        if (shared.verdict.location && shared.verdict.location->how != How::record)
+            summary_.location = describe_with_function(*shared.verdict.location);
         summary_.frame = parting_frame(shared);
         write_report(tracks_, comparison, out_.report(match_.key), true, context);
     }

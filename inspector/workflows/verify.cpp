@@ -21,7 +21,8 @@ Tracks results_in_detail(Breach& breach, Stage& stage) {
     shorter.playbook = shorter.playbook.until(frame + frames_kept_after);
     try {
         Tracks results = perform(shorter, stage,
-                                 FrameRange{std::max<Frame>(frame - frames_kept_before, 0), frame + frames_kept_after});
+                                 FrameRange{std::max<Frame>(frame - frames_kept_before, 0),
+                                            breach.scene.playbook.last() + frames_kept_after});
         if (stage.compare(results[0], results[1]).diverged) {
             breach.scene = std::move(shorter);
             return results;

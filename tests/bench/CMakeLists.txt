@@ -7,7 +7,7 @@ forkpoint_sources(forkpoint-bench .)
 target_sources(forkpoint-bench PRIVATE ../samples/blame/bugs.cpp ../samples/blame/match.cpp)
 target_link_libraries(forkpoint-bench PRIVATE
     coin_chase_game swarm_game forkpoint_readers forkpoint_test_support Forkpoint::sqlite3)
-add_dependencies(forkpoint-bench forkpoint coin-chase swarm flock blame-gallery)
+add_dependencies(forkpoint-bench forkpoint coin-chase swarm flock fault-gallery blame-gallery)
 if(FORKPOINT_GUI)
     add_dependencies(forkpoint-bench inspector-timing)
 endif()

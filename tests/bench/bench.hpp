@@ -35,5 +35,7 @@ void measure_game_thread(const std::filesystem::path& folder);
 void measure_writer(const std::filesystem::path& folder);
 void measure_files(const std::filesystem::path& folder);
 void measure_blame(const std::filesystem::path& folder);
+void measure_triage(const std::filesystem::path& folder);
+void measure_proof(const std::filesystem::path& folder);
 
 }  // namespace forkpoint::bench

@@ -2,7 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "inspector/diagnosis/diagnosis.hpp"
+#include "inspector/model/signature.hpp"
+#include "inspector/workflows/verify.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -41,6 +42,42 @@ TEST_F(Box2d, TheSkippedWorldIsProvenToBeWhatALoadDoesNotRestore) {
     EXPECT_THAT(variable.declared.value().file, testing::EndsWith("game/game.hpp"));
     EXPECT_THAT(verdict.location.value().file, testing::EndsWith("game/game.cpp"));
     EXPECT_EQ(std::ranges::count(verdict.findings, "left-out", &Finding::code), 0);
+}
+
+TEST_F(Box2d, VerifyFailsTheBugAndTheHalfFixAndPassesTheTrueFix) {
+    const Tracks tracks = play({"--frames", "600"});
+    const auto verified = [&](const char* build, const std::set<std::string>& skipped = {}) {
+        return verify(tracks, {.command = {test::test_program(build)}}, {.skipped = skipped});
+    };
+    const Verification first = verified("crates");
+    EXPECT_EQ(first.failure.value().check, "rollbacks");
+    EXPECT_EQ(first.reproduces, true);
+    const Verification half = verified("crates-half-fix", {"rejoin"});
+    EXPECT_GT(half.failure.value().diagnosis.first_diverging_frame, first.failure->diagnosis.first_diverging_frame);
+    EXPECT_EQ(signature_of(half.failure->diagnosis), signature_of(first.failure->diagnosis));
+    const Verification whole = verified("crates-fixed");
+    EXPECT_FALSE(whole.failure);
+    EXPECT_EQ(std::ranges::count(whole.checks, CheckOutcome::passed, &Check::outcome), 10);
+    EXPECT_EQ(whole.reproduces, false);
+}
+
+TEST_F(Box2d, MatchesThatHitItInOtherBodiesAndFieldsAreOneGroup) {
+    std::set<std::string> first_fields;
+    for (int seed = 1; seed <= 7; ++seed) {
+        const std::filesystem::path match = folder / "reports" / std::to_string(seed);
+        test::run(
+            {game, "--stacks", std::to_string(seed), "--link-seed", std::to_string(seed), "--out", match.string()});
+        const Tracks tracks{formats::open_recording(match / "A.fprec").at(0),
+                            formats::open_recording(match / "B.fprec").at(0)};
+        first_fields.insert(compare(tracks).fields.at(0).diff.path);
+    }
+    EXPECT_GT(first_fields.size(), 1U);
+    std::vector<std::string> command{test::program("forkpoint"), "triage", (folder / "reports").string(), "-o",
+                                     (folder / "out").string()};
+    EXPECT_THAT(test::run(command).out, testing::StartsWith("7 of 7 matches desynced, in 1 group."));
+    command.insert(command.end(), {"--game", game});
+    EXPECT_THAT(test::run(command).out,
+                testing::AllOf(testing::HasSubstr("in 1 group."), testing::HasSubstr("snapshot-incomplete:")));
 }
 
 TEST_F(Box2d, WithoutRollbacksThePeersAgreeAndNothingIsNamed) {

@@ -46,6 +46,14 @@ TEST(FuzzTargets, Unmapped) {
     exercise(unmapped_target);
 }
 
+TEST(FuzzTargets, Triage) {
+    exercise(triage_target);
+}
+
+TEST(FuzzTargets, Archive) {
+    exercise(archive_target, 300);
+}
+
 TEST(FuzzTargets, Paths) {
     exercise(paths_target);
 }

@@ -6,6 +6,7 @@
 #include <set>
 #include <variant>
 
+#include "core/state/convert.hpp"
 #include "core/state/diff.hpp"
 #include "core/state/left_out.hpp"
 #include "core/state/path_list.hpp"
@@ -149,6 +150,9 @@ bool run_state(ByteView input) {
     const auto b = detail::Value::open(**schema, states[1]);
     if (!a || !b) return false;
     require_promise(!a->text().empty() && nlohmann::json::accept(a->json()), "a value prints as JSON");
+    const detail::Schema& own = *detail::schema_of<fuzzed::World>();
+    if (const auto fitted = detail::convert(**schema, states[0], own, states[1]))
+        require_promise(detail::Value::open(own, fitted->bytes).ok(), "what was fitted to a schema is a value of it");
     require_promise(detail::diff_states(std::array{*a, *a}).fields.empty(), "a state equals itself");
     for (const FieldDiff& field : detail::diff_states(std::array{*a, *b}, {.limit = 20}).fields) {
         detail::find_path(*a, field.path);

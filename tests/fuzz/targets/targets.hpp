@@ -29,6 +29,9 @@ extern const FuzzTarget rows_target;
 /// A log in JSON Lines, or a state dump: import, and the way back through export.
 extern const FuzzTarget lines_target;
 extern const FuzzTarget job_target;
+/// The files in the cache of `triage`.
+extern const FuzzTarget triage_target;
+extern const FuzzTarget archive_target;
 extern const FuzzTarget network_target;
 
 inline void require_promise(bool kept, const char* promise) {

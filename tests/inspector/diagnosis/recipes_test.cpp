@@ -33,22 +33,44 @@ int exit_code_of(const std::string& script, const ToyMatch& match, const char* p
     return run_in(folder, script).exit_code;
 }
 
-TEST(Recipes, TheRegressionLoopFailsAGameThatGainedARollbackBug) {
+TEST(Recipes, TheRegressionLoopFailsAGameThatComputesSomethingElse) {
     const std::string loop = recipe("replay.md", "## A folder of recordings");
     const ToyMatch match;
     EXPECT_EQ(exit_code_of(loop, match, "tests/matches", ""), 0);
-    EXPECT_EQ(exit_code_of(loop, match, "tests/matches", "new-rollback-bug"), 1);
     EXPECT_EQ(exit_code_of(loop, match, "tests/matches", "cheat"), 1);
 }
 
-TEST(Recipes, TheCheckOfAFixFailsAHalfMendedGame) {
-    const std::string check = recipe("desynced.md", "## 4. Check the fix");
+TEST(Recipes, TheStepForCiFailsAGameThatGainedARollbackBug) {
+    const std::string step = recipe("verify.md", "## In CI");
+    const ToyMatch match;
+    EXPECT_EQ(exit_code_of(step, match, "tests/matches", ""), 0);
+    EXPECT_EQ(exit_code_of(step, match, "tests/matches", "new-rollback-bug"), 1);
+}
+
+TEST(Recipes, TheProofOfAFixFailsAHalfMendedGame) {
+    const std::string check = recipe("desynced.md", "## 5. Prove the fix");
     const ToyMatch match({"unsaved", "unsaved-early"});
     ASSERT_TRUE(compare(match.tracks).diverged);
     EXPECT_EQ(exit_code_of(check, match, "match", "mended"), 0);
-    for (const char* words : {"", "half-mended", "mended cheat", "mended feel-heap", "crash"}) {
+    for (const char* words : {"half-mended", "mended cheat", "mended feel-heap"}) {
         EXPECT_EQ(exit_code_of(check, match, "match", words), 1) << words;
     }
+    EXPECT_EQ(exit_code_of(check, match, "match", "crash"), 2);
+}
+
+TEST(Recipes, TheStepsOfTriageOnGnuParallelGiveTheSameIndex) {
+    const test::Scratch folder;
+    std::filesystem::create_directory(folder / "reports");
+    int number = 0;
+    for (const Words& words : {Words{"seat"}, {"unsaved"}, {"seat", "light"}, {}})
+        std::filesystem::copy(ToyMatch(words).folder.path(), folder / "reports" / std::to_string(++number));
+    write_script(folder / "my-game", "exec '" + toy_game().command[0] + R"(' "$@")");
+    const test::Output steps =
+        run_in(folder, R"(export PARALLEL_HOME="$0"; )" + recipe("triage.md", "## On many machines"));
+    EXPECT_EQ(steps.exit_code, 1) << steps.err;
+    EXPECT_TRUE(mentions(steps.out, "3 of 4 matches desynced, in 2 groups."));
+    EXPECT_EQ(run_in(folder, "forkpoint triage reports --game ./my-game -o whole").exit_code, 1);
+    EXPECT_EQ(test::read_file(folder / "triage/index.html"), test::read_file(folder / "whole/index.html"));
 }
 
 }  // namespace

@@ -138,15 +138,45 @@ TEST(Replay, FindsTheSourceRootOfABuildFromAnotherFolderByTheRecordedLines) {
     }
 }
 
-TEST(Replay, ABuildWithAnAddedFieldIsComparedInTheOthersButLoadsNoState) {
+TEST(Replay, ABuildWithAnAddedFieldIsComparedInTheOthers) {
     const ToyMatch match;
     const Comparison result = replay(match.tracks, 1, toy_game({"mended"})).comparison;
     EXPECT_FALSE(result.diverged) << result.headline;
     EXPECT_EQ(result.last_equal_frame, 60);
     EXPECT_EQ(replay(match.tracks, 1, toy_game({"mended", "cheat"})).comparison.first_diverging_frame, 21);
-    EXPECT_TRUE(
-        mentions(failure_of([&] { replay(match.tracks, 1, toy_game({"mended"}), {.mode = ReplayMode::cold}); }).what(),
-                 "another schema"));
+}
+
+TEST(Replay, ABuildWithAnAddedFieldLoadsRecordedStates) {
+    const ToyMatch match({"resync", "spectator"});
+    for (const auto& [track, mode] : {std::pair{1, ReplayMode::as_played}, {2, ReplayMode::cold}}) {
+        const Comparison result = replay(match.tracks, track, toy_game({"mended"}), {.mode = mode}).comparison;
+        EXPECT_FALSE(result.diverged) << result.headline;
+        EXPECT_GT(result.last_equal_frame, 55);
+        EXPECT_EQ(result.schema_only.size(), 2U);
+    }
+}
+
+TEST(Replay, ABuildWithAWiderInputGetsTheRecordedOnesByName) {
+    const ToyMatch match;
+    const Comparison result =
+        replay(match.tracks, 1, toy_game({"wider-input"}), {.mode = ReplayMode::as_played}).comparison;
+    EXPECT_FALSE(result.diverged) << result.headline;
+    EXPECT_EQ(result.last_equal_frame, 60);
+}
+
+TEST(Replay, ABuildWithAnAddedFieldServesADiagnosisUnlessTheStatesAreMissing) {
+    const ToyMatch full({"seat"});
+    Tracks tracks = full.tracks;
+    EXPECT_EQ(diagnose(tracks, toy_game({"mended"})).verdict.cause, Cause::seat_dependent);
+    const ToyMatch light({"seat", "light"});
+    tracks = light.tracks;
+    const Diagnosis blind = diagnose(tracks, toy_game({"mended"}));
+    EXPECT_EQ(blind.verdict.cause, Cause::undetermined);
+    EXPECT_FALSE(blind.warnings.empty());
+    const ToyMatch cheated({"cheat"});
+    tracks = cheated.tracks;
+    EXPECT_EQ(diagnose(tracks, toy_game({"mended"})).verdict.cause, Cause::undetermined)
+        << "nothing is ruled out by another build";
 }
 
 TEST(Replay, KeepsItsRecordingButNeverOverAnotherFile) {

@@ -248,7 +248,8 @@ INSTANTIATE_TEST_SUITE_P(
                     Misbehaviour{"flood", "time limit", 1}, Misbehaviour{"ignore", "replay_main"},
                     Misbehaviour{"forget", "never ran the replay"}, Misbehaviour{"refuse", "the level is missing"},
                     Misbehaviour{"throw", "no such option"}, Misbehaviour{"other-game", "another game, \"chess\""},
-                    Misbehaviour{"other-schema", "another schema"}, Misbehaviour{"other-content", "other content"}));
+                    Misbehaviour{"renamed-input", "with up and without y"},
+                    Misbehaviour{"other-content", "other content"}));
 
 TEST(Verdict, AProgramThatIsNotThereIsSaidToBe) {
     const Comparison result = diagnosed({"cheat"}, {.command = {"./no-such-game"}});

@@ -8,6 +8,7 @@
 #include "inspector/gui/panels/history_plot.hpp"
 #include "inspector/gui/panels/scene_view.hpp"
 #include "inspector/gui/panels/timeline.hpp"
+#include "inspector/intake/builds.hpp"
 #include "tests/inspector/gui/window_fixture.hpp"
 
 namespace forkpoint::test {
@@ -270,6 +271,17 @@ TEST_F(Panels, ALightRecordingSaysWhereItsStatesAreUntilItIsDiagnosed) {
     EXPECT_EQ(label("state_summary"), "No state at this frame.");
     EXPECT_THAT(rows("state"), Contains(StartsWith("≠ state hash")));
     window->set_game(QString::fromStdString('"' + program("coin-chase") + '"'));
+    press("Ctrl+D");
+    EXPECT_THAT(rows("state"), Contains(StartsWith("≠ rng")));
+}
+
+TEST_F(Panels, AFolderOfBuildsNamesTheGame) {
+    std::filesystem::create_directory(scratch / "builds");
+    for (const char* game : {"swarm", "coin-chase"})
+        std::filesystem::create_symlink(program(game), scratch / "builds" / game);
+    window->set_builds(analysis::Builds(scratch / "builds"));
+    window->set_game("");
+    drop(record("coin-chase", {"--light", "--stray-draw", "40", "--out"}));
     press("Ctrl+D");
     EXPECT_THAT(rows("state"), Contains(StartsWith("≠ rng")));
 }

@@ -132,6 +132,7 @@ Score judge(const Match& match, const Output& diagnosis) {
     score.cause = judge_word("cause", text_at(verdict, "cause"), bug.cause, score);
     score.mechanism = judge_word("mechanism", text_at(verdict, "mechanism"), bug.mechanism, score);
     score.line = judge_line(bug, verdict.at("location"), report.at("fields"));
+    score.signature = text_at(verdict, "signature");
     score.place = place_of(verdict.at("location"));
     if (score.line == Line::wrong) {
         score.complaints.push_back(fmt::format("{} ({}) is wrong", score.place, text_at(verdict["location"], "how")));

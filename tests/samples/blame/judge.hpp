@@ -18,6 +18,7 @@ struct Score {
     Line line = Line::none;
     /// Where the verdict points, as "file:line".
     std::string place;
+    std::string signature;
     /// What was said and is not so, and what had to be said and was not. A line that is not right, but not wrong
     /// either, is not among them.
     std::vector<std::string> complaints;

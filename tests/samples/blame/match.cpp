@@ -61,6 +61,16 @@ Output Match::diagnose(const std::string& game) const {
     return run(command);
 }
 
+Output Match::verify(const std::string& fault) const {
+    Command command{program("forkpoint"), "verify", folder_.path(), "--json"};
+    for (const std::string peer : {"A", "B"}) {
+        Command game = game_of(peer);
+        game.at(2) = fault;
+        command.insert(command.end(), {"--game", peer + "=" + as_one_option(game)});
+    }
+    return run(command);
+}
+
 std::set<std::string> Match::off_the_straight_run(int frame) const {
     const Scratch straight;
     Command command = play_command("A", straight.path());

@@ -25,6 +25,8 @@ public:
     bool diverged() const;
     /// Runs `forkpoint diff --json`. Unless `game` is given, each peer's own program replays it.
     Output diagnose(const std::string& game = {}) const;
+    /// Runs `forkpoint verify --json`, with each peer's program started with this fault.
+    Output verify(const std::string& fault) const;
     /// The peers that differ, in state `frame` or before it, from a run in which no input is late.
     std::set<std::string> off_the_straight_run(int frame) const;
     /// Shell commands that do it all again.

@@ -72,9 +72,11 @@ struct Tally {
     int variables = 0;
     double slowest = 0;
     std::set<std::string> places;
+    std::set<std::string> signatures;
 
     void add(const Round& round) {
         ++matches;
+        signatures.insert(round.score.signature);
         causes += round.score.cause;
         mechanisms += round.score.mechanism;
         lines += round.score.line == Line::right;
@@ -102,6 +104,14 @@ TEST(BlameGallery, TheScoreboardHasNineLinesInTenAndNothingWrong) {
         if (round.score.complaints.empty()) continue;
         ADD_FAILURE() << fmt::format("{}/{}: {}\n  {}", round.bug->game, round.bug->name,
                                      fmt::join(round.score.complaints, "; "), round.recipe);
+    }
+
+    std::set<std::pair<std::string, std::string>> taken;
+    for (const auto& [bug, tally] : tallies) {
+        EXPECT_EQ(tally.signatures.size(), 1U)
+            << fmt::format("{}/{}: {}", bug->game, bug->name, fmt::join(tally.signatures, ", "));
+        EXPECT_TRUE(taken.emplace(bug->game, *tally.signatures.begin()).second)
+            << bug->name << " has another's signature";
     }
 
     int kinds = 0;

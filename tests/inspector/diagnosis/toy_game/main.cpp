@@ -12,12 +12,18 @@
 
 namespace toy {
 
-struct LaterWorld {
-    std::uint64_t sum = 0;
-    std::int64_t sparkle = 0;
-    std::int64_t added = 0;
+/// Inputs after a button has been added, and after an axis has been renamed.
+struct WiderStick {
+    bool fire = false;
+    std::int32_t y = 0;
+    std::int32_t x = 0;
 };
-FORKPOINT_FIELDS(LaterWorld, sum, sparkle, added)
+FORKPOINT_FIELDS(WiderStick, fire, y, x)
+struct RenamedStick {
+    std::int8_t x = 0;
+    std::int8_t up = 0;
+};
+FORKPOINT_FIELDS(RenamedStick, x, up)
 
 /// The world after the unsaved variables have moved into it.
 struct MendedWorld {
@@ -132,6 +138,18 @@ void play_mended(forkpoint::Replay& replay, Rules& rules) {
     replay.run(session);
 }
 
+/// The rules of a match with no words.
+template <class Input>
+void play_with(forkpoint::Replay& replay) {
+    const auto tick = [](World& world, forkpoint::Tick<Input>& t) {
+        for (const forkpoint::Player player : t.players()) world.sum = world.sum * 31 + t.input(player).x + 1;
+        world.sum += t.random().below(10);
+    };
+    World world;
+    forkpoint::Session<World, Input> session(world, tick, {.setup = replay.setup()});
+    replay.run(session);
+}
+
 /// The session has no players and the wrong seed, as if a lobby were to supply them.
 void play(forkpoint::Replay& replay, const Words& words) {
     if (words.contains("refuse")) return replay.refuse("the level is missing");
@@ -141,12 +159,8 @@ void play(forkpoint::Replay& replay, const Words& words) {
     if (words.contains("other-game")) options.setup.game = "chess";
     if (words.contains("rebuilt")) options.setup.build_id = "rebuilt";
     if (words.contains("other-content")) options.setup.content["map"] = "2";
-    if (words.contains("other-schema")) {
-        LaterWorld world;
-        forkpoint::Session<LaterWorld, Stick> session(
-            world, [](LaterWorld&, forkpoint::Tick<Stick>&) {}, options);
-        return replay.run(session);
-    }
+    if (words.contains("wider-input")) return play_with<WiderStick>(replay);
+    if (words.contains("renamed-input")) return play_with<RenamedStick>(replay);
     World world{.sum = words.contains("other-start") ? 5U : 0U};
     Rules rules{options, words};
     rules.options.local_players = replay.local_players();

@@ -89,7 +89,7 @@ struct Rules {
         if (words.contains("more-checkpoints")) t.trace("scored", world.sum);
         if (has("cheer") && is_b) t.emit("cheer");
         if (has("date")) world.sum += static_cast<std::uint64_t>(std::time(nullptr));
-        if (words.contains("crash-in-tick")) crash();
+        if (words.contains("crash-in-tick") || (words.contains("crash-in-seat") && is_b)) crash();
         if (words.contains("hang-in-tick")) hang();
     }
 };
