@@ -45,7 +45,7 @@ TEST_F(Box2d, TheSkippedWorldIsProvenToBeWhatALoadDoesNotRestore) {
 }
 
 TEST_F(Box2d, VerifyFailsTheBugAndTheHalfFixAndPassesTheTrueFix) {
-    const Tracks tracks = play({"--frames", "600"});
+    const Tracks tracks = play({"--frames", "600", "--stacks", "8"});
     const auto verified = [&](const char* build, const std::set<std::string>& skipped = {}) {
         return verify(tracks, {.command = {test::test_program(build)}}, {.skipped = skipped});
     };
@@ -62,20 +62,22 @@ TEST_F(Box2d, VerifyFailsTheBugAndTheHalfFixAndPassesTheTrueFix) {
 }
 
 TEST_F(Box2d, MatchesThatHitItInOtherBodiesAndFieldsAreOneGroup) {
+    // With half a fix the bug waits for a pile-up, which is at another time and place in each match.
+    const std::string later = test::test_program("crates-half-fix");
     std::set<std::string> first_fields;
-    for (int seed = 1; seed <= 7; ++seed) {
+    for (int seed = 2; seed <= 8; ++seed) {
         const std::filesystem::path match = folder / "reports" / std::to_string(seed);
-        test::run(
-            {game, "--stacks", std::to_string(seed), "--link-seed", std::to_string(seed), "--out", match.string()});
+        test::run({later, "--frames", "800", "--stacks", std::to_string(seed), "--link-seed", std::to_string(seed),
+                   "--out", match.string()});
         const Tracks tracks{formats::open_recording(match / "A.fprec").at(0),
                             formats::open_recording(match / "B.fprec").at(0)};
         first_fields.insert(compare(tracks).fields.at(0).diff.path);
     }
-    EXPECT_GT(first_fields.size(), 1U);
+    EXPECT_GT(first_fields.size(), 3U);
     std::vector<std::string> command{test::program("forkpoint"), "triage", (folder / "reports").string(), "-o",
                                      (folder / "out").string()};
     EXPECT_THAT(test::run(command).out, testing::StartsWith("7 of 7 matches desynced, in 1 group."));
-    command.insert(command.end(), {"--game", game});
+    command.insert(command.end(), {"--game", later});
     EXPECT_THAT(test::run(command).out,
                 testing::AllOf(testing::HasSubstr("in 1 group."), testing::HasSubstr("snapshot-incomplete:")));
 }

@@ -10,7 +10,7 @@
 namespace forkpoint::test {
 namespace {
 
-class Reports : public Cli {
+class SentIn : public Cli {
 protected:
     /// A match of the toy game in a folder below the reports.
     std::string play(const std::string& name, std::vector<std::string> words = {}) const {
@@ -44,7 +44,7 @@ protected:
     const std::filesystem::path results = scratch / "results";
 };
 
-TEST_F(Reports, AFolderAsPlayersSendItGivesEachMatchOnce) {
+TEST_F(SentIn, AFolderAsPlayersSendItGivesEachMatchOnce) {
     play("monday/healthy");
     play("monday/one", {"cheat"});
     play("two", {"cheat"});
@@ -86,7 +86,7 @@ TEST_F(Reports, AFolderAsPlayersSendItGivesEachMatchOnce) {
     EXPECT_FALSE(holds(index, scratch.path().filename().string()));
 }
 
-TEST_F(Reports, ASecondRunDoesOnlyWhatIsNew) {
+TEST_F(SentIn, ASecondRunDoesOnlyWhatIsNew) {
     play("one", {"seat"});
     play("healthy");
     std::filesystem::rename(play("late", {"seat"}) + "/B.fprec", scratch / "B.fprec");
@@ -109,7 +109,7 @@ TEST_F(Reports, ASecondRunDoesOnlyWhatIsNew) {
     EXPECT_EQ(triage(0, {"--ignore", "sum", "--again"})["new"], 3);
 }
 
-TEST_F(Reports, LogsArePairedByIdAndByTheirPlaceInTheFile) {
+TEST_F(SentIn, LogsArePairedByIdAndByTheirPlaceInTheFile) {
     const auto match = [](const char* id, const char* peer, int hp) {
         return fmt::format(
             "{{\"forkpoint\":1,\"match_id\":\"{}\",\"peer\":\"{}\"}}\n{{\"frame\":0,\"state\":{{\"hp\":9}}}}\n"
@@ -129,7 +129,7 @@ TEST_F(Reports, LogsArePairedByIdAndByTheirPlaceInTheFile) {
     EXPECT_TRUE(holds(read_file(results / "index.html"), "&lt;b&gt;one"));
 }
 
-TEST_F(Reports, AnArchiveWritesNothingOutsideTheCacheAndNoMoreThanItsLimit) {
+TEST_F(SentIn, AnArchiveWritesNothingOutsideTheCacheAndNoMoreThanItsLimit) {
     play("m", {"cheat"});
     zip("odd.zip",
         "z.writestr('../../../../../escaped.fprec', open('m/A.fprec', 'rb').read())\n"
@@ -146,7 +146,7 @@ TEST_F(Reports, AnArchiveWritesNothingOutsideTheCacheAndNoMoreThanItsLimit) {
     }
 }
 
-TEST_F(Reports, TheOutputFolderIsNeverOneOfTheUsers) {
+TEST_F(SentIn, TheOutputFolderIsNeverOneOfTheUsers) {
     play("m");
     write_file(scratch / "index.html", "mine");
     EXPECT_TRUE(holds(trouble({"triage", folder.string(), "-o", scratch.path().string()}), "triage did not write it"));
@@ -160,7 +160,7 @@ TEST_F(Reports, TheOutputFolderIsNeverOneOfTheUsers) {
     }
 }
 
-TEST_F(Reports, TheMergeSaysWhenAJobHasNotBeenDone) {
+TEST_F(SentIn, TheMergeSaysWhenAJobHasNotBeenDone) {
     play("one", {"cheat"});
     play("two");
     const std::string keys = out({"triage-plan", folder.string(), "-o", results.string()});
@@ -173,7 +173,7 @@ TEST_F(Reports, TheMergeSaysWhenAJobHasNotBeenDone) {
     EXPECT_TRUE(holds(trouble({"triage-match", folder.string(), "../plan", "-o", results.string()}), "no such match"));
 }
 
-TEST_F(Reports, BuildsFindsTheProgramOfEachTrackForEveryCommand) {
+TEST_F(SentIn, BuildsFindsTheProgramOfEachTrackForEveryCommand) {
     play("m", {"seat"});
     const std::filesystem::path builds = scratch / "builds";
     std::filesystem::create_directories(builds / "1.0");
@@ -191,7 +191,7 @@ TEST_F(Reports, BuildsFindsTheProgramOfEachTrackForEveryCommand) {
     EXPECT_TRUE(holds(trouble({"diff", path("m/A.fprec"), "--builds", folder.string()}), "holds no program"));
 }
 
-TEST_F(Reports, VerifyTakesAFolderAndWritesJUnit) {
+TEST_F(SentIn, VerifyTakesAFolderAndWritesJUnit) {
     play("good");
     play("bad & <odd>", {"seat"});
     write("empty.fprec", "");
@@ -223,7 +223,7 @@ TEST_F(Reports, VerifyTakesAFolderAndWritesJUnit) {
     EXPECT_TRUE(holds(trouble({"verify", path("good"), "--game", game, "--skip", "all"}), "the checks are"));
 }
 
-TEST_F(Reports, VerifyPassesEveryHealthySample) {
+TEST_F(SentIn, VerifyPassesEveryHealthySample) {
     for (const std::vector<std::string>& words :
          std::vector<std::vector<std::string>>{{"coin-chase", "--out"},
                                                {"swarm", "--frames", "60", "--units", "50", "--out"},

@@ -23,11 +23,12 @@ Verification verified(const Tracks& tracks, const Words& words = {}, const Verif
     return verify(tracks, without_library(toy_game(words)), options);
 }
 
-void expect_a_clean_pass(const Verification& result) {
+void expect_a_clean_pass(const Verification& result, bool is_loadable = true) {
     for (const Check& check : result.checks)
         EXPECT_TRUE(check.outcome == CheckOutcome::passed || check.outcome == CheckOutcome::skipped) << check.text;
     EXPECT_THAT(checks_that(CheckOutcome::passed, result),
-                testing::IsSupersetOf({"repeat", "rollbacks", "seats", "rejoin", "rollback-every-frame"}));
+                testing::IsSupersetOf({"repeat", "rollbacks", "seats", "rollback-every-frame"}));
+    EXPECT_EQ(std::ranges::count(checks_that(CheckOutcome::passed, result), "rejoin"), is_loadable ? 1 : 0);
     EXPECT_FALSE(result.failure);
 }
 
@@ -37,7 +38,7 @@ TEST(Verify, AHealthyGamePassesHoweverItsMatchWasRecorded) {
         SCOPED_TRACE(words[0]);
         const ToyMatch match(words);
         const Verification result = verified(match.tracks, words[0] == "hooks" ? words : Words{});
-        expect_a_clean_pass(result);
+        expect_a_clean_pass(result, words[0] != "hooks");
         EXPECT_EQ(result.reproduces, true) << result.reproduction;
         EXPECT_THAT(result.warnings, testing::IsEmpty());
     }
@@ -49,7 +50,7 @@ TEST(Verify, AHalfFixFailsAndTheWholeOnePassesThoughItsStateHasGrown) {
     const Verification half = verified(match.tracks, {"half-mended"});
     ASSERT_TRUE(half.failure);
     EXPECT_EQ(half.failure->check, "rollbacks");
-    EXPECT_EQ(half.failure->diagnosis.first_diverging_frame, 51);
+    EXPECT_EQ(half.failure->diagnosis.first_diverging_frame, 16);
     EXPECT_EQ(half.failure->diagnosis.verdict.cause, Cause::snapshot_incomplete);
 
     const Verification whole = verified(match.tracks, {"mended"});

@@ -15,10 +15,10 @@ std::vector<const Bug*> bugs_in_replays() {
     return bugs;
 }
 
-class VerifyGallery : public testing::TestWithParam<const Bug*> {};
+class VerifyGallery : public testing::TestWithParam<std::size_t> {};
 
 TEST_P(VerifyGallery, FailsTheFaultyBuildAndPassesTheMendedOne) {
-    const Bug& bug = *GetParam();
+    const Bug& bug = *bugs_in_replays().at(GetParam());
     const bool has_session = bug.game == "convoy" && bug.needs != Needs::own_netcode && bug.needs != Needs::late_join;
     const auto match = desynced_match(bug, {program(bug.game), 11, has_session && bug.name.size() % 2 == 1});
     SCOPED_TRACE(match->recipe());
@@ -31,11 +31,13 @@ TEST_P(VerifyGallery, FailsTheFaultyBuildAndPassesTheMendedOne) {
     EXPECT_EQ(mended.exit_code, 0) << mended.out << mended.err;
 }
 
-INSTANTIATE_TEST_SUITE_P(Blame, VerifyGallery, testing::ValuesIn(bugs_in_replays()), [](const auto& each) {
-    std::string name = each.param->game + '_' + each.param->name;
-    std::ranges::replace(name, '-', '_');
-    return name;
-});
+INSTANTIATE_TEST_SUITE_P(Blame, VerifyGallery, testing::Range(std::size_t{0}, bugs_in_replays().size()),
+                         [](const auto& each) {
+                             const Bug& bug = *bugs_in_replays().at(each.param);
+                             std::string name = bug.game + '_' + bug.name;
+                             std::ranges::replace(name, '-', '_');
+                             return name;
+                         });
 
 }  // namespace
 }  // namespace forkpoint::test::blame
