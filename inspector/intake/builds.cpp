@@ -25,25 +25,36 @@ Builds::Builds(const std::filesystem::path& folder) {
 }
 
 std::filesystem::path Builds::program_for(const detail::TrackInfo& track) const {
-    const auto has_its_libraries = [&](const std::filesystem::path& program) {
-        const std::filesystem::path folder = program.parent_path();
-        const auto lies_there = [&](const auto& library) {
-            return std::ranges::mismatch(folder, library.second).in1 == folder.end();
-        };
-        return std::ranges::all_of(track.environment, [&](const auto& entry) {
-            const auto [first, last] = files_.equal_range(entry.second);
-            return !entry.first.starts_with("build_id.") || std::any_of(first, last, lies_there);
-        });
-    };
-    // The largest, since a stripped copy has the same id.
-    std::pair<std::uintmax_t, std::filesystem::path> best;
+    // Of two that fit alike the larger is taken, since a stripped copy has the same id.
+    std::tuple<int, std::uintmax_t, std::filesystem::path> best;
     const std::string& id = track.setup.build_id;
     for (auto [file, last] = files_.equal_range(id.substr(0, id.find('+'))); file != last; ++file) {
         std::error_code ignored;
-        if (has_its_libraries(file->second))
-            best = std::max(best, {std::filesystem::file_size(file->second, ignored), file->second});
+        if (const std::optional<int> fit = fit_of_libraries(file->second.parent_path(), track))
+            best = std::max(best, {*fit, std::filesystem::file_size(file->second, ignored), file->second});
     }
-    return best.second;
+    return std::get<2>(best);
+}
+
+std::optional<int> Builds::fit_of_libraries(const std::filesystem::path& folder, const detail::TrackInfo& track) const {
+    constexpr std::string_view prefix = "build_id.";
+    int fit = 0;
+    for (const auto& entry : track.environment) {
+        if (!entry.first.starts_with(prefix)) continue;
+        const auto copies = files_.equal_range(entry.second);
+        const auto is_below = [&](const std::filesystem::path& place) {
+            return std::any_of(copies.first, copies.second, [&](const auto& library) {
+                return std::ranges::mismatch(place, library.second).in1 == place.end();
+            });
+        };
+        const auto is_another_build = [&](const auto& file) {
+            return file.second.parent_path() == folder &&
+                   formats::path_text(file.second.filename()) == entry.first.substr(prefix.size());
+        };
+        if (!is_below(folder) && std::ranges::any_of(files_, is_another_build)) return {};
+        fit += (is_below(folder) ? 1 : 0) + (is_below(folder.parent_path()) ? 1 : 0);
+    }
+    return fit;
 }
 
 std::vector<std::string> Builds::assign(const Tracks& tracks, Games& games) const {

@@ -12,13 +12,15 @@ public:
     /// Throws formats::Error if the folder holds none.
     explicit Builds(const std::filesystem::path& folder);
 
-    /// The program that has the track's build id, and below its folder the libraries that the track's had. Empty if
-    /// there is none.
+    /// The program that has the track's build id, and the track's libraries nearest to it. Empty if there is none.
     std::filesystem::path program_for(const detail::TrackInfo& track) const;
     /// Gives each track that has no command of its own its program, and returns a warning for each that has none.
     std::vector<std::string> assign(const Tracks& tracks, Games& games) const;
 
 private:
+    /// More for each of them that lies nearer to the folder. Absent if another build of one lies in it.
+    std::optional<int> fit_of_libraries(const std::filesystem::path& folder, const detail::TrackInfo& track) const;
+
     std::multimap<std::string, std::filesystem::path> files_;
 };
 

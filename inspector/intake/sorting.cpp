@@ -19,10 +19,10 @@ std::string_view folder_of(std::string_view shown) {
     return shown.substr(0, slash == std::string_view::npos ? 0 : slash);
 }
 
-/// Two peers may start apart, and one may have another's inputs wrong. Both at once are two matches.
+/// A bug may give a peer another start, or one player's inputs wrong. If nothing at all is alike, they are two matches.
 bool are_strangers(const PeerMark& a, const PeerMark& b) {
-    return a.start != b.start && !a.habits.empty() && !b.habits.empty() &&
-           std::ranges::find_first_of(a.habits, b.habits) == a.habits.end();
+    const std::size_t differences = std::min(a.habits.size(), b.habits.size()) + (a.start != b.start ? 1 : 0);
+    return differences >= 2 && std::ranges::find_first_of(a.habits, b.habits) == a.habits.end();
 }
 
 class Sorter {
@@ -111,6 +111,13 @@ private:
         return names_repeat || starters.size() > most_peers_of_a_match;
     }
 
+    bool hold_namesakes(const Indexes& leaders) const {
+        std::set<std::uint64_t> names;
+        return !std::ranges::all_of(starters_in(leaders), [&](const PeerMark* peer) {
+            return names.insert(peer->name).second && names.size() <= most_peers_of_a_match;
+        });
+    }
+
     bool hold_strangers(const Indexes& leaders) const {
         const std::vector<const PeerMark*> starters = starters_in(leaders);
         return std::ranges::any_of(starters,
@@ -129,7 +136,8 @@ private:
             }
         }
         for (const auto& [opening, alike] : openings) {
-            if (hold_several_matches(alike)) continue;
+            // A game may give every peer the same seat.
+            if (hold_several_matches(alike) && hold_namesakes(alike)) continue;
             for (const std::size_t leader : alike) unite(alike.front(), leader);
         }
     }

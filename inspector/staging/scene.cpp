@@ -98,10 +98,10 @@ Scene scene_of(const Proof& proof, const Tracks& tracks) {
     return scene;
 }
 
-Tracks perform(const Scene& scene, Stage& stage, std::optional<FrameRange> detail) {
+Tracks perform(const Scene& scene, Stage& stage, FrameRange detail) {
     const auto cast = [&](const Playbook& playbook, const Role& role) {
         GameRun run = stage.cast(playbook, role);
-        if (run.detail) run.detail = detail;
+        if (run.detail) run.detail = stage.hashes_may_mislead() ? std::nullopt : std::optional(detail);
         return run;
     };
     GameRun good = cast(scene.playbook, scene.good);

@@ -20,9 +20,9 @@ Role plain_role(const Track& track, const Games& games);
 /// The two runs of a proof, which must have a bad one. Throws formats::Error if its match cannot be played again.
 Scene scene_of(const Proof& proof, const Tracks& tracks);
 
-/// The good peer's result and the bad one's, with states in that range or, if it is absent, throughout. Throws as
+/// The good peer's result and the bad one's, with states at least in that range. Throws as
 /// run_game() does.
-Tracks perform(const Scene& scene, Stage& stage, std::optional<FrameRange> detail);
+Tracks perform(const Scene& scene, Stage& stage, FrameRange detail);
 
 /// Writes two results as the new recording of a match that was played so.
 void write_match(const Scene& scene, const Tracks& results, const std::filesystem::path& file);

@@ -7,10 +7,7 @@
 namespace forkpoint::analysis {
 
 Stage::Stage(const Games& games, const CompareOptions& options)
-    : time_limit_(games.time_limit),
-      options_(options),
-      judges_by_hash_(options.diff.ignore.empty() && options.diff.unordered.empty()),
-      pool_(scripts_, games.side_by_side) {}
+    : time_limit_(games.time_limit), options_(options), pool_(scripts_, games.side_by_side) {}
 
 GameRun Stage::cast(const Playbook& playbook, const Role& role) {
     formats::report_progress(options_.progress, "Preparing replays", 0);
@@ -21,7 +18,8 @@ GameRun Stage::cast(const Playbook& playbook, const Role& role) {
     scripts_.push_back(formats::open_recording(file).at(0));
     // The user's limit is for a run of the match as it was played.
     run.time_limit = time_limit_ * (1 + role.deepest_rollback);
-    if (judges_by_hash_) run.detail = FrameRange{playbook.first, playbook.first};
+    if (options_.diff.ignore.empty() && options_.diff.unordered.empty())
+        run.detail = FrameRange{playbook.first, playbook.first};
     return run;
 }
 
@@ -43,7 +41,7 @@ Comparison Stage::compare(const Track& good, const Track& bad) const {
 void Stage::learn_from(const Track& result) {
     const detail::SchemaPtr& schema = result.info().state_schema;
     for (detail::TypeId type = 0; schema && type < schema->type_count(); ++type) {
-        if (schema->type(type).unordered) judges_by_hash_ = false;
+        if (schema->type(type).unordered) hashes_may_mislead_ = true;
     }
 }
 

@@ -12,7 +12,7 @@ public:
     /// It refers to the options, for their rules and their progress.
     Stage(const Games& games, const CompareOptions& options);
 
-    /// Writes the role's script. The run keeps only hashes, unless the rules or an earlier run call for states.
+    /// Writes the role's script. The run keeps only hashes, unless the rules call for states.
     GameRun cast(const Playbook& playbook, const Role& role);
     /// Starts a run that will be asked for, as soon as a core is free.
     void expect(const GameRun& run, int repeat = 0) { pool_.expect(run, repeat); }
@@ -20,14 +20,14 @@ public:
     Track result_of(GameRun run, int repeat = 0);
     /// Of two results, with no fallout.
     Comparison compare(const Track& good, const Track& bad) const;
-    /// Makes all later runs keep their states if hashes cannot tell whether this game's are equal.
+    /// Notes whether the game has a list whose order means nothing. Equal states may then have other hashes.
     void learn_from(const Track& result);
-    bool judges_by_hash() const { return judges_by_hash_; }
+    bool hashes_may_mislead() const { return hashes_may_mislead_; }
 
 private:
     std::chrono::seconds time_limit_;
     const CompareOptions& options_;
-    bool judges_by_hash_;
+    bool hashes_may_mislead_ = false;
     formats::TemporaryFolder folder_;
     Tracks scripts_;
     RunPool pool_;

@@ -109,7 +109,7 @@ Check hear_check(const Examination& exam, std::string_view name, const CheckPlan
     if (worst->outcome == CheckOutcome::failed && !match.breach)
         match.breach = {
             name, {*culprit->playbook, culprit->good, culprit->bad}, worst->frame, std::move(worst->results)};
-    return {name, worst->outcome, std::move(worst->text)};
+    return {name, worst->outcome, worst->text + (plan.excuse.empty() ? "" : ' ' + plan.excuse)};
 }
 
 }  // namespace

@@ -7,13 +7,22 @@ namespace {
 
 Hearing without_a_result(const Pairing& pairing, const formats::Error& error) {
     const Code code = error.code();
-    const bool is_declined = code == Code::unsupported || (code == Code::refused && pairing.may_refuse);
     // A game that is only slow must not be called faulty.
     const bool is_the_games = code == Code::io || code == Code::refused || code == Code::out_of_order;
+    const bool is_declined = code == Code::unsupported || (code == Code::refused && pairing.may_refuse) ||
+                             (is_the_games && pairing.may_crash);
     return {is_declined    ? CheckOutcome::skipped
             : is_the_games ? CheckOutcome::failed
                            : CheckOutcome::trouble,
             fmt::format("{} did not come to its end: {}.", pairing.subject, error.what())};
+}
+
+Pairing with_all_states(Pairing pairing) {
+    for (GameRun* run : {&pairing.good_run, &pairing.bad_run}) {
+        run->detail.reset();
+        run->states_at.clear();
+    }
+    return pairing;
 }
 
 }  // namespace
@@ -52,6 +61,7 @@ Hearing Examination::hear(const Pairing& pairing) const {
             return {CheckOutcome::trouble,
                     fmt::format("{} cannot be judged: {}", pairing.subject, comparison.headline)};
         if (!comparison.diverged) return {.results = std::move(results)};
+        if (stage.hashes_may_mislead() && pairing.bad_run.detail) return hear(with_all_states(pairing));
         const Frame frame = parting_frame(comparison);
         if (pairing.may_start_apart && frame <= pairing.playbook->first) {
             return {CheckOutcome::skipped,

@@ -19,6 +19,8 @@ struct Pairing {
     bool may_refuse = false;
     /// Whether the two may differ from the start, which then only shows that they were set up for different matches.
     bool may_start_apart = false;
+    /// Whether a crash only shows that the game was not written to do this.
+    bool may_crash = false;
 };
 
 /// What a check is going to run. With no pairings it is skipped, and the text says why.
@@ -26,6 +28,8 @@ struct CheckPlan {
     /// What has been shown if it passes.
     std::string text;
     std::vector<Pairing> pairings{};
+    /// What to add if it fails.
+    std::string excuse{};
 };
 
 /// How one pairing came out.

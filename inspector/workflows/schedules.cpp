@@ -29,6 +29,21 @@ bool ever_saves(const Track& track) {
     return track.summary().rollbacks > 0;
 }
 
+/// The first few states that peers took over from others.
+std::set<Frame> recorded_joins(const Examination& exam) {
+    std::set<Frame> frames;
+    for (const auto& peer : exam.peers) {
+        const Track& track = exam.tracks[peer.first];
+        for (const FrameRange extent : track.extents()) {
+            for (const detail::FrameHead& head : track.heads(extent)) {
+                if (head.adoption != detail::Adoption::none && frames.size() < most_recorded_joins)
+                    frames.insert(head.frame);
+            }
+        }
+    }
+    return frames;
+}
+
 }  // namespace
 
 CheckPlan plan_rollbacks(const Examination& exam) {
@@ -130,16 +145,7 @@ CheckPlan plan_seats(const Examination& exam) {
 
 std::vector<Frame> frames_to_rejoin_at(const Examination& exam) {
     const Playbook& playbook = exam.playbook();
-    std::set<Frame> frames;
-    for (const auto& peer : exam.peers) {
-        const Track& track = exam.tracks[peer.first];
-        for (const FrameRange extent : track.extents()) {
-            for (const detail::FrameHead& head : track.heads(extent)) {
-                if (head.adoption != detail::Adoption::none && frames.size() < most_recorded_joins)
-                    frames.insert(head.frame);
-            }
-        }
-    }
+    std::set<Frame> frames = recorded_joins(exam);
     // Odd steps, so that the samples do not all fall on one beat of a game that does things every so many ticks.
     const Frame step = std::ssize(playbook.turns) / (rejoin_samples + 1) | 1;
     for (Frame sample = 1; sample <= rejoin_samples; ++sample)
@@ -152,6 +158,9 @@ CheckPlan plan_rejoin(const Examination& exam) {
     if (!exam.reference->info().loadable)
         return {"The game says that its state cannot be loaded into another process."};
     CheckPlan plan;
+    // A loaded state has zeros for its pointers, which a game with no joiners has never had to survive.
+    const bool has_joiners = !recorded_joins(exam).empty();
+    if (!has_joiners) plan.excuse = "If the game never sends its state to a joiner, add --skip rejoin.";
     for (const Frame frame : exam.samples) {
         std::optional<StoredState> state = stored_state(*exam.reference, frame);
         if (!state) continue;
@@ -161,7 +170,7 @@ CheckPlan plan_rejoin(const Examination& exam) {
         const Playbook rest = exam.playbook().until(frame + ticks_after_joining).joined_at(frame, std::move(*state));
         const GameRun run = exam.stage.cast(rest, joiner);
         plan.pairings.push_back({fmt::format("A fresh process that loads state {}", frame), &exam.playbook(),
-                                 exam.plain, std::move(joiner), exam.plain_run, run, true});
+                                 exam.plain, std::move(joiner), exam.plain_run, run, true, false, !has_joiners});
     }
     plan.text = plan.pairings.empty() ? "There is no state to load."
                                       : fmt::format("A fresh process goes on alike from each of {}.",

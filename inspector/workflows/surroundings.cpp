@@ -41,7 +41,8 @@ std::string subjects_of(Mechanism mechanism) {
 
 /// Why turning a knob would show nothing. Empty if it would.
 std::string why_not_varied(const Examination& exam) {
-    const GameRun still = exam.varied("", {}, at_rest(0)).bad_run;
+    GameRun still = exam.varied("", {}, at_rest(0)).bad_run;
+    if (exam.stage.hashes_may_mislead()) still.detail.reset();
     exam.stage.expect(still);
     exam.stage.expect(still, 1);
     try {

@@ -45,7 +45,17 @@ TEST(Sorting, LoneFilesOfTwoMatchesAreNoDesyncButPeersThatStartApartAre) {
     EXPECT_EQ(sorted({sent("A", 1, 0), other_start}), (Matches{{0, 1}}));
     Sighting other_inputs = sent("B", 2, 1);
     other_inputs.peers[0].start = 1;
-    EXPECT_EQ(sorted({sent("A", 1, 0), other_inputs}), (Matches{{0, 1}}));
+    EXPECT_EQ(sorted({sent("A", 1, 0), other_inputs}), (Matches{{0}, {1}})) << "another match on the same map";
+    other_inputs.peers[0].habits[0] = 2;
+    EXPECT_EQ(sorted({sent("A", 1, 0), other_inputs}), (Matches{{0, 1}})) << "one player's inputs are wrong";
+}
+
+TEST(Sorting, PeersThatBeganAlikeMayClaimOneSeatButNotOneName) {
+    Sighting second = sent("B", 1, 1);
+    second.peers[0].seat = {0};
+    EXPECT_EQ(sorted({sent("A", 1, 0), second}), (Matches{{0, 1}}));
+    second.peers[0].name = 0;
+    EXPECT_EQ(sorted({sent("A", 1, 0), second}), (Matches{{0}, {1}}));
 }
 
 TEST(Sorting, APeerThatComesBackTakesItsSeatAgain) {

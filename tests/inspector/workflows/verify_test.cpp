@@ -89,6 +89,19 @@ TEST(Verify, ObeysTheRules) {
     expect_a_clean_pass(verified(match.tracks, {}, {{.diff = {.ignore = {"sparkle"}}}}));
 }
 
+TEST(Verify, TheOrderOfAListThatIsMarkedUnorderedIsNoFault) {
+    expect_a_clean_pass(verified(ToyMatch().tracks, {"bag"}));
+}
+
+TEST(Verify, AGameThatCannotTakeAStateFailsOnlyIfItHasJoiners) {
+    expect_a_clean_pass(verified(ToyMatch().tracks, {"crash-on-joining"}), false);
+    const ToyMatch joined({"spectator"});
+    const auto kept = [&](auto) { return joined.folder / "kept.fprec"; };
+    const Verification result = verified(joined.tracks, {"crash-on-joining"}, {.place_for = kept});
+    EXPECT_EQ(checks_that(CheckOutcome::failed, result), Words{"rejoin"});
+    EXPECT_TRUE(mentions(result.failure.value().diagnosis.verdict.next_step, "--mode cold"));
+}
+
 TEST(Verify, APassOfTheProgramThatDesyncedSaysThatItProvesNothing) {
     const Verification result = verified(ToyMatch({"cheat"}).tracks);
     expect_a_clean_pass(result);

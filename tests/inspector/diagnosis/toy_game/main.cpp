@@ -138,6 +138,21 @@ void play_mended(forkpoint::Replay& replay, Rules& rules) {
     replay.run(session);
 }
 
+struct Bag {
+    std::vector<forkpoint::Player> players;
+};
+FORKPOINT_FIELDS(Bag, unordered(players))
+
+/// Each peer lists itself first.
+void play_with_a_bag(forkpoint::Replay& replay) {
+    const auto tick = [own = samples::duel_seat(replay.local_players())](Bag& bag, forkpoint::Tick<Stick>&) {
+        bag.players = {own, 1 - own};
+    };
+    Bag bag;
+    forkpoint::Session<Bag, Stick> session(bag, tick, {.setup = replay.setup()});
+    replay.run(session);
+}
+
 /// The rules of a match with no words.
 template <class Input>
 void play_with(forkpoint::Replay& replay) {
@@ -159,6 +174,7 @@ void play(forkpoint::Replay& replay, const Words& words) {
     if (words.contains("other-game")) options.setup.game = "chess";
     if (words.contains("rebuilt")) options.setup.build_id = "rebuilt";
     if (words.contains("other-content")) options.setup.content["map"] = "2";
+    if (words.contains("bag")) return play_with_a_bag(replay);
     if (words.contains("wider-input")) return play_with<WiderStick>(replay);
     if (words.contains("renamed-input")) return play_with<RenamedStick>(replay);
     World world{.sum = words.contains("other-start") ? 5U : 0U};

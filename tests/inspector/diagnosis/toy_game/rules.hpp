@@ -56,6 +56,7 @@ struct Rules {
     std::uint64_t unsaved = 0;
     std::uint64_t rarely_read = 0;
     bool cache_is_warm = false;
+    bool has_begun = false;
 
     std::optional<std::chrono::steady_clock::time_point> last_pass;
 
@@ -74,6 +75,7 @@ struct Rules {
         for (const forkpoint::Player player : t.players()) world.sum = world.sum * 31 + t.input(player).x + 1;
         world.sum += t.random().below(10);
         const forkpoint::Frame odd = has("mesh") ? odd_tick_on_mesh : odd_tick;
+        if (!std::exchange(has_begun, true) && t.frame() > 0 && words.contains("crash-on-joining")) crash();
         if (t.frame() == 1) cache_is_warm = true;
         const bool is_b = options.local_players == std::vector<forkpoint::Player>{1};
         if (has("sparkle") && is_b) ++world.sparkle;
