@@ -90,16 +90,22 @@ void survey_files(std::vector<FoundFile>& files, const Shelves& shelves, const I
 std::string name_for(const std::vector<const Sighting*>& kept) {
     const Sighting& first = *kept.front();
     const std::string round = first.round == 0 ? "" : fmt::format(" (match {})", first.round + 1);
-    if (!first.match_id.empty()) return first.match_id + round;
+    // A file that holds the whole match was named by whoever packed or shrank it.
+    const bool is_whole =
+        kept.size() == 1 && !first.is_log && std::ranges::count(first.peers, true, &PeerMark::is_own) > 1;
+    if (!first.match_id.empty() && !is_whole) return first.match_id + round;
     std::string_view shared = first.shown;
     for (const Sighting* each : kept) shared = {shared.begin(), std::ranges::mismatch(shared, each->shown).in1};
     const std::size_t slash = kept.size() > 1 ? shared.rfind('/') : std::string_view::npos;
     return (slash == std::string_view::npos || slash == 0 ? first.shown : std::string(shared.substr(0, slash))) + round;
 }
 
-/// Of the copies of a track, the largest is read: a file may have been sent while the game still wrote it.
+/// Of the copies of a track, the largest is read: a file may have been sent while the game still wrote it. Of
+/// equal ones, `A.fprec` goes before `A (1).fprec`.
 MatchFiles files_of(std::vector<const Sighting*> members) {
-    std::ranges::stable_sort(members, std::greater(), &Sighting::bytes);
+    std::ranges::stable_sort(members, [](const Sighting* a, const Sighting* b) {
+        return std::pair(b->bytes, a->shown.size()) < std::pair(a->bytes, b->shown.size());
+    });
     MatchFiles match;
     std::vector<const Sighting*> kept;
     std::set<std::pair<std::uint64_t, bool>> tracks;

@@ -17,7 +17,7 @@ struct MatchFile {
 struct MatchFiles {
     /// 16 hex digits that stand for the recordings, wherever they lie.
     std::string key;
-    /// For people: its id, or else its folder or its first file.
+    /// For people: its id, or else its folder or its first file; or the one recording that holds all its peers.
     std::string name;
     std::vector<MatchFile> files;
     /// Further files that hold nothing new.

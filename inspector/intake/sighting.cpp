@@ -19,6 +19,9 @@ using formats::Track;
 constexpr Frame frames_of_an_opening = 1023;
 constexpr std::size_t changes_of_an_opening = 16;
 constexpr int changes_of_a_habit = 6;
+constexpr Frame frames_of_a_stretch = 32;
+constexpr Frame stretches_of_a_closing = 12;
+constexpr int changes_of_a_stretch = 3;
 constexpr int deepest_archive = 4;
 
 void mark_opening(const Track& track, PeerMark& mark) {
@@ -39,11 +42,27 @@ void mark_opening(const Track& track, PeerMark& mark) {
     mark.opening = opening.value();
 }
 
+void mark_closing(const Track& track, PeerMark& mark) {
+    const Frame end = track.summary().frames.value_or(formats::FrameRange{}).last / frames_of_a_stretch;
+    const Frame first = std::max<Frame>(end - stretches_of_a_closing, 0);
+    std::map<Frame, std::pair<int, Fingerprint>> stretches;
+    for (const formats::InputChange& change :
+         track.input_changes({first * frames_of_a_stretch, end * frames_of_a_stretch - 1})) {
+        auto& [count, stretch] = stretches[change.frame / frames_of_a_stretch];
+        stretch.add(change.frame).add(change.player).add(change.data ? detail::text_of(*change.data) : "");
+        ++count;
+    }
+    for (const auto& [index, stretch] : stretches) {
+        if (stretch.first >= changes_of_a_stretch) mark.closing.push_back(stretch.second.value());
+    }
+}
+
 PeerMark mark_of(const Track& track, bool is_log) {
     const detail::TrackInfo& info = track.info();
     if (info.origin == detail::Origin::relayed) return {info.id};
     PeerMark mark{info.id, Fingerprint().add(info.setup.peer).value(), info.local_players, true};
     mark_opening(track, mark);
+    if (info.setup.match_id.empty()) mark_closing(track, mark);
     if (!is_log) return mark;
     Fingerprint content = Fingerprint().add(mark.name).add(mark.opening).add(track.summary().last_recorded);
     for (const Player player : mark.seat) content.add(player);

@@ -19,6 +19,9 @@ struct PeerMark {
     /// The first changes of the inputs with their frames; and for each player who has enough of them, the values alone.
     std::uint64_t opening = 0;
     std::vector<std::uint64_t> habits{};
+    /// The changes of the inputs in each of the last few stretches of frames that have enough of them, for a track with
+    /// no match id. A peer that joined late has these in common with the others.
+    std::vector<std::uint64_t> closing{};
 };
 
 /// One match in one file.

@@ -124,22 +124,57 @@ private:
                                    [&](const PeerMark* peer) { return are_strangers(*starters.front(), *peer); });
     }
 
+    void unite_all(const Indexes& leaders) {
+        for (const std::size_t leader : leaders) unite(leaders.front(), leader);
+    }
+
+    std::vector<std::uint64_t> closings_in(std::size_t leader) const {
+        std::vector<std::uint64_t> closings;
+        for (const std::size_t member : members_[leader]) {
+            for (const PeerMark& peer : sightings_[member].peers)
+                std::ranges::copy(peer.closing, std::back_inserter(closings));
+        }
+        return closings;
+    }
+
+    /// Gives each late joiner to the match that ended with the same inputs, if there is only one.
+    void seat_joiners(const Indexes& leaders) {
+        std::map<std::uint64_t, std::set<std::size_t>> ended_so;
+        Indexes joiners;
+        for (const std::size_t leader : leaders) {
+            if (starters_in({leader}).empty()) {
+                joiners.push_back(leader);
+                continue;
+            }
+            for (const std::uint64_t closing : closings_in(leader)) ended_so[closing].insert(leader);
+        }
+        for (const std::size_t joiner : joiners) {
+            std::set<std::size_t> matches;
+            for (const std::uint64_t closing : closings_in(joiner)) {
+                const auto found = ended_so.find(closing);
+                if (found != ended_so.end() && found->second.size() == 1) matches.merge(std::set(found->second));
+            }
+            if (matches.size() == 1) unite(*matches.begin(), joiner);
+        }
+    }
+
     void unite_place(const Indexes& leaders, bool is_proof) {
         if (leaders.size() < 2) return;
-        std::map<std::pair<std::uint64_t, std::uint64_t>, Indexes> openings;
-        if (!hold_several_matches(leaders) && (is_proof || !hold_strangers(leaders))) {
-            openings[{}] = leaders;
-        } else {
-            for (const std::size_t leader : leaders) {
+        if (!hold_several_matches(leaders) && (is_proof || !hold_strangers(leaders))) return unite_all(leaders);
+        // The second round is for a peer that was set up with another seed.
+        for (const bool by_start : {true, false}) {
+            std::map<std::pair<std::uint64_t, std::uint64_t>, Indexes> openings;
+            for (const std::size_t leader : leaders_of(leaders)) {
                 const std::vector<const PeerMark*> starters = starters_in({leader});
-                if (!starters.empty()) openings[{starters.front()->start, starters.front()->opening}].push_back(leader);
+                if (starters.empty() || (!by_start && starters.front()->habits.empty())) continue;
+                openings[{by_start ? starters.front()->start : 0, starters.front()->opening}].push_back(leader);
+            }
+            for (const auto& [opening, alike] : openings) {
+                // A game may give every peer the same seat.
+                if (!hold_several_matches(alike) || (by_start && !hold_namesakes(alike))) unite_all(alike);
             }
         }
-        for (const auto& [opening, alike] : openings) {
-            // A game may give every peer the same seat.
-            if (hold_several_matches(alike) && hold_namesakes(alike)) continue;
-            for (const std::size_t leader : alike) unite(alike.front(), leader);
-        }
+        seat_joiners(leaders_of(leaders));
     }
 
     const std::vector<Sighting>& sightings_;

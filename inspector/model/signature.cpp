@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::size_t longest_signature = 120;
 
-std::string proven_variables(const Verdict& verdict) {
+/// One stands for all: of a cache's key and value, one match may prove both and the next only one.
+std::string proven_variable(const Verdict& verdict) {
     std::set<std::string> names;
     for (const Variable& variable : verdict.variables) {
         if (!variable.proven) continue;
@@ -23,7 +24,7 @@ std::string proven_variables(const Verdict& verdict) {
         names.insert((is_static ? variable.declared->function + "::" : "") +
                      (variable.whole.empty() ? detail::general_path(variable.name) : variable.whole));
     }
-    return fmt::format("{}", fmt::join(names, ","));
+    return names.empty() ? "" : *names.begin();
 }
 
 /// A name from the symbol table has them, and one from the debug information has not.
@@ -80,8 +81,8 @@ std::string best_evidence(const Comparison& comparison) {
 
     // Where the surroundings are at fault, a variable only carries the fault, and is not proven in every match.
     const bool has_line = verdict.location && is_the_guilty_line(*verdict.location, comparison);
-    std::string variables = proven_variables(verdict);
-    if (!variables.empty() && (verdict.mechanism == Mechanism::none || !has_line)) return variables;
+    std::string variable = proven_variable(verdict);
+    if (!variable.empty() && (verdict.mechanism == Mechanism::none || !has_line)) return variable;
     if (has_line) return lasting_name_of(*verdict.location);
     if (!comparison.first_diverging_frame) return comparison.first_event_mismatch ? "events" : "checksum";
 

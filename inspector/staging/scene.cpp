@@ -11,6 +11,8 @@
 namespace forkpoint::analysis {
 namespace {
 
+constexpr std::string_view staged_prefix = "staged-";
+
 Role role_in(const GameRun& run, const Tracks& tracks) {
     const Track& track = tracks[run.track];
     const Variation& given = run.variation;
@@ -122,11 +124,15 @@ Tracks perform(const Scene& scene, Stage& stage, FrameRange detail) {
 
 void write_match(const Scene& scene, const Tracks& results, const std::filesystem::path& file) {
     // An id of its own keeps it apart from the match that it was made from, in a folder that holds both.
-    const std::string match_id = fmt::format("staged-{:016x}", detail::new_track_id());
+    const std::string match_id = fmt::format("{}{:016x}", staged_prefix, detail::new_track_id());
     formats::Writer writer(file);
     write_peer(writer, results.at(0), scene.good, scene.playbook, match_id);
     write_peer(writer, results.at(1), scene.bad, scene.playbook, match_id);
     writer.finish();
+}
+
+bool is_staged(std::string_view match_id) {
+    return match_id.starts_with(staged_prefix);
 }
 
 Games games_of(const Scene& scene, const Games& given) {

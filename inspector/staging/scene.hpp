@@ -27,6 +27,9 @@ Tracks perform(const Scene& scene, Stage& stage, FrameRange detail);
 /// Writes two results as the new recording of a match that was played so.
 void write_match(const Scene& scene, const Tracks& results, const std::filesystem::path& file);
 
+/// Whether the id is that of such a match.
+bool is_staged(std::string_view match_id);
+
 /// The games that replay that recording's tracks. The limits are those of `given`.
 Games games_of(const Scene& scene, const Games& given);
 

@@ -16,6 +16,8 @@ constexpr std::pair<std::string_view, CheckPlan (*)(const Examination&)> check_p
     {"guesses", plan_guesses},     {"float-mode", plan_float_modes},
 };
 
+constexpr std::size_t fewest_ticks_of_a_shrunk_match = 240;
+
 void find_peers(Examination& exam, std::vector<std::string>& warnings) {
     const Tracks& tracks = exam.tracks;
     std::set<std::uint64_t> seen;
@@ -80,6 +82,24 @@ void make_reference(Examination& exam) {
     exam.reference = stage.result_of(exam.plain_run);
 }
 
+/// A shrunk match ends where one build went wrong, and a half fix may only go wrong later. So it is played on with its
+/// last inputs held. False if there is no need, or if the game does not survive that.
+bool make_longer_reference(Examination& exam) {
+    const Playbook& lead = exam.playbook();
+    if (!is_staged(lead.info.setup.match_id) || lead.turns.size() >= fewest_ticks_of_a_shrunk_match) return false;
+    auto recorded = exam.peers;
+    for (auto& peer : exam.peers)
+        peer.second.turns.resize(fewest_ticks_of_a_shrunk_match, Turn(peer.second.turns.back()));
+    try {
+        make_reference(exam);
+        return true;
+    } catch (const formats::Error& error) {
+        if (error.code() == Code::cancelled) throw;
+    }
+    exam.peers = std::move(recorded);
+    return false;
+}
+
 /// The pairing that differs earliest stands for the check.
 Check hear_check(const Examination& exam, std::string_view name, const CheckPlan& plan, CheckedMatch& match) {
     std::optional<Hearing> worst;
@@ -123,7 +143,7 @@ CheckedMatch run_checks(const Tracks& tracks, const Games& games, Stage& stage, 
     CheckedMatch match;
     Examination exam{tracks, games, stage};
     find_peers(exam, match.warnings);
-    make_reference(exam);
+    if (!make_longer_reference(exam)) make_reference(exam);
     match.frames = {exam.playbook().first, exam.playbook().last()};
     match.build = exam.reference->info();
 

@@ -70,7 +70,7 @@ CheckPlan plan_rollbacks(const Examination& exam) {
         plan.pairings.push_back({fmt::format("A run with {}'s rollbacks", track.name()), &playbook, std::move(good),
                                  std::move(bad), good_run, bad_run});
     }
-    plan.text = counts.empty() ? "No peer saved or rolled back." : listed(counts) + " change nothing.";
+    plan.text = counts.empty() ? "No peer saved or rolled back." : "Nothing changes with " + listed(counts) + '.';
     return plan;
 }
 

@@ -14,7 +14,17 @@ namespace forkpoint::analysis {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MatchSummary, status, headline, signature, bug, fix, location, frame, game, builds,
                                    platforms, warnings, rules_stamp, games_stamp)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MatchFile, shown, unpacked, number)
+
+// A job has to find its files again, and a name that is not UTF-8 does not come back from a JSON string.
+void to_json(nlohmann::json& json, const MatchFile& file) {
+    json = {std::vector<unsigned char>(file.shown.begin(), file.shown.end()), file.unpacked, file.number};
+}
+
+void from_json(const nlohmann::json& json, MatchFile& file) {
+    const auto shown = json.at(0).get<std::vector<unsigned char>>();
+    file = {{shown.begin(), shown.end()}, json.at(1), json.at(2)};
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MatchFiles, key, name, files, copies)
 
 namespace {

@@ -55,9 +55,9 @@ Triage merge_triage(Intake plan, const TriageFolder& out) {
         warnings.add(summary->warnings);
         if (summary->status != MatchStatus::diverged) {
             const bool is_alone = summary->status == MatchStatus::alone;
-            triage.undecided.push_back({index, is_alone
-                                                   ? "Only one peer's file is here, and it shows no fault by itself."
-                                                   : summary->headline});
+            triage.undecided.push_back(
+                {index, is_alone ? "No other peer's file was found for it, and it shows no fault by itself."
+                                 : summary->headline});
             continue;
         }
         GrowingGroup& growing = groups.try_emplace(summary->signature, TriageGroup{*summary}).first->second;

@@ -64,6 +64,17 @@ TEST(Sorting, APeerThatComesBackTakesItsSeatAgain) {
     EXPECT_EQ(sorted({sent("m/A", 1, 0), sent("m/B", 1, 1), rejoined}), (Matches{{0, 1, 2}}));
 }
 
+TEST(Sorting, InAHeapAJoinerGoesByItsLastInputsAndAPeerWithAnotherSeedByItsFirst) {
+    std::vector heap{sent("A1", 1, 0), sent("B1", 1, 1), sent("A2", 2, 0),
+                     sent("B2", 2, 1), sent("C2", 2, 2), sent("C3", 3, 2)};
+    heap[1].peers[0].start = 99;
+    heap[0].peers[0].closing = {5, 11};
+    heap[2].peers[0].closing = {5, 21, 22};
+    heap[4].peers[0] = {.id = 40, .is_own = true, .closing = {5, 22, 23}};
+    heap[5].peers[0] = {.id = 50, .is_own = true, .closing = {5, 31}};
+    EXPECT_EQ(sorted(heap), (Matches{{0, 1}, {2, 3, 4}, {5}}));
+}
+
 TEST(Sorting, EveryMatchComesBackWholeFromAHeapOfFilesAndCopies) {
     std::mt19937 random(3);
     for (const char* id : {"", "the same for all"}) {

@@ -173,6 +173,16 @@ TEST_F(SentIn, TheMergeSaysWhenAJobHasNotBeenDone) {
     EXPECT_TRUE(holds(trouble({"triage-match", folder.string(), "../plan", "-o", results.string()}), "no such match"));
 }
 
+TEST_F(SentIn, AJobFindsAFileWhoseNameIsNotUtf8) {
+    std::filesystem::rename(play("one", {"cheat"}) + "/B.fprec", path("one/Zo\xEB.fprec"));
+    std::filesystem::copy_file(path("one/A.fprec"), path("one/A (1).fprec"));
+    const std::string key = out({"triage-plan", folder.string(), "-o", results.string()}).substr(0, 16);
+    const auto job =
+        nlohmann::json::parse(out({"triage-match", folder.string(), key, "-o", results.string(), "--json"}));
+    EXPECT_EQ(job["signature"], "undetermined:sum");
+    EXPECT_EQ(job["copies"], nlohmann::json({"one/A (1).fprec"}));
+}
+
 TEST_F(SentIn, BuildsFindsTheProgramOfEachTrackForEveryCommand) {
     play("m", {"seat"});
     const std::filesystem::path builds = scratch / "builds";

@@ -168,7 +168,9 @@ TEST(Shrink, GivesARegressionTestWithTheSameSignature) {
     EXPECT_EQ(shrunk.signature_of_what_is_kept(), shrunk.result.signature);
     EXPECT_EQ(compare(shrunk.kept).first_diverging_frame, 21) << "with no game";
     EXPECT_TRUE(verified(shrunk.kept).failure);
-    expect_a_clean_pass(verified(shrunk.kept, {"mended"}));
+    const Verification mended = verified(shrunk.kept, {"mended"});
+    expect_a_clean_pass(mended);
+    EXPECT_EQ(mended.frames.last, 240) << "it is played on";
 }
 
 TEST(Shrink, KeepsItsBestWhenItIsStopped) {
