@@ -1,5 +1,6 @@
 #include <forkpoint/layout.hpp>
 
+#include "core/state/layout_objects.hpp"
 #include "core/state/left_out.hpp"
 
 namespace forkpoint {
@@ -8,86 +9,66 @@ namespace {
 
 // In this file `parent` points at the struct or union that holds a node, and `at` at one element of the node.
 
-std::int64_t control_value(const LayoutNode::Control& control, const std::byte* parent) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, parent + control.offset, control.size);
-    if (control.kind == LayoutKind::boolean) return bits != 0;
-    const std::size_t unused = control.kind == LayoutKind::signed_int ? 64 - 8 * control.size : 0;
-    return static_cast<std::int64_t>(bits << unused) >> unused;
-}
-
-/// For an array, how many elements are in use. For a union, which alternative is; one past the last stands for none.
-std::size_t in_use(const LayoutNode& node, const std::byte* parent) {
-    if (!node.control) return node.capacity();
-    const std::int64_t value = control_value(*node.control, parent);
-    if (node.field.kind != LayoutKind::choice) {
-        return static_cast<std::size_t>(std::clamp<std::int64_t>(value, 0, static_cast<std::int64_t>(node.capacity())));
-    }
-    const auto picked = std::ranges::find(node.children, value, [](const LayoutNode& each) { return each.field.when; });
-    return static_cast<std::size_t>(picked - node.children.begin());
-}
-
 ByteView c_string_at(const std::byte* at, std::size_t size) {
     return {at, std::find(at, at + size, std::byte{0})};
 }
 
-Type layout_type(const LayoutNode& node, SchemaBuilder& builder);
-
-Type layout_element_type(const LayoutNode& node, SchemaBuilder& builder) {
-    const auto width = static_cast<std::uint32_t>(node.field.size);
-    switch (node.field.kind) {
-        case LayoutKind::boolean: return {.kind = Kind::boolean};
-        case LayoutKind::signed_int: return {.kind = Kind::signed_int, .width = width};
-        case LayoutKind::unsigned_int: return {.kind = Kind::unsigned_int, .width = width};
-        case LayoutKind::real: return {.kind = Kind::real, .width = width};
-        case LayoutKind::fixed: return {.kind = Kind::fixed, .width = width, .fraction_bits = node.field.fraction_bits};
-        case LayoutKind::c_string: return {.kind = Kind::text};
-        case LayoutKind::bytes: return {.kind = Kind::bytes};
-        case LayoutKind::record:
-        case LayoutKind::choice: break;
-    }
-    const bool choice = node.field.kind == LayoutKind::choice;
-    Type type{.kind = choice ? Kind::variant : Kind::record};
-    for (const LayoutNode& child : node.children) {
-        if (child.field.local) {
-            const bool fits_pointer = child.field.size >= sizeof(void*);
-            type.hidden.push_back({child.field.name, fits_pointer ? Hiding::local_pointer : Hiding::local_value});
-            if (!choice) continue;
-        }
-        type.fields.push_back(
-            {child.field.name, builder.add(child.field.local ? Type{} : layout_type(child, builder))});
-    }
-    if (choice) type.fields.push_back({"$none", builder.add(Type{})});
-    return type;
+std::uint64_t read_bits(const LayoutField& field, const std::byte* at) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, at, extent_of(field));
+    word <<= 64 - field.first_bit - field.bits;
+    const std::uint32_t unused = 64 - field.bits;
+    return field.kind == LayoutKind::signed_int ? static_cast<std::uint64_t>(static_cast<std::int64_t>(word) >> unused)
+                                                : word >> unused;
 }
 
-Type layout_type(const LayoutNode& node, SchemaBuilder& builder) {
-    Type element = layout_element_type(node, builder);
-    if (node.field.count == 0) return element;
-    return {.kind = node.control ? Kind::list : Kind::array,
-            .count = node.control ? 0 : static_cast<std::uint32_t>(node.field.count),
-            .element = builder.add(std::move(element)),
-            .key = node.field.key};
+void decode_bits(const LayoutField& field, std::byte* at, Decoder& in) {
+    std::uint64_t value = 0;
+    std::uint64_t word = 0;
+    in.get(&value, field.size);
+    std::memcpy(&word, at, extent_of(field));
+    const std::uint64_t mask = ~std::uint64_t{0} >> (64 - field.bits) << field.first_bit;
+    word = (word & ~mask) | (value << field.first_bit & mask);
+    std::memcpy(at, &word, extent_of(field));
+    const std::uint64_t kept = read_bits(field, at);
+    if (std::memcmp(&kept, &value, field.size) != 0) in.fail();
 }
 
-void encode_node(const LayoutNode& node, const std::byte* parent, Encoder& out) {
+void encode_node(const LayoutNode& node, const std::byte* parent, Referents& referents, Encoder& out) {
     const LayoutField& field = node.field;
     if (field.local) return;
-    const std::size_t used = in_use(node, parent);
+    const auto encode_members = [&](const std::byte* at) {
+        for (const LayoutNode& child : node.children) encode_node(child, at, referents, out);
+    };
+    if (leads_to_objects(field.kind)) {
+        std::size_t count = 0;
+        for_each_object(node, parent, [&](const std::byte*) { ++count; });
+        is_one_or_none(node) ? out.put(static_cast<std::uint8_t>(count)) : out.put_count(count);
+        return for_each_object(node, parent, encode_members);
+    }
+    const std::byte* start = node.start_in(parent);
+    const std::size_t used = node.in_use(parent);
     if (node.control) out.put_count(used);
     if (field.kind == LayoutKind::choice) {
-        if (used < node.children.size()) encode_node(node.children[used], parent + field.offset, out);
+        if (used < node.children.size()) encode_node(node.children[used], start, referents, out);
         return;
     }
-    if (node.plain && field.stride == field.size) return out.put(parent + field.offset, used * field.size);
+    if (node.plain && field.stride == field.size) return out.put(start, used * field.size);
     for (std::size_t i = 0; i < used; ++i) {
-        const std::byte* at = parent + node.offset_of(i);
+        const std::byte* at = start + i * field.stride;
         if (node.plain) {
             out.put(at, field.size);
+        } else if (field.bits != 0) {
+            const std::uint64_t value = read_bits(field, at);
+            out.put(&value, field.size);
         } else if (field.kind == LayoutKind::record) {
-            for (const LayoutNode& child : node.children) encode_node(child, at, out);
+            encode_members(at);
         } else if (field.kind == LayoutKind::boolean) {
             out.put(static_cast<std::uint8_t>(*at != std::byte{0}));
+        } else if (field.kind == LayoutKind::reference) {
+            const std::byte* target = pointer_at(at);
+            out.put(static_cast<std::uint8_t>(target != nullptr));
+            if (target) out.put_counted(bytes_of(referents.path_of(target)));
         } else {
             out.put_counted(field.kind == LayoutKind::c_string ? c_string_at(at, field.size)
                                                                : ByteView(at, field.size));
@@ -100,6 +81,7 @@ void decode_nodes(std::span<const LayoutNode> nodes, std::byte* parent, Decoder&
 void decode_element(const LayoutNode& node, std::byte* at, Decoder& in) {
     const LayoutField& field = node.field;
     if (node.plain) return in.get(at, field.size);
+    if (field.bits != 0) return decode_bits(field, at, in);
     if (field.kind == LayoutKind::record) return decode_nodes(node.children, at, in);
     if (field.kind == LayoutKind::boolean) {
         *at = static_cast<std::byte>(in.get_flag());
@@ -130,7 +112,7 @@ void decode_nodes(std::span<const LayoutNode> nodes, std::byte* parent, Decoder&
         if (!node.control) continue;
         // The count or selector may come later in the struct, and must tell the same story.
         decode_nodes(nodes.subspan(n + 1), parent, in);
-        if (in_use(node, parent) != used) in.fail();
+        if (node.in_use(parent) != used) in.fail();
         return;
     }
 }
@@ -138,7 +120,7 @@ void decode_nodes(std::span<const LayoutNode> nodes, std::byte* parent, Decoder&
 /// Zeroes in `copy` the elements of pools that are not in use, and the room between them.
 void blank_dead(const LayoutNode& node, const std::byte* parent, std::byte* copy) {
     if (node.field.kind == LayoutKind::choice) return;
-    const std::size_t used = in_use(node, parent);
+    const std::size_t used = node.in_use(parent);
     if (used < node.capacity()) {
         std::fill(copy + node.offset_of(used), copy + node.offset_of(node.capacity() - 1) + node.field.size,
                   std::byte{0});
@@ -161,7 +143,7 @@ void mark_cover(const LayoutNode& node, Cover* parent, Cover compared, Cover loc
         if (!node.plain && !node.children.empty()) {
             for (const LayoutNode& child : node.children) mark_cover(child, at, compared, local);
         } else {
-            for (Cover& byte : std::span(at, field.size)) byte = std::max(byte, field.local ? local : compared);
+            for (Cover& byte : std::span(at, extent_of(field))) byte = std::max(byte, field.local ? local : compared);
         }
     }
 }
@@ -176,6 +158,24 @@ ByteView at_least(std::size_t size, ByteView raw) {
 }
 
 }  // namespace
+
+std::int64_t LayoutNode::Control::value(const std::byte* parent) const {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, address ? address : parent + offset, size);
+    if (kind == LayoutKind::boolean) return bits != 0;
+    const std::size_t unused = kind == LayoutKind::signed_int ? 64 - 8 * size : 0;
+    return static_cast<std::int64_t>(bits << unused) >> unused;
+}
+
+std::size_t LayoutNode::in_use(const std::byte* parent) const {
+    if (!control) return capacity();
+    const std::int64_t value = control->value(parent);
+    if (field.kind != LayoutKind::choice)
+        return static_cast<std::size_t>(std::clamp<std::int64_t>(value, 0, static_cast<std::int64_t>(capacity())));
+    const auto picked = std::ranges::find(children, value, [](const LayoutNode& each) { return each.field.when; });
+    return static_cast<std::size_t>(picked - children.begin());
+}
+
 }  // namespace detail
 
 struct Layout::Compiled {
@@ -190,7 +190,11 @@ Result<Layout> Layout::make(std::size_t size, const std::vector<LayoutField>& fi
     using detail::Cover;
     Result<detail::LayoutNode> root = detail::check_layout(size, fields);
     if (!root) return root.status();
-    Compiled compiled{std::move(*root)};
+    Layout layout;
+    const auto made = std::make_shared<Compiled>(Compiled{std::move(*root)});
+    layout.compiled_ = made;
+    Compiled& compiled = *made;
+    if (compiled.root.scattered) return layout;
     compiled.left_out = detail::find_left_out(compiled.root);
     std::vector<Cover> cover(size, Cover::never);
     detail::mark_cover(compiled.root, cover.data(), Cover::always, Cover::always);
@@ -201,13 +205,15 @@ Result<Layout> Layout::make(std::size_t size, const std::vector<LayoutField>& fi
         ++compiled.unnamed_runs.back().size;
         compiled.unnamed += cover[at] == Cover::never;
     }
-    Layout layout;
-    layout.compiled_ = std::make_shared<const Compiled>(std::move(compiled));
     return layout;
 }
 
 std::size_t Layout::size() const {
     return compiled_ ? compiled_->root.field.size : 0;
+}
+
+bool Layout::is_scattered() const {
+    return compiled_ && compiled_->root.scattered;
 }
 
 std::size_t Layout::unnamed_bytes() const {
@@ -220,7 +226,15 @@ detail::Type Layout::describe(detail::SchemaBuilder& builder) const {
 
 void Layout::encode(ByteView raw, detail::Encoder& out) const {
     if (!compiled_) return out.put_counted(raw);
-    detail::encode_node(compiled_->root, detail::at_least(size(), raw).data(), out);
+    const detail::LayoutNode& root = compiled_->root;
+    const std::byte* state = detail::at_least(size(), raw).data();
+    static thread_local detail::Referents referents;
+    if (root.has_references) referents.gather(root, state);
+    if (root.plain) {
+        out.put(state, size());
+    } else {
+        for (const detail::LayoutNode& child : root.children) detail::encode_node(child, state, referents, out);
+    }
     out.locally([&] { out.put_counted(raw); });
 }
 
@@ -230,6 +244,7 @@ void Layout::decode(Bytes& raw, detail::Decoder& in) const {
         raw.assign(whole.begin(), whole.end());
     };
     if (!compiled_) return take_whole();
+    if (is_scattered()) return in.fail();
     if (raw.size() < size()) raw.resize(size());
     detail::decode_element(compiled_->root, raw.data(), in);
     in.locally(take_whole);

@@ -15,7 +15,8 @@ std::size_t alignment_of(const LayoutNode& node) {
     for (const LayoutNode& child : node.children) alignment = std::max(alignment, alignment_of(child));
     if (!node.children.empty()) return alignment;
     const LayoutField& field = node.field;
-    if (!field.local && (field.kind == LayoutKind::c_string || field.kind == LayoutKind::bytes)) return 1;
+    if (!field.local && (field.kind == LayoutKind::c_string || field.kind == LayoutKind::bytes || field.bits != 0))
+        return 1;
     // A number is aligned to its size. So, most likely, is a local field: a pointer, or several.
     while (alignment < widest_alignment && field.size % (2 * alignment) == 0) alignment *= 2;
     return alignment;
@@ -33,7 +34,7 @@ struct ByteMap {
         const bool whole = node.children.empty() || node.field.local;
         for (std::size_t i = 0; i < node.capacity(); ++i) {
             const std::size_t at = parent + node.offset_of(i);
-            const std::size_t end = at + node.field.size;
+            const std::size_t end = at + extent_of(node.field);
             boundary[at] = std::max(boundary[at], alignment);
             boundary[end] = std::max(boundary[end], alignment);
             packed = packed || (node.plain && node.children.empty() && at % alignment != 0);

@@ -44,6 +44,8 @@ Json type_to_json(const std::vector<Type>& types, TypeId id, std::vector<TypeId>
     Json json = {{"kind", kind_names[static_cast<std::size_t>(type.kind)]}};
     if (has_width(type.kind)) json["width"] = type.width;
     if (type.kind == Kind::fixed) json["fraction_bits"] = type.fraction_bits;
+    for (const Enumerator& each : std::span(type.enumerators).first(labels ? type.enumerators.size() : 0))
+        json["enumerators"].push_back({{"label", each.name}, {"value", each.value}});
     if (type.kind == Kind::array) json["count"] = type.count;
     if (has_element(type.kind)) json["element"] = type_to_json(types, type.element, enclosing, labels);
     if (type.kind == Kind::map) json["map_key"] = type_to_json(types, type.map_key, enclosing, labels);
@@ -150,6 +152,12 @@ private:
         if (kind == Kind::fixed) {
             type.fraction_bits = number(json, "fraction_bits");
             if (type.fraction_bits >= 8 * type.width) throw Fault{Code::damaged, "has a bad \"fraction_bits\""};
+        }
+        if (const auto named = json.find("enumerators"); named != json.end()) {
+            for (const Json& each : named->get_ref<const Json::array_t&>()) {
+                if (!each.at("value").is_number_integer()) throw Fault{Code::damaged, "has a bad enumerator"};
+                type.enumerators.push_back({each.at("label").get<std::string>(), each.at("value").get<std::int64_t>()});
+            }
         }
         if (kind == Kind::array) type.count = number(json, "count");
         if (has_element(kind)) type.element = read(json.at("element"));

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <forkpoint/detail/hash.hpp>
@@ -18,6 +19,13 @@ constexpr std::size_t shown_raw_bytes = 24;
 std::string raw_integer_text(const Value& value) {
     if (value.negative()) return fmt::format("{}", static_cast<std::int64_t>(value.extended_bits()));
     return fmt::format("{}", value.bits());
+}
+
+std::string integer_text(const Value& value) {
+    const std::vector<Enumerator>& names = value.type().enumerators;
+    const auto named = std::ranges::find(names, static_cast<std::int64_t>(value.extended_bits()), &Enumerator::value);
+    return named == names.end() ? raw_integer_text(value)
+                                : fmt::format("{} ({})", named->name, raw_integer_text(value));
 }
 
 std::string with_point(std::string number) {
@@ -155,7 +163,7 @@ std::string Value::text() const {
         case Shape::absent: return "(absent)";
         case Shape::null: return wrapping_ == 0 ? "null" : fmt::format("null (at depth {})", wrapping_);
         case Shape::boolean: return bits() > 1 ? fmt::format("true ({})", bits()) : json();
-        case Shape::integer: return raw_integer_text(*this);
+        case Shape::integer: return integer_text(*this);
         case Shape::real: return exact_real_text(*this);
         case Shape::fixed: return fixed_text(*this);
         case Shape::text: return abridged_string(text_of(content()));

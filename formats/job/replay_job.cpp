@@ -156,6 +156,7 @@ ReplayJob read_replay_job(const std::filesystem::path& file) {
         job.detail = FrameRange{range->front(), range->back()};
     }
     members.take_into("states_at", job.states_at);
+    members.take_into("layout", job.layout);
     members.refuse_the_rest();
     return job;
 }
@@ -168,6 +169,7 @@ void write_replay_job(const std::filesystem::path& file, const ReplayJob& job) {
     if (job.detail) json["detail"] = {job.detail->first, job.detail->last};
     // Only those that are set, since a game refuses a member that came after its time.
     if (!job.states_at.empty()) json["states_at"] = job.states_at;
+    if (!job.layout.empty()) json["layout"] = job.layout;
     for (const VariationMember& member : variation_members()) {
         if (member.from_outside || !member.is_set(job.variation)) continue;
         json[member.name] = std::visit([&](auto field) { return job_value(job.variation.*field); }, member.field);

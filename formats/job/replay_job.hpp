@@ -24,6 +24,8 @@ struct ReplayJob {
     std::optional<FrameRange> detail;
     /// These states are written as well.
     std::vector<Frame> states_at{};
+    /// Names the bytes of a game that has no layout of its own, as layout_text() writes it.
+    std::string layout{};
 };
 
 /// A track's id, as a job names it.

@@ -15,7 +15,6 @@ using forkpoint::detail::read_bytes;
 using forkpoint::detail::read_options;
 
 static_assert(FORKPOINT_TIMED_OUT == static_cast<int>(Code::timed_out) && FORKPOINT_IO == static_cast<int>(Code::io));
-static_assert(FORKPOINT_UNION == static_cast<int>(forkpoint::LayoutKind::choice));
 static_assert(FORKPOINT_STEP_ADOPT == static_cast<int>(forkpoint::HookAction::adopt));
 static_assert(FORKPOINT_MAX_SLOTS == forkpoint::max_hook_slots);
 
@@ -123,7 +122,8 @@ forkpoint_result forkpoint_open(const char* path, const forkpoint_options* optio
         if (!read) return read.status();
         auto opened = std::make_unique<forkpoint_recorder>();
         auto target = std::make_unique<forkpoint::detail::RecordingTarget>(
-            forkpoint::formats::path_from_text(path), read->options, std::move(read->form), nullptr, "c");
+            forkpoint::formats::path_from_text(path), read->options, std::move(read->form), nullptr,
+            read->language.empty() ? "c" : "binding:" + read->language);
         opened->path = forkpoint::formats::path_text(target->path());
         opened->target = std::move(target);
         Status status = opened->target->status();
@@ -153,8 +153,9 @@ forkpoint_result forkpoint_save(forkpoint_recorder* recorder, const void* token,
     return with_target(recorder, [&](HookTarget& target) {
         // A state that is refused must not cost the token, or its load would end the recording.
         const Result<ByteView> bytes = read_bytes(state, size, "the state");
+        const bool is_shown = bytes && (state || target.finds_the_state());
         const Status saved =
-            target.save(forkpoint::SaveToken(token).value, bytes && state ? std::optional(*bytes) : std::nullopt);
+            target.save(forkpoint::SaveToken(token).value, is_shown ? std::optional(*bytes) : std::nullopt);
         return saved && !bytes ? target.fail(bytes.status()) : saved;
     });
 }

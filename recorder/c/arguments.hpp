@@ -11,6 +11,7 @@ namespace forkpoint::detail {
 struct COptions {
     HookOptions options;
     StateForm form;
+    std::string language;
 };
 
 /// Null stands for the defaults.

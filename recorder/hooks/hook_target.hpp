@@ -28,6 +28,8 @@ public:
     virtual Status confirm(Frame /*frame*/) { return {}; }
     virtual Status alarm(Frame /*frame*/) { return {}; }
     virtual Status flush(std::chrono::milliseconds /*timeout*/) { return status(); }
+    /// Whether the state lies at addresses that its layout has.
+    virtual bool finds_the_state() const = 0;
     virtual Status status() const = 0;
     virtual Status close() = 0;
     /// Keeps a caller's mistake for status(), and returns it.

@@ -75,6 +75,7 @@ Status RecordingTarget::observe(ByteView state) {
     if (!stopped_) return stopped_;
     end_tick(TickEnd::shown);
     if (Status fits = form_.check(state); !fits) return fail(std::move(fits));
+    state = form_.gather(state);
     guard_->shown(state, pipeline_->seen(frame_, state));
     return {};
 }
@@ -82,6 +83,7 @@ Status RecordingTarget::observe(ByteView state) {
 Status RecordingTarget::guard(ByteView state) {
     if (!stopped_) return stopped_;
     if (Status fits = form_.check(state); !fits) return fail(std::move(fits));
+    state = form_.gather(state);
     return guard_live({[this, &state] { return form_.hash(state); }, [&state] { return state; }});
 }
 

@@ -28,6 +28,7 @@ public:
     Status confirm(Frame frame) override;
     Status alarm(Frame frame) override;
     Status flush(std::chrono::milliseconds timeout) override;
+    bool finds_the_state() const override { return form_.finds_the_state(); }
     Status status() const override;
     Status close() override;
     Status fail(Status fault) override;

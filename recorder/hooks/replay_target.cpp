@@ -18,6 +18,7 @@ ReplayTarget::~ReplayTarget() {
 Status ReplayTarget::begin(const HookOptions& options, StateForm form, SchemaPtr input_schema) {
     if (form_) return stop({Code::out_of_order, "the game began the replay twice"});
     if (plan_) {
+        form.name_bytes(plan_->layout());
         plan_->begin(form_.emplace(std::move(form)).track_info(options, std::move(input_schema)),
                      options.recording.source_root);
     }
@@ -99,9 +100,12 @@ Status ReplayTarget::load(std::uint64_t /*token*/) {
 Status ReplayTarget::observe(ByteView state) {
     leave_tick();
     if (running_ != ReplayAction::report) return {};
-    given_.assign(state.begin(), state.end());
     Status stored = form_->check(state);
-    if (stored) stored = form_->store(given_, state_, unmapped_);
+    if (stored) {
+        state = form_->gather(state);
+        given_.assign(state.begin(), state.end());
+        stored = form_->store(given_, state_, unmapped_);
+    }
     has_state_ = stored.ok();
     return stored ? stored : stop({stored.code(), fmt::format("state {}: {}", frame_, stored.message())});
 }

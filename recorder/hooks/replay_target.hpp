@@ -22,6 +22,7 @@ public:
     Status observe(ByteView state) override;
     Status advance(std::span<const ByteView> inputs, ByteView shared, ByteView context) override;
     Status checksum(std::uint64_t value) override;
+    bool finds_the_state() const override { return form_ && form_->finds_the_state(); }
     Status status() const override;
     Status close() override;
     /// The recording has reported it, and the replay must not end because of it.

@@ -19,10 +19,11 @@ std::string_view json_text_of(ByteView given) {
 
 }  // namespace
 
-StateForm::StateForm(Layout layout) : kind_(Given::raw), layout_(std::move(layout)) {
+StateForm::StateForm(Layout layout)
+    : kind_(layout.is_scattered() ? Given::encoded : Given::raw), layout_(std::move(layout)) {
     SchemaBuilder builder;
     TypeId root = builder.add(layout_.describe(builder));
-    if (layout_.size() == 0) root = builder.add(Type{.fields = {{"state", root}}});
+    if (!layout_) root = builder.add(Type{.fields = {{"state", root}}});
     schema_ = builder.finish(root);
 }
 
@@ -30,6 +31,12 @@ StateForm StateForm::json_text() {
     StateForm form(formats::json::json_schema());
     form.kind_ = Given::json_text;
     return form;
+}
+
+void StateForm::name_bytes(const Layout& layout) {
+    if (!layout || layout_ || kind_ != Given::raw) return;
+    *this = StateForm(layout);
+    must_fit_exactly_ = true;
 }
 
 TrackInfo StateForm::track_info(const HookOptions& options, SchemaPtr input_schema) const {
@@ -41,9 +48,10 @@ TrackInfo StateForm::track_info(const HookOptions& options, SchemaPtr input_sche
                    .tick_rate = static_cast<std::uint32_t>(options.tick_rate),
                    .prediction_window = static_cast<std::uint32_t>(options.prediction_window),
                    .state_complete = options.state_complete,
-                   .loadable = options.loadable};
+                   .loadable = options.loadable && !layout_.is_scattered()};
     std::ranges::sort(info.local_players);
-    if (layout_.size() != 0) {
+    if (kind_ == Given::raw && !layout_ && !options.type.empty()) info.environment["state_type"] = options.type;
+    if (layout_ && !layout_.is_scattered()) {
         info.environment["bytes_outside_layout"] = fmt::format("{} of {}", layout_.unnamed_bytes(), layout_.size());
     }
     return info;
@@ -53,9 +61,15 @@ Status StateForm::check(ByteView given) const {
     if (given.size() > max_state_bytes - sizeof(std::uint32_t)) {
         return {Code::limit, fmt::format("the state has {} bytes, and the limit is 128 MiB", given.size())};
     }
-    if (given.size() >= layout_.size()) return {};
+    if (given.size() == layout_.size() || (given.size() > layout_.size() && !must_fit_exactly_)) return {};
     return {Code::invalid_argument,
             fmt::format("the state has {} bytes, but its layout describes {}", given.size(), layout_.size())};
+}
+
+ByteView StateForm::gather(ByteView given) {
+    if (!layout_.is_scattered()) return given;
+    encoder_.fill(gathered_, nullptr, [&] { layout_.encode(given, encoder_); });
+    return gathered_;
 }
 
 Status StateForm::store(Bytes& given, Bytes& state, Bytes& unmapped) {
@@ -78,6 +92,8 @@ std::optional<std::uint64_t> StateForm::hash(ByteView given) {
 }
 
 Result<Bytes> StateForm::restore(ByteView state, ByteView unmapped) const {
+    if (layout_.is_scattered())
+        return Status{Code::unsupported, "a state that is not one block cannot be loaded into another process"};
     if (kind_ == Given::encoded) return Bytes(state.begin(), state.end());
     if (kind_ == Given::json_text) {
         if (const auto text = formats::json::decode_text(state, unmapped)) {

@@ -15,10 +15,17 @@ public:
     explicit StateForm(SchemaPtr schema) : kind_(Given::encoded), schema_(std::move(schema)) {}
     static StateForm json_text();
 
+    /// Gives raw bytes that have no layout one from the tools, which they must then fill exactly.
+    void name_bytes(const Layout& layout);
+    bool finds_the_state() const { return layout_ && layout_.size() == 0; }
+
     /// What a game with these options and this form says about its track.
     TrackInfo track_info(const HookOptions& options, SchemaPtr input_schema) const;
     /// The checks that are cheap enough for the game thread.
     Status check(ByteView given) const;
+    /// What the calls below take for a state that has passed the check. A scattered one is read now, while it is there,
+    /// into a buffer that lasts until the next call.
+    ByteView gather(ByteView given);
     /// May swap the two buffers.
     Status store(Bytes& given, Bytes& state, Bytes& unmapped);
     /// That of the state which store() would make. Absent if it would fail.
@@ -31,7 +38,9 @@ private:
     Given kind_;
     SchemaPtr schema_;
     Layout layout_;
+    bool must_fit_exactly_ = false;
     Encoder encoder_;
+    Bytes gathered_;
     /// For hashing JSON, whose members must be sorted first.
     Bytes parsed_;
     Bytes spelling_;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "formats/base/output_file.hpp"
+#include "formats/job/layout_text.hpp"
 #include "recorder/platform/environment.hpp"
 #include "recorder/replay/disturbance.hpp"
 #include "recorder/replay/migration.hpp"
@@ -82,6 +83,7 @@ public:
         }
         job_ = formats::read_replay_job(job_file_);
         publish_status();
+        if (!job_.layout.empty()) layout = formats::checked_layout(formats::read_layout_text(job_.layout));
         file_.emplace(job_.output, inputs_of(job_), job_.overwrite);
         formats::Tracks others = open_job_tracks(job_);
         const auto chosen = find_job_track(others, job_.track);
@@ -185,6 +187,7 @@ public:
 
     formats::ReplayStatus progress;
     TrackInfo track;
+    Layout layout;
     std::vector<Player> players;
 
 private:
@@ -232,6 +235,10 @@ const Status& ReplayPlan::status() const {
 
 const TrackInfo& ReplayPlan::track() const {
     return impl_->track;
+}
+
+const Layout& ReplayPlan::layout() const {
+    return impl_->layout;
 }
 
 const std::vector<Player>& ReplayPlan::players() const {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <forkpoint/detail/pass_log.hpp>
+#include <forkpoint/layout.hpp>
 
 namespace forkpoint::detail {
 
@@ -51,6 +52,8 @@ public:
     /// What was recorded about the track, with the seat and the options that the job asks for. Blank after a
     /// failure to open the job.
     const TrackInfo& track() const;
+    /// What the job names raw bytes with. A default one if it has none.
+    const Layout& layout() const;
     /// The players of the first tick that will run.
     const std::vector<Player>& players() const;
 

@@ -13,8 +13,16 @@ enum class LayoutKind : std::uint8_t {
     fixed = 5,         ///< A signed integer with `fraction_bits`.
     c_string = 6,      ///< What follows the first zero byte is not compared.
     bytes = 7,
-    record = 8,  ///< A struct of `fields`.
-    choice = 9,  ///< A union: of its `fields`, only the one that `selector` picks is compared.
+    record = 8,    ///< A struct of `fields`.
+    choice = 9,    ///< A union: of its `fields`, only the one that `selector` picks is compared.
+    padding = 11,  ///< Never compared or recorded. It needs no name.
+    /// A pointer to a struct that the layout describes. It is recorded as the path of its target, and never followed.
+    reference = 12,
+    // Structs on the heap, each of `size` bytes with those `fields`.
+    heap = 13,      ///< A pointer to `live_count` of them; without that, to one or none.
+    pointers = 14,  ///< An array of `count` pointers to them, or a pointer to `live_count` such. Nulls are passed over.
+    linked = 15,    ///< A pointer to the first, from which `link` leads on until it is null or comes round.
+    walked = 16,    ///< Those that `walk` gives.
 };
 
 /// One member of a struct. Later versions add members at the end.
@@ -42,6 +50,17 @@ struct LayoutField {
     std::string key;
     /// Never hashed, compared or recorded: a pointer, or something cosmetic.
     bool local = false;
+    /// Makes an integer or a boolean a bit-field: so many bits, from `first_bit` of the byte at `offset` upwards.
+    std::uint32_t bits = 0;
+    std::uint32_t first_bit = 0;
+    /// For an integer: the names of its values.
+    std::vector<detail::Enumerator> enumerators{};
+    /// For a field at the top: where it lies, if not at `offset` in the state.
+    const void* address = nullptr;
+    /// For a linked list: the offset of each struct's pointer to the next.
+    std::size_t link = 0;
+    /// Gives the struct after `previous`, or the first for null. Null is the end.
+    const void* (*walk)(const void* previous) = nullptr;
 };
 
 /// Names the bytes of a raw state, so that differences are shown as fields and padding is not compared. Immutable,
@@ -49,11 +68,16 @@ struct LayoutField {
 class Layout {
 public:
     Layout() = default;
-    /// Describes a struct of `size` bytes. A failure names the field that is wrong.
+    /// Describes a struct of `size` bytes, which is 0 if each field has an address. A failure names the field that is
+    /// wrong.
     static Result<Layout> make(std::size_t size, const std::vector<LayoutField>& fields);
 
+    /// False for a default Layout.
+    explicit operator bool() const { return compiled_ != nullptr; }
     /// 0 for a default Layout.
     std::size_t size() const;
+    /// Whether it reads memory outside the struct, or has references. It then serves hooks only, and no session.
+    bool is_scattered() const;
     /// How many bytes belong to no field: padding, and whatever was left out.
     std::size_t unnamed_bytes() const;
 

@@ -5,8 +5,10 @@
  *   is a static variable of the executable is read again, by later loads and advances, to catch writes between ticks.
  * - A call that fails returns a code, and forkpoint_last_error() has a sentence. No call crashes on NULL or out of
  *   order, so a game whose recorder failed to open can go on calling.
- * - Options, ticks and fields grow at their end, and 0 in a new member means "as before". Start options and ticks from
- *   their forkpoint_make_ function, which notes the sizes that you built with. A binding does what those functions do.
+ * - Where every field of the layout has an address, pass NULL and 0 for the state.
+ * - Options, ticks, fields and games grow at their end, and 0 in a new member means "as before". Start options and
+ * ticks from their forkpoint_make_ function, which notes the sizes that you built with. A binding does what those
+ * functions do.
  */
 #ifndef FORKPOINT_FORKPOINT_H
 #define FORKPOINT_FORKPOINT_H
@@ -59,9 +61,25 @@ enum {
     FORKPOINT_STRING = 6, /**< A char array. What follows its first zero is not compared. */
     FORKPOINT_BYTES = 7,
     FORKPOINT_STRUCT = 8,
-    FORKPOINT_UNION = 9, /**< Only the alternative that `selector` picks is compared. It may pick none. */
-    FORKPOINT_LOCAL = 10 /**< Never hashed, compared or recorded: a pointer, or something cosmetic. */
+    FORKPOINT_UNION = 9,    /**< Only the alternative that `selector` picks is compared. It may pick none. */
+    FORKPOINT_LOCAL = 10,   /**< Never hashed, compared or recorded: a pointer, or something cosmetic. */
+    FORKPOINT_PADDING = 11, /**< Likewise, and never a suspect. Its name is "". */
+    /** A pointer to a struct that the layout describes. It is recorded as the path of its target, and never followed.
+     */
+    FORKPOINT_REFERENCE = 12,
+    /* Structs on the heap, each of `size` bytes with those `fields`. */
+    FORKPOINT_HEAP = 13, /**< A pointer to `live_count` of them; without that, to one or none. */
+    FORKPOINT_POINTERS =
+        14,                /**< An array of `count` pointers, or a pointer to `live_count` such. NULLs are left out. */
+    FORKPOINT_LINKED = 15, /**< A pointer to the first, from which `link` leads on until NULL or the first again. */
+    FORKPOINT_WALKED = 16  /**< Those that `walk` gives. */
 };
+
+/** A list of them ends with {0}. This struct never grows. */
+typedef struct forkpoint_enumerator {
+    const char* name;
+    int64_t value;
+} forkpoint_enumerator;
 
 /** One member of a struct. A list of them ends with {0}. */
 typedef struct forkpoint_field {
@@ -76,7 +94,14 @@ typedef struct forkpoint_field {
     const char* selector;                 /**< For a union: the integer or bool beside it that picks. */
     int64_t when;                         /**< For an alternative: the selector's value that picks it. */
     uint32_t fraction_bits;               /**< For FORKPOINT_FIXED. */
-    const char* key; /**< For an array of structs: the member that elements are matched by, if not "id". */
+    const char* key;    /**< For an array of structs: the member that elements are matched by, if not "id". */
+    uint32_t bits;      /**< Makes an integer or a bool a bit-field, of so many bits. */
+    uint32_t first_bit; /**< Where they begin in the byte at `offset`; 0 is its lowest. */
+    const forkpoint_enumerator* enumerators; /**< For an integer: the names of its values. */
+    const void* address; /**< For a field at the top: where it lies, if not at `offset` in the state. */
+    size_t link;         /**< For FORKPOINT_LINKED: the offset of each struct's pointer to the next. */
+    /** For FORKPOINT_WALKED: gives the struct after `previous`, or the first for NULL. NULL is the end. */
+    const void* (*walk)(const void* previous);
 } forkpoint_field;
 
 /** The start of a field's initialiser: {FORKPOINT_MEMBER(Unit, pos, FORKPOINT_STRUCT), .fields = point_fields} */
@@ -86,6 +111,15 @@ typedef struct forkpoint_field {
 #define FORKPOINT_ARRAY(type, member, element_kind)                                                                   \
     .name = #member, .kind = (element_kind), .offset = offsetof(type, member), .size = sizeof(((type*)0)->member[0]), \
     .count = sizeof(((type*)0)->member) / sizeof(((type*)0)->member[0])
+/** The same for a variable, which is read where it lies whenever the game shows its state. */
+#define FORKPOINT_GLOBAL(variable, variable_kind) \
+    .name = #variable, .kind = (variable_kind), .address = &(variable), .size = sizeof(variable)
+#define FORKPOINT_GLOBAL_ARRAY(variable, element_kind)                                               \
+    .name = #variable, .kind = (element_kind), .address = (variable), .size = sizeof((variable)[0]), \
+    .count = sizeof(variable) / sizeof((variable)[0])
+/** A variable that leads to structs of that type on the heap. */
+#define FORKPOINT_OBJECTS(variable, type, variable_kind) \
+    .name = #variable, .kind = (variable_kind), .address = &(variable), .size = sizeof(type)
 
 /* Recording */
 
@@ -116,7 +150,7 @@ typedef struct forkpoint_options {
     int64_t first_frame; /**< For a late joiner: the number of the state that it was given. */
 
     const forkpoint_field* layout; /**< Names the state's bytes. Without it they are compared by offset. */
-    size_t state_size;             /**< Of the struct that `layout` describes. */
+    size_t state_size;             /**< Of the struct that `layout` describes; 0 if each field has an address. */
     int json;                      /**< States are JSON text. */
     int state_complete;            /**< Declares that the compared state holds everything that a tick reads. */
     int loadable;                  /**< 1 by default. Clear it if a state means nothing in another process. */
@@ -130,6 +164,11 @@ typedef struct forkpoint_options {
      * `compiler` string is taken to hold the game. */
     const char* compiler;
     const char* standard_library;
+
+    /** In place of a layout: the name of the state's type, which the tools look up in the game's debug information. */
+    const char* type;
+    /** For a binding: the name of a language whose code is not the program's own, such as "C#". It is not traced. */
+    const char* language;
 } forkpoint_options;
 
 /** What goes into one tick. */
@@ -233,6 +272,41 @@ FORKPOINT_API forkpoint_result forkpoint_draw(forkpoint_recorder* recorder, uint
                                               const char* file, uint32_t line);
 
 /* Replay. The game's hooks stay in place, and get the replay as their recorder. */
+
+/** How to run the game without its netcode. Leave out what it does not have. */
+typedef struct forkpoint_game {
+    /** Builds the start of the match from forkpoint_replay_option and forkpoint_replay_is_local, or refuses. */
+    void (*start)(forkpoint_recorder* replay);
+    /** The code that the game really saves and loads with. A buffer is all zeros before its first save. */
+    void (*save)(void* buffer);
+    void (*load)(const void* buffer);
+    void (*advance)(const forkpoint_tick* tick);
+    const void* state; /**< The live world, as the game shows it. */
+    size_t state_size; /**< If not that of the options. */
+    /** A recording whose ticks have other inputs than these is refused. 0 leaves that check to `advance`. */
+    size_t players;
+    size_t input_size;
+    /** Of a buffer, if the game does not save a copy of its state. A pointer's will do for one that allocates. */
+    size_t save_size;
+    /** In place of `state`: calls forkpoint_observe, and forkpoint_checksum if the game records one. */
+    void (*observe)(forkpoint_recorder* replay);
+    /** Takes a state from another process, as a late joiner does. Without it `load` does, unless `save_size` is set. */
+    void (*adopt)(const void* state, size_t size);
+} forkpoint_game;
+
+/** What forkpoint_replay_main calls. */
+FORKPOINT_API int forkpoint_replay_game(int argc, char* const* argv, const forkpoint_options* options,
+                                        const forkpoint_game* game, size_t game_size);
+
+/** Call it first in `main`, with the options that the game records with; they are read after `start`. Without
+ * `--forkpoint-replay` among the arguments it does nothing and returns -1. With it, it plays the whole replay and
+ * returns the program's exit code. */
+static inline int forkpoint_replay_main(int argc, char* const* argv, const forkpoint_options* options,
+                                        const forkpoint_game* game) {
+    return forkpoint_replay_game(argc, argv, options, game, sizeof *game);
+}
+
+/* The same step by step, for a binding, or for a game that must keep its own loop. */
 
 /** What a step asks of the game. Numbers never change. Refuse an action that you do not know. */
 enum {

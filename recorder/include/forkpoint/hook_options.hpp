@@ -28,6 +28,8 @@ struct HookOptions {
     bool loadable = true;
     /// Ignored in a replay.
     RecorderOptions recording;
+    /// In place of a layout: the name of a ByteView state's type, which the tools look up in the debug information.
+    std::string type{};
 };
 
 /// Stands for one of the game's save buffers: its address, or any number.

@@ -111,7 +111,7 @@ TEST(Verify, APassOfTheProgramThatDesyncedSaysThatItProvesNothing) {
 
 TEST(Verify, ACrashInACheckFailsItAndIsKept) {
     const ToyMatch match;
-    const std::filesystem::path kept = match.folder / "kept.fprec";
+    std::filesystem::path kept = match.folder / "kept.fprec";
     const Verification result = verified(match.tracks, {"crash-in-seat"}, {.place_for = [&](auto) { return kept; }});
     ASSERT_TRUE(result.failure);
     EXPECT_TRUE(result.failure->diagnosis.verdict.has("game-fails"));

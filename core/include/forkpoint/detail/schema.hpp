@@ -65,6 +65,12 @@ struct HiddenMember {
     Hiding hiding = Hiding::skipped;
 };
 
+struct Enumerator {
+    std::string name;
+    /// The integer's bits, with its sign extended.
+    std::int64_t value = 0;
+};
+
 struct Type {
     Kind kind = Kind::record;
     std::uint32_t width = 0;
@@ -77,6 +83,8 @@ struct Type {
     std::vector<Field> fields;
     /// No part of the schema's text or id, so only the game's own process knows them.
     std::vector<HiddenMember> hidden{};
+    /// For an integer: what its values are shown as. Like labels, they are no part of the schema's id.
+    std::vector<Enumerator> enumerators{};
 };
 
 class Schema;

@@ -1,0 +1,25 @@
+#pragma once
+
+// A layout that the tools have read from a program, as they hand it to a game that shows raw bytes.
+
+#include <forkpoint/layout.hpp>
+
+namespace forkpoint::formats {
+
+struct TypeLayout {
+    /// As the user or the recording gave it.
+    std::string type;
+    /// Of the file that it was read from. May be empty.
+    std::string build_id;
+    std::size_t size = 0;
+    /// Nothing in them leads out of the struct.
+    std::vector<LayoutField> fields;
+};
+
+/// JSON, on one line.
+std::string layout_text(const TypeLayout& layout);
+/// Both throw Error.
+TypeLayout read_layout_text(std::string_view text);
+Layout checked_layout(const TypeLayout& layout);
+
+}  // namespace forkpoint::formats
