@@ -62,6 +62,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(SQLite3 3.37 REQUIRED)
 find_package(zstd REQUIRED)
 include(recorder/package/ForkpointDependencies.cmake)
+include(recorder/package/ForkpointLayout.cmake)
 
 add_subdirectory(core)
 add_subdirectory(formats)

@@ -51,7 +51,7 @@ std::vector<LayoutField> read_fields(const nlohmann::json& rows, int depth) {
 
 std::string layout_text(const TypeLayout& layout) {
     const nlohmann::json json{{"type", layout.type},
-                              {"build_id", layout.build_id},
+
                               {"size", layout.size},
                               {"fields", fields_json(layout.fields)}};
     return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -60,8 +60,7 @@ std::string layout_text(const TypeLayout& layout) {
 TypeLayout read_layout_text(std::string_view text) {
     try {
         const nlohmann::json json = nlohmann::json::parse(text);
-        return {json.at("type"), json.at("build_id"), whole_number<std::size_t>(json.at("size")),
-                read_fields(json.at("fields"), 0)};
+        return {json.at("type"), whole_number<std::size_t>(json.at("size")), read_fields(json.at("fields"), 0)};
     } catch (const nlohmann::json::exception&) {
         throw Error(Code::damaged, "the layout is malformed");
     }

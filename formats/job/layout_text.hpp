@@ -6,11 +6,12 @@
 
 namespace forkpoint::formats {
 
+/// The entry in the environment of a track whose raw bytes the tools have named. It holds layout_text().
+inline constexpr const char* layout_key = "layout";
+
 struct TypeLayout {
     /// As the user or the recording gave it.
     std::string type;
-    /// Of the file that it was read from. May be empty.
-    std::string build_id;
     std::size_t size = 0;
     /// Nothing in them leads out of the struct.
     std::vector<LayoutField> fields;

@@ -152,7 +152,7 @@ Frame last_resync_before(const formats::Tracks& tracks, Frame frame) {
 }
 
 Outcome run_blame(const BlameArguments& arguments, Console& console) {
-    const formats::Tracks tracks = open_one_match(arguments.inputs, console);
+    formats::Tracks tracks = open_one_match(arguments.inputs, console);
     const std::size_t index = single_track(tracks, arguments.inputs);
     analysis::ReportContext context{.files = input_paths(arguments.inputs)};
     const analysis::Games games = required_games(game_choice(arguments.game), tracks, console);

@@ -45,6 +45,7 @@ Command blame_command();
 Command verify_command();
 Command shrink_command();
 std::vector<Command> triage_commands();
+Command layout_command();
 Command import_command();
 Command export_command();
 Command pack_command();

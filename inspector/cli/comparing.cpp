@@ -30,10 +30,12 @@ Options program_options(GameArguments& game) {
     Option limit = number_option("--time-limit", game.time_limit,
                                  fmt::format("For each run of the game (default {})", game.time_limit), 1, 1'000'000);
     limit.value_name = "SECONDS";
-    return {list_option("--game", game.commands, "[TRACK=]COMMAND",
-                        "The game's program with its arguments, for every track or for one"),
-            text_option("--builds", game.builds, "DIR", "Find each track's program below this folder, by its build id"),
-            limit};
+    return joined(
+        {{list_option("--game", game.commands, "[TRACK=]COMMAND",
+                      "The game's program with its arguments, for every track or for one"),
+          text_option("--builds", game.builds, "DIR", "Find each track's program below this folder, by its build id"),
+          limit},
+         naming_options(game.naming)});
 }
 
 Options game_options(GameArguments& game) {
@@ -43,16 +45,16 @@ Options game_options(GameArguments& game) {
 }
 
 analysis::GameChoice game_choice(const GameArguments& game, bool optional) {
-    analysis::GameChoice choice{game.commands, {}, std::chrono::seconds(game.time_limit)};
+    analysis::GameChoice choice{game.commands, {}, std::chrono::seconds(game.time_limit), game.naming};
     if (!game.builds.empty()) choice.builds.emplace(formats::path_from_text(game.builds));
     if (choice.empty() && !optional)
         throw formats::Error(Code::invalid_argument, "--game is required, or else --builds");
     return choice;
 }
 
-analysis::Games required_games(const analysis::GameChoice& choice, const formats::Tracks& tracks, Console& console) {
+analysis::Games required_games(const analysis::GameChoice& choice, formats::Tracks& tracks, Console& console) {
     std::vector<std::string> warnings;
-    analysis::Games games = choice.games_for(tracks, analysis::Strangers::refused, warnings);
+    analysis::Games games = choice.games_for(tracks, analysis::Strangers::refused, warnings, console.progress());
     if (games.command.empty() && games.by_track.empty() && !warnings.empty())
         throw formats::Error(Code::not_found, warnings.front());
     console.warn(warnings);
@@ -84,7 +86,8 @@ analysis::Comparison analyse(ChosenMatch& match, const ComparisonArguments& argu
     options.progress = console.progress();
     std::vector<std::string> warnings;
     const analysis::Games games =
-        game_choice(arguments.game, true).games_for(match.tracks, analysis::Strangers::refused, warnings);
+        game_choice(arguments.game, true)
+            .games_for(match.tracks, analysis::Strangers::refused, warnings, console.progress());
     describe_games(arguments.game, games, match.context);
     try {
         analysis::Comparison comparison = analysis::diagnose(match.tracks, games, options);

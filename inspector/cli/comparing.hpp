@@ -14,9 +14,10 @@ struct GameArguments {
     std::int64_t time_limit = analysis::Games{}.time_limit.count();
     bool keep_folders = false;
     std::filesystem::path source;
+    analysis::Naming naming;
 };
 
-/// --game, --builds and --time-limit.
+/// --game, --builds, --time-limit, and what names raw states.
 Options program_options(GameArguments& game);
 /// Those, and what goes with them in a command that reports.
 Options game_options(GameArguments& game);
@@ -24,7 +25,7 @@ Options game_options(GameArguments& game);
 /// Throws if no game is named, unless that is `optional`.
 analysis::GameChoice game_choice(const GameArguments& game, bool optional = false);
 /// For one match. Throws if that leaves no track a game.
-analysis::Games required_games(const analysis::GameChoice& choice, const formats::Tracks& tracks, Console& console);
+analysis::Games required_games(const analysis::GameChoice& choice, formats::Tracks& tracks, Console& console);
 
 /// Tells the report's context of the games, of the source folder and of the terminal.
 void describe_games(const GameArguments& game, const analysis::Games& games, analysis::ReportContext& context);

@@ -11,12 +11,14 @@ struct ExportArguments {
     Inputs inputs;
     Output output;
     formats::FrameRange range = formats::all_frames;
+    analysis::Naming naming;
 };
 
 Options declare_export(ExportArguments& arguments) {
     return joined({input_options(arguments.inputs, Files::several, "Only this track; JSON Lines hold one"),
                    {number_option("--from", arguments.range.first, "The first frame to write"),
                     number_option("--to", arguments.range.last, "The last frame to write")},
+                   naming_options(arguments.naming),
                    output_options(arguments.output, "A .jsonl or .sqlite file")});
 }
 
@@ -31,7 +33,7 @@ Outcome run_export(const ExportArguments& arguments, Console& console) {
         throw formats::Error(Code::invalid_argument, "--from must not come after --to");
     }
     formats::OutputFile out = output_of(arguments.output, arguments.inputs);
-    formats::Tracks tracks = open_selected(arguments.inputs, console);
+    formats::Tracks tracks = named(open_selected(arguments.inputs, console), arguments.naming, console);
     if (extension == ".sqlite") {
         out.fill([&] { formats::export_sqlite(tracks, out.temporary(), arguments.range, console.progress()); });
     } else {

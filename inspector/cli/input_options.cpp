@@ -15,6 +15,12 @@ Options log_options(formats::OpenOptions& reading) {
             text_option("--state-path", reading.state_path, "PATH", "Where they have the state; . is the whole line")};
 }
 
+Options naming_options(analysis::Naming& naming) {
+    return {list_option("--symbols", naming.symbols, "[TRACK=]PROGRAM",
+                        "Name raw states by this build's debug information"),
+            text_option("--type", naming.type, "NAME", "Their type, if the recording does not state it")};
+}
+
 Options rule_options(detail::DiffOptions& rules) {
     return {
         list_option("--ignore", rules.ignore, "PATH",

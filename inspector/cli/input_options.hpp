@@ -5,6 +5,7 @@
 #include "core/state/diff.hpp"
 #include "formats/open/open.hpp"
 #include "inspector/cli/options.hpp"
+#include "inspector/intake/naming.hpp"
 
 namespace forkpoint::cli {
 
@@ -19,5 +20,7 @@ Options log_options(formats::OpenOptions& reading);
 
 /// --ignore, --key and --unordered.
 Options rule_options(detail::DiffOptions& rules);
+/// --symbols and --type.
+Options naming_options(analysis::Naming& naming);
 
 }  // namespace forkpoint::cli

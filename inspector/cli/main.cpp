@@ -57,8 +57,8 @@ std::vector<Command> all_commands() {
     std::vector<Command> commands{info_command(),  show_command(),   diff_command(),   report_command(),
                                   blame_command(), replay_command(), verify_command(), shrink_command()};
     for (Command& command : triage_commands()) commands.push_back(std::move(command));
-    commands.insert(commands.end(),
-                    {import_command(), export_command(), pack_command(), check_command(), recover_command()});
+    commands.insert(commands.end(), {layout_command(), import_command(), export_command(), pack_command(),
+                                     check_command(), recover_command()});
     return commands;
 }
 

@@ -28,8 +28,8 @@ Outcome published(formats::OutputFile& out, const std::vector<std::string>& trac
     out.publish();
     console.warn(warnings);
     if (console.wants_json()) {
-        const Json named = array_of(tracks, [](const std::string& name) { return Json{{"name", name}}; });
-        return {json_line({{"output", output.file}, {"bytes", size}, {"tracks", named}, {"warnings", warnings}})};
+        const Json names = array_of(tracks, [](const std::string& name) { return Json{{"name", name}}; });
+        return {json_line({{"output", output.file}, {"bytes", size}, {"tracks", names}, {"warnings", warnings}})};
     }
     return {line(fmt::format("Wrote {}: {} {}, {} kB", output.file, tracks.size() == 1 ? "track" : "tracks",
                              analysis::listed(tracks), (size + 999) / 1000))};

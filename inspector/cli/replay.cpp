@@ -46,7 +46,7 @@ Outcome run_replay(const ReplayArguments& arguments, Console& console) {
     if (!arguments.variation.break_at) options.progress = console.progress();
     if (!arguments.output.file.empty()) refuse_bad_output(arguments.output, arguments.inputs);
 
-    const formats::Tracks tracks = open_one_match(arguments.inputs, console);
+    formats::Tracks tracks = open_one_match(arguments.inputs, console);
     const std::size_t index = single_track(tracks, arguments.inputs);
     if (arguments.inputs.files.size() > 1 && arguments.inputs.tracks.empty()) {
         console.warn({"only " + tracks[index].name() + " is replayed, and the other files lend inputs"});

@@ -76,6 +76,13 @@ formats::Tracks open_selected(const Inputs& inputs, Console& console) {
     return selected(open_inputs(inputs, console), inputs);
 }
 
+formats::Tracks named(formats::Tracks tracks, const analysis::Naming& naming, Console& console) {
+    std::vector<std::string> warnings;
+    analysis::name_states(tracks, naming, {}, warnings, console.progress());
+    console.warn(warnings);
+    return tracks;
+}
+
 ChosenMatch choose_match(const Inputs& inputs, analysis::CompareOptions options, Console& console) {
     options.progress = console.progress();
     std::vector<formats::Tracks> matches = open_each_match(inputs, console);
@@ -104,12 +111,12 @@ ChosenMatch choose_match(const Inputs& inputs, analysis::CompareOptions options,
 
 formats::Tracks selected(formats::Tracks tracks, const Inputs& inputs) {
     if (inputs.tracks.empty()) return tracks;
-    formats::Tracks named;
+    formats::Tracks chosen;
     for (auto name = inputs.tracks.begin(); name != inputs.tracks.end(); ++name) {
         const bool repeated = std::find(inputs.tracks.begin(), name, *name) != name;
-        if (!repeated) named.push_back(tracks[named_track(tracks, *name)]);
+        if (!repeated) chosen.push_back(tracks[named_track(tracks, *name)]);
     }
-    return named;
+    return chosen;
 }
 
 std::size_t single_track(const formats::Tracks& tracks, const Inputs& inputs) {

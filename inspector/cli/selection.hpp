@@ -38,6 +38,9 @@ formats::Tracks open_inputs(const Inputs& inputs, Console& console);
 formats::Tracks selected(formats::Tracks tracks, const Inputs& inputs);
 formats::Tracks open_selected(const Inputs& inputs, Console& console);
 
+/// For a command that runs no game.
+formats::Tracks named(formats::Tracks tracks, const analysis::Naming& naming, Console& console);
+
 /// The match that a comparing command is about, and what the others gave.
 struct ChosenMatch {
     formats::Tracks tracks;

@@ -24,13 +24,15 @@ struct ShowArguments {
     /// The part of the state to list, and whether to list it however long it is.
     std::string path;
     bool all = false;
+    analysis::Naming naming;
 };
 
 Options declare_show(ShowArguments& arguments) {
     return joined({input_options(arguments.inputs, Files::one, "The track, where the file has several"),
                    {required(number_option("--frame", arguments.frame, "The frame")),
                     text_option("--path", arguments.path, "PATH", "Only this part of the state, as in 'units[id=17]'"),
-                    flag_option("--all", arguments.all, "Do not cut long lists short")}});
+                    flag_option("--all", arguments.all, "Do not cut long lists short")},
+                   naming_options(arguments.naming)});
 }
 
 /// How many lines of a state or of a tick's records the text shows without --all.
@@ -245,7 +247,7 @@ std::string frame_text(const FrameView& view, const ShowArguments& arguments, co
 }
 
 Outcome run_show(const ShowArguments& arguments, Console& console) {
-    const formats::Tracks tracks = open_inputs(arguments.inputs, console);
+    const formats::Tracks tracks = named(open_inputs(arguments.inputs, console), arguments.naming, console);
     const formats::Track& track = tracks[single_track(tracks, arguments.inputs)];
     const detail::FrameRecord frame = read_or_explain(track, arguments.frame);
     const FrameView view = view_of(track, frame, arguments.path);

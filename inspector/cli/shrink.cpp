@@ -57,7 +57,8 @@ Outcome run_shrink(const ShrinkArguments& arguments, Console& console) {
     const analysis::GameChoice choice = game_choice(arguments.game);
     Output output = arguments.output;
     refuse_bad_output(output, arguments.inputs);
-    const formats::Tracks tracks = choose_match(arguments.inputs, arguments.compare, console).tracks;
+    formats::Tracks tracks = choose_match(arguments.inputs, arguments.compare, console).tracks;
+    const analysis::Games games = required_games(choice, tracks, console);
     analysis::ShrinkOptions options{arguments.compare};
     bool has_result = false;
     options.compare.progress = [&, progress = console.progress()](std::string_view activity, double done) {
@@ -71,7 +72,7 @@ Outcome run_shrink(const ShrinkArguments& arguments, Console& console) {
         out.publish();
         output.force = has_result = true;
     };
-    const analysis::Shrunk result = analysis::shrink(tracks, required_games(choice, tracks, console), options);
+    const analysis::Shrunk result = analysis::shrink(tracks, games, options);
     Console::forget_interrupt();
     console.warn(result.warnings);
     if (!console.wants_json()) return {shrink_text(result, output.file, console.coloured())};

@@ -65,9 +65,9 @@ std::filesystem::path new_file_in(const std::filesystem::path& folder, const std
 }
 
 /// The failure is put into words at once, so that no match's files stay open.
-void verify_match(VerifiedMatch& match, const formats::Tracks& tracks, const analysis::GameChoice& choice,
+void verify_match(VerifiedMatch& match, formats::Tracks tracks, const analysis::GameChoice& choice,
                   analysis::Strangers strangers, const VerifyArguments& arguments, Console& console) {
-    analysis::Games games = choice.games_for(tracks, strangers, match.result.warnings);
+    analysis::Games games = choice.games_for(tracks, strangers, match.result.warnings, console.progress());
     games.side_by_side = arguments.jobs;
     if (games.command.empty() && games.by_track.empty() && !match.result.warnings.empty())
         throw formats::Error(Code::not_found, std::exchange(match.result.warnings, {}).front());
@@ -77,14 +77,17 @@ void verify_match(VerifiedMatch& match, const formats::Tracks& tracks, const ana
             return new_file_in(formats::path_from_text(arguments.folder), match.name, check);
         };
     }
+    const std::vector<std::string> warnings = std::move(match.result.warnings);
     match.result = analysis::verify(tracks, games, options);
+    match.result.warnings.insert(match.result.warnings.begin(), warnings.begin(), warnings.end());
     analysis::ReportContext context;
     describe_games(arguments.game, games, context);
     put_failure_into_words(match, context, console.coloured());
 }
 
 Outcome run_verify(const VerifyArguments& arguments, Console& console) {
-    const analysis::GameChoice choice = game_choice(arguments.game);
+    analysis::GameChoice choice = game_choice(arguments.game);
+    choice.naming.may_drop_states = true;
     std::optional<formats::OutputFile> junit;
     if (!arguments.junit.empty()) {
         const std::filesystem::path file = formats::path_from_text(arguments.junit);

@@ -3,6 +3,7 @@
 
 #include "formats/base/hex_word.hpp"
 #include "formats/import/imported.hpp"
+#include "formats/job/layout_text.hpp"
 #include "inspector/compare/steps.hpp"
 #include "inspector/model/wording.hpp"
 
@@ -99,7 +100,8 @@ std::vector<SetupRow> setup_rows(const Tracks& tracks) {
     table.add_each(part, "", [](const TrackInfo& info) -> const TextMap& { return info.environment; });
     std::erase_if(table.rows, [](const SetupRow& row) {
         return row.part == SetupPart::environment &&
-               (row.name == formats::all_events_key || row.name == formats::match_in_log_key);
+               (row.name == formats::all_events_key || row.name == formats::match_in_log_key ||
+                row.name == formats::layout_key);
     });
     return std::move(table.rows);
 }

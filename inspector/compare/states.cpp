@@ -30,7 +30,7 @@ bool is_repeat(const Track& a, const Track& b) {
     if (a.info().id == b.info().id) return true;
     // A log gets a new id each time it is read.
     std::error_code ignored;
-    if (a.source() == a.recording()) return false;
+    if (origin != detail::Origin::imported || a.source() == a.recording()) return false;
     if (std::filesystem::equivalent(a.source(), b.source(), ignored)) return true;
     // A log without a header is named after its file.
     const std::string& peer = a.info().setup.peer;
@@ -40,7 +40,10 @@ bool is_repeat(const Track& a, const Track& b) {
 }
 
 bool are_equal_logs(const Track& a, const Track& b) {
-    if (a.source() == a.recording() || b.source() == b.recording()) return false;
+    const auto was_read = [](const Track& track) {
+        return track.info().origin == detail::Origin::imported && track.source() != track.recording();
+    };
+    if (!was_read(a) || !was_read(b)) return false;
     std::ifstream first(a.source(), std::ios::binary);
     std::ifstream second(b.source(), std::ios::binary);
     using Reader = std::istreambuf_iterator<char>;

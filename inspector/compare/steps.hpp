@@ -35,8 +35,8 @@ void look_beside_states(Comparison& comparison, Judge& judge, const Progress& pr
 std::string describe(const OtherBytes& bytes);
 
 inline constexpr std::string_view raw_bytes_advice =
-    "Raw bytes may differ in padding or pointers that no tick reads. Give the state a layout or a description, and "
-    "record again.";
+    "Raw bytes may differ in padding or pointers that no tick reads. Name them: add --type NAME, with --game or "
+    "--symbols PROGRAM. Or give the state a layout or a description, and record again.";
 
 /// Says what a state that the track showed twice, with other content, proves. The fields must have been listed.
 void explain_change(Comparison& comparison, const Track& track, const detail::Conflict& change);

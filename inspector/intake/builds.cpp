@@ -73,10 +73,12 @@ std::vector<std::string> Builds::assign(const Tracks& tracks, Games& games) cons
     return warnings;
 }
 
-Games GameChoice::games_for(const Tracks& tracks, Strangers strangers, std::vector<std::string>& warnings) const {
+Games GameChoice::games_for(Tracks& tracks, Strangers strangers, std::vector<std::string>& warnings,
+                            const Progress& progress) const {
     Games games = parse_games(commands, tracks, strangers);
     games.time_limit = time_limit;
     if (builds) std::ranges::move(builds->assign(tracks, games), std::back_inserter(warnings));
+    name_states(tracks, naming, games, warnings, progress);
     return games;
 }
 

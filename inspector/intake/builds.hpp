@@ -2,7 +2,7 @@
 
 // Which program replays a track.
 
-#include "inspector/run/commands.hpp"
+#include "inspector/intake/naming.hpp"
 
 namespace forkpoint::analysis {
 
@@ -30,10 +30,12 @@ struct GameChoice {
     std::vector<std::string> commands{};
     std::optional<Builds> builds{};
     std::chrono::seconds time_limit = Games{}.time_limit;
+    Naming naming{};
 
     bool empty() const { return commands.empty() && !builds; }
-    /// A track's own command comes first, then its build, then the command for all.
-    Games games_for(const Tracks& tracks, Strangers strangers, std::vector<std::string>& warnings) const;
+    /// A track's own command comes first, then its build, then the command for all. Raw states are named on the way.
+    Games games_for(Tracks& tracks, Strangers strangers, std::vector<std::string>& warnings,
+                    const Progress& progress = {}) const;
 };
 
 }  // namespace forkpoint::analysis

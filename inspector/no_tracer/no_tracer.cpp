@@ -1,6 +1,7 @@
 // Takes the place of the tracer where there is none.
 
 #include "inspector/blame/blame.hpp"
+#include "inspector/layouts/debug_layout.hpp"
 #include "inspector/symbols/build_id.hpp"
 
 namespace forkpoint::blame {
@@ -16,7 +17,7 @@ Answer climb(const Case& /*question*/) {
     return answer;
 }
 
-std::string build_id_of(const std::filesystem::path& /*file*/) {
+std::string build_id_of(const std::filesystem::path& /*file*/, DebugFiles /*debug_files*/) {
     throw formats::Error(Code::unsupported,
                          "--builds needs a Forkpoint built with libdw; name each program with --game");
 }
@@ -26,3 +27,16 @@ std::vector<Write> writes_to(const Case& /*question*/, const std::string& /*path
 }
 
 }  // namespace forkpoint::blame
+
+namespace forkpoint::analysis {
+
+DebugLayout read_debug_layout(const std::filesystem::path& /*program*/, const std::string& /*type*/,
+                              const std::vector<std::string>& /*referable*/) {
+    throw formats::Error(Code::unsupported, "reading a type from a program needs a Forkpoint built with libdw");
+}
+
+std::string linker_id_of(const std::filesystem::path& /*file*/) {
+    return {};
+}
+
+}  // namespace forkpoint::analysis

@@ -8,6 +8,7 @@
 #include "formats/base/path_text.hpp"
 #include "formats/job/replay_job.hpp"
 #include "inspector/compare/states.hpp"
+#include "inspector/layouts/programs.hpp"
 #include "inspector/model/wording.hpp"
 #include "inspector/run/api_names.hpp"
 #include "inspector/run/preloading.hpp"
@@ -41,6 +42,15 @@ formats::ReplayJob job_for(const Tracks& tracks, const GameRun& run, const std::
                              fmt::format("--options-of {}: there is no such track; add its file", options_of));
     }
     return job;
+}
+
+/// For a game that shows raw bytes. Its own debug information names them, or else what named the track: true if so.
+bool add_layout(formats::ReplayJob& job, const detail::TrackInfo& track, const std::vector<std::string>& command) {
+    const auto recorded = track.environment.find(formats::layout_key);
+    if (recorded == track.environment.end()) return false;
+    const auto own = layout_in_command(command, track, formats::read_layout_text(recorded->second).type);
+    job.layout = own ? formats::layout_text(plain_layout(*own)) : recorded->second;
+    return !own;
 }
 
 /// AddressSanitizer holds freed blocks back, and shuffling them would then change no address.
@@ -116,12 +126,13 @@ PreparedRun prepare_run(const Tracks& tracks, const GameRun& run) {
     const auto folder = std::make_shared<formats::TemporaryFolder>();
     const std::filesystem::path place = std::filesystem::absolute(folder->path());
     const std::filesystem::path job_file = place / "job.json";
-    const formats::ReplayJob job = job_for(tracks, run, place / "replay.fprec");
+    formats::ReplayJob job = job_for(tracks, run, place / "replay.fprec");
+    const bool borrows_layout = add_layout(job, tracks[run.track].info(), run.command);
     formats::write_replay_job(job_file, job);
     Launch launch{.command = run.command, .variables = variables_for(run), .time_limit = run.time_limit};
     launch.variables.merge(preload_into(place, run.variation));
     launch.command.insert(launch.command.end(), {std::string(formats::replay_flag), formats::path_text(job_file)});
-    return {folder, job_file, job.output, std::move(launch)};
+    return {folder, job_file, job.output, std::move(launch), borrows_layout};
 }
 
 ProcessResult wait_for_game(const PreparedRun& prepared, const Launcher& launcher,
@@ -167,7 +178,13 @@ Track collect_replay(const Tracks& tracks, const GameRun& run, const PreparedRun
                                                  preload_obstacles())};
     }
     try {
-        if (result) return open_replay(prepared.folder, prepared.output, shown_as);
+        if (result) {
+            Track replay = open_replay(prepared.folder, prepared.output, shown_as);
+            if (!prepared.borrows_layout || share_build(tracks[run.track], replay)) return replay;
+            result = {Code::refused,
+                      "it is another build than the recorded one, and has no debug information for the "
+                      "type of its state"};
+        }
     } catch (const formats::Error& error) {
         result = {Code::damaged, error.what()};
     }
@@ -190,6 +207,9 @@ std::string replay_command_line(const Tracks& tracks, const GameRun& run, const 
     };
     if (tracks.size() > 1) add("--track", tracks[run.track].name());
     add("--game", command_text(run.command));
+    const auto& environment = tracks[run.track].info().environment;
+    if (environment.contains(formats::layout_key) && !environment.contains("state_type"))
+        add("--type", formats::read_layout_text(environment.at(formats::layout_key)).type);
     for (const formats::VariationMember& member : formats::variation_members()) {
         if (member.is_set(run.variation)) add(member.flag(), member.text(run.variation));
     }

@@ -32,6 +32,8 @@ struct PreparedRun {
     std::filesystem::path output;
     /// Without `keep_waiting`.
     Launch launch;
+    /// Whether the job names the game's bytes as the recorded build lays them out.
+    bool borrows_layout = false;
 };
 
 PreparedRun prepare_run(const Tracks& tracks, const GameRun& run);

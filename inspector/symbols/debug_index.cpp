@@ -98,6 +98,17 @@ std::string_view bare_name(Dwarf_Die die) {
     return name ? name : "";
 }
 
+std::string_view template_name(Dwarf_Die die) {
+    const std::string_view name = bare_name(die);
+    return name.substr(0, name.find('<'));
+}
+
+std::vector<Dwarf_Die> type_arguments(Dwarf_Die die) {
+    std::vector<Dwarf_Die> arguments = children_of(die);
+    std::erase_if(arguments, [](Dwarf_Die child) { return dwarf_tag(&child) != DW_TAG_template_type_parameter; });
+    return arguments;
+}
+
 DebugIndex::DebugIndex(Dwarf* dwarf) {
     Dwarf_CU* unit = nullptr;
     Dwarf_Die die;
@@ -131,6 +142,7 @@ void DebugIndex::scan(Dwarf_Die parent, Dwarf_Die unit, const Scope* scope, int 
         last_seen_ = die.addr;
         const int tag = dwarf_tag(&die);
         if (tag == DW_TAG_variable && has_fixed_storage(die)) variables_.push_back(die);
+        if (tag == DW_TAG_typedef) typedefs_.emplace(bare_name(die), die);
         if (tag == DW_TAG_lexical_block) scan(die, unit, scope, depth + 1);
         if (tag != DW_TAG_namespace && tag != DW_TAG_subprogram && !is_class_tag(tag)) continue;
         // The members of a declared class may be declared all the same, and functions get their names from there.
@@ -180,6 +192,14 @@ std::optional<Dwarf_Die> DebugIndex::class_named(const std::string& name) const 
         classes_.equal_range(std::string_view(name).substr(colons == std::string::npos ? 0 : colons + 2));
     const auto found = std::find_if(first, last, [&](const auto& each) { return qualified_name(each.second) == name; });
     return found == last ? std::nullopt : std::optional(found->second);
+}
+
+std::vector<Dwarf_Die> DebugIndex::types_named(std::string_view name) const {
+    std::vector<Dwarf_Die> found;
+    for (const auto* types : {&classes_, &typedefs_}) {
+        for (auto [each, last] = types->equal_range(name); each != last; ++each) found.push_back(each->second);
+    }
+    return found;
 }
 
 std::vector<Dwarf_Die> DebugIndex::scopes_at(Address address) const {

@@ -26,6 +26,8 @@ public:
     std::optional<Location> declaration_of(Dwarf_Die die) const;
     /// The definition of a class, by its qualified name.
     std::optional<Dwarf_Die> class_named(const std::string& name) const;
+    /// The definitions of classes, and the typedefs, that have this name without their scopes.
+    std::vector<Dwarf_Die> types_named(std::string_view name) const;
     /// Those with static or thread storage.
     const std::vector<Dwarf_Die>& variables() const { return variables_; }
 
@@ -53,6 +55,7 @@ private:
     CodeMap functions_;
     CodeMap units_;
     std::multimap<std::string_view, Dwarf_Die> classes_;
+    std::multimap<std::string_view, Dwarf_Die> typedefs_;
     std::vector<Dwarf_Die> variables_;
     const void* last_seen_ = nullptr;
 };
@@ -62,5 +65,8 @@ std::vector<Dwarf_Die> children_of(Dwarf_Die die);
 std::optional<Dwarf_Die> referred(Dwarf_Die die, unsigned attribute);
 std::optional<std::uint64_t> constant(Dwarf_Die die, unsigned attribute);
 std::string_view bare_name(Dwarf_Die die);
+/// Without its template arguments either.
+std::string_view template_name(Dwarf_Die die);
+std::vector<Dwarf_Die> type_arguments(Dwarf_Die die);
 
 }  // namespace forkpoint::blame

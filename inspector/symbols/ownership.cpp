@@ -1,6 +1,7 @@
 #include "inspector/symbols/ownership.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace forkpoint::blame {
 namespace {
@@ -27,6 +28,17 @@ bool is_forkpoint_name(std::string_view name) {
 
 bool is_standard_name(std::string_view name) {
     return starts_with_any(name, {"std::", "__gnu_cxx::"});
+}
+
+bool is_system_handle(std::string_view name) {
+    return name.starts_with("pthread_") || name == "sem_t" || name == "FILE" || name == "_IO_FILE" ||
+           name == "thrd_t" || name == "mtx_t" || name == "cnd_t";
+}
+
+bool is_standard_handle(std::string_view name) {
+    return std::ranges::any_of(std::array{"thread", "mutex", "condition_variable", "stream", "future", "promise",
+                                          "semaphore", "barrier", "latch", "stop_", "_lock", "filebuf"},
+                               [&](const char* part) { return name.find(part) != std::string_view::npos; });
 }
 
 bool is_library_symbol(std::string_view symbol) {

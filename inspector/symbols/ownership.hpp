@@ -13,6 +13,9 @@ bool is_forkpoint_header(std::string_view path);
 /// Of a qualified name.
 bool is_forkpoint_name(std::string_view name);
 bool is_standard_name(std::string_view name);
+/// Of a type that is a handle on something that the system keeps: in C, and by the name of a standard class's template.
+bool is_system_handle(std::string_view name);
+bool is_standard_handle(std::string_view name);
 /// Of a symbol, as the linker has it.
 bool is_library_symbol(std::string_view symbol);
 

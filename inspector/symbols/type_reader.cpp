@@ -11,23 +11,6 @@ namespace {
 
 using Kind = DataType::Kind;
 
-/// Without its namespaces and its template arguments.
-std::string_view template_name(Dwarf_Die die) {
-    const std::string_view name = bare_name(die);
-    return name.substr(0, name.find('<'));
-}
-
-bool is_system_handle(std::string_view name) {
-    return name.starts_with("pthread_") || name == "sem_t" || name == "FILE" || name == "_IO_FILE" ||
-           name == "thrd_t" || name == "mtx_t" || name == "cnd_t";
-}
-
-bool is_standard_handle(std::string_view name) {
-    return std::ranges::any_of(std::array{"thread", "mutex", "condition_variable", "stream", "future", "promise",
-                                          "semaphore", "barrier", "latch", "stop_", "_lock", "filebuf"},
-                               [&](const char* part) { return name.find(part) != std::string_view::npos; });
-}
-
 /// Where libstdc++ has the layout that containers.cpp knows.
 std::optional<Kind> standard_kind(std::string_view name, std::uint64_t size) {
     if (name == "vector" && size == 24) return Kind::vector;
@@ -38,12 +21,6 @@ std::optional<Kind> standard_kind(std::string_view name, std::uint64_t size) {
     if (name.starts_with("unordered_") && size == 56) return Kind::hash_table;
     if ((name == "map" || name == "set" || name == "multimap" || name == "multiset") && size == 48) return Kind::tree;
     return {};
-}
-
-std::vector<Dwarf_Die> type_arguments(Dwarf_Die die) {
-    std::vector<Dwarf_Die> arguments = children_of(die);
-    std::erase_if(arguments, [](Dwarf_Die child) { return dwarf_tag(&child) != DW_TAG_template_type_parameter; });
-    return arguments;
 }
 
 /// A map's pair is named by its allocator, or by the class that the allocator derives from.

@@ -52,6 +52,8 @@ std::string rules_stamp_of(const TriageOptions& options) {
         stamp.add(list->size());
         for (const std::string& rule : *list) stamp.add(rule);
     }
+    for (const std::string& program : options.games.naming.symbols) stamp.add(program);
+    stamp.add(options.games.naming.type);
     return stamp.add(formats::path_text(options.source)).add(options.keep_folders ? 1 : 0).text();
 }
 
@@ -83,7 +85,8 @@ public:
             return false;
         try {
             tracks_ = open_match(match_, shelves_, options_.open);
-            games_ = options_.games.games_for(tracks_, Strangers::passed_over, summary_.warnings);
+            games_ =
+                options_.games.games_for(tracks_, Strangers::passed_over, summary_.warnings, options_.open.progress);
             summary_.games_stamp = games_stamp_of(tracks_, games_);
             if (earlier && earlier->games_stamp == summary_.games_stamp) return false;
             look_at_the_match();

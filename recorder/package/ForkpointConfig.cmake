@@ -1,4 +1,4 @@
-# Gives Forkpoint::core, Forkpoint::recorder, Forkpoint::net and Forkpoint::c.
+# Gives Forkpoint::core, Forkpoint::recorder, Forkpoint::net and Forkpoint::c, and the function forkpoint_layout.
 
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
@@ -8,3 +8,4 @@ find_dependency(SQLite3)
 find_dependency(zstd)
 include("${CMAKE_CURRENT_LIST_DIR}/ForkpointDependencies.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/ForkpointTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/ForkpointLayout.cmake")

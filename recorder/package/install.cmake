@@ -23,7 +23,7 @@ install(DIRECTORY ${header_folders} TYPE INCLUDE)
 install(EXPORT ForkpointTargets NAMESPACE Forkpoint:: DESTINATION ${cmake_folder})
 write_basic_package_version_file(${package_files}/ForkpointConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/ForkpointConfig.cmake ${CMAKE_CURRENT_LIST_DIR}/ForkpointDependencies.cmake
-    ${package_files}/ForkpointConfigVersion.cmake
+    ${CMAKE_CURRENT_LIST_DIR}/ForkpointLayout.cmake ${package_files}/ForkpointConfigVersion.cmake
     DESTINATION ${cmake_folder})
 
 # A pkg-config file finds its folders from its own place, so an installed tree can be moved.

@@ -127,6 +127,7 @@ public:
         for (const char* key : {"api", "source_root_hash"}) {
             if (track.environment.contains(key)) game.environment[key] = track.environment.at(key);
         }
+        if (layout) game.environment[formats::layout_key] = job_.layout;
         output_.emplace(file_->temporary(), game, job_.detail, job_.states_at, SourceNames(*recorded_, source_root));
     }
 

@@ -30,7 +30,8 @@ cli::Options shared_options(gui::Sources& sources) {
                             "Open this one of the matches that a log holds, not the first that diverges."),
           cli::from_option(sources.from)},
          cli::rule_options(sources.rules),
-         cli::log_options(sources.reading)});
+         cli::log_options(sources.reading),
+         cli::naming_options(sources.games.naming)});
 }
 
 QString name_without_dashes(const cli::Option& option) {
@@ -102,7 +103,8 @@ int main(int argc, char** argv) {
     const cli::Options shared = shared_options(sources);
     describe_arguments(parser, shared);
     if (const auto exit_code = read_arguments(parser, shared, argc, argv)) return *exit_code;
-    std::optional<analysis::Builds> builds;
+    std::optional<analysis::Builds>& builds = sources.games.builds;
+    if (parser.isSet("game")) sources.games.commands = {parser.value("game").toStdString()};
     try {
         if (parser.isSet("builds")) builds.emplace(formats::path_from_text(parser.value("builds").toStdString()));
     } catch (const formats::Error& error) {

@@ -237,7 +237,10 @@ DocumentPtr open_document(const Sources& sources, const formats::Progress& progr
             results.push_back(analysis::compare_match(match, sources.options(progress)));
         if (!opened.match) opened.match = analysis::match_to_show(results);
     }
-    DocumentBuilder builder(opened, std::move(matches[opened.match.value_or(0)]));
+    formats::Tracks& tracks = matches[opened.match.value_or(0)];
+    std::vector<std::string> warnings;
+    sources.games.games_for(tracks, analysis::Strangers::passed_over, warnings, progress);
+    DocumentBuilder builder(opened, std::move(tracks));
     builder.set_matches(std::move(results));
     builder.compare(progress);
     return builder.finish();

@@ -7,6 +7,7 @@
 #include "formats/open/open.hpp"
 #include "inspector/compare/matches.hpp"
 #include "inspector/diagnosis/diagnosis.hpp"
+#include "inspector/intake/builds.hpp"
 
 namespace forkpoint::gui {
 
@@ -21,6 +22,8 @@ struct Sources {
     std::optional<std::size_t> match;
     /// The first state to look at.
     Frame from = 0;
+    /// What names raw states.
+    analysis::GameChoice games{};
 
     analysis::CompareOptions options(const formats::Progress& progress) const {
         return {.diff = rules, .progress = progress, .from = from};
