@@ -1,6 +1,6 @@
 #pragma once
 
-#include "recorder/replay/script.hpp"
+#include "formats/job/script.hpp"
 
 namespace forkpoint::detail {
 

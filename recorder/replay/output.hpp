@@ -1,7 +1,8 @@
 #pragma once
 
+#include "formats/job/script.hpp"
 #include "formats/recording/writer.hpp"
-#include "recorder/replay/script.hpp"
+#include "recorder/replay/plan.hpp"
 #include "recorder/replay/source_names.hpp"
 
 namespace forkpoint::detail {

@@ -4,32 +4,12 @@
 #include <forkpoint/detail/pass_log.hpp>
 #include <forkpoint/layout.hpp>
 
+#include "formats/job/replay_step.hpp"
+
 namespace forkpoint::detail {
 
 /// The job file that follows `--forkpoint-replay`, if that flag is among the arguments. Empty if nothing follows it.
 std::optional<std::filesystem::path> replay_job_argument(int argc, const char* const* argv);
-
-enum class ReplayAction : std::uint8_t {
-    save,    ///< Save the world into `slot`.
-    load,    ///< Load the world from `slot`, which an earlier step has saved.
-    adopt,   ///< Load `state` (and `unmapped`), which another process recorded. Only for loadable tracks.
-    pass,    ///< Run one tick on `inputs` and `context`, then call ReplayPlan::take_pass().
-    report,  ///< Call ReplayPlan::take_state() with the world as it is.
-};
-
-struct ReplayStep {
-    ReplayAction action = ReplayAction::report;
-    /// The tick to run, or the state that is saved, loaded, adopted or reported.
-    Frame frame = 0;
-    std::uint32_t slot = 0;
-    /// As recorded, so an entry for shared_input comes last if there is one.
-    Inputs inputs;
-    Bytes context;
-    Bytes state;
-    Bytes unmapped;
-    /// If not empty, a game with queries runs the pass on these first, and on `inputs` only if an answer changes.
-    Inputs guess{};
-};
 
 /// Turns a job file into steps for a game to pull, and writes their results as a new recording. It knows nothing
 /// of sessions. No call throws: after the first failure next() gives no more steps, and finish() says why.

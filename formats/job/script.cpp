@@ -1,4 +1,4 @@
-#include "recorder/replay/script.hpp"
+#include "formats/job/script.hpp"
 
 #include <fmt/format.h>
 

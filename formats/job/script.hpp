@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "formats/job/replay_job.hpp"
-#include "recorder/replay/plan.hpp"
+#include "formats/job/replay_step.hpp"
 
 namespace forkpoint::detail {
 
