@@ -44,8 +44,10 @@ void FrameAssembler::place_held() {
     }
     if (frame <= head_) {
         if (repeats_.skips_loaded_frames()) unsettle_line_before(frame);
-        const Frame loaded = frame > first_ ? frame - 1 : frame;
-        add_step(loaded, {.kind = detail::StepKind::load, .from = head_});
+        // A line with inputs is written as its tick begins, and one without them as its state is saved.
+        const bool is_of_a_tick = line.record.inputs && !repeats_.skips_loaded_frames();
+        add_step(is_of_a_tick || frame <= first_ ? frame : frame - 1,
+                 {.kind = detail::StepKind::load, .from = is_of_a_tick ? head_ + 1 : head_});
     }
     first_ = std::min(first_, frame);
     head_ = frame;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <forkpoint/detail/hash.hpp>
 
+#include "formats/job/logging_game.hpp"
+
 namespace forkpoint::detail {
 namespace {
 
@@ -57,6 +59,7 @@ Script::Script(formats::Track track, formats::Tracks lenders, const formats::Var
     schedule_read_ = final_frames_.first - 1;
     find_adoptions();
 
+    if (formats::counts_from_one(track_.info(), final_frames_.first) && !settled_tick(0)) frame_ = 1;
     if (const std::optional<Frame> start = state_to_start_from()) cue_adoption(*start);
     if (mode_ == formats::ReplayMode::as_played && schedule_from_ > std::max(frame_, final_frames_.first)) {
         skip_schedule_before(*schedule_from_);
@@ -101,7 +104,7 @@ void Script::find_adoptions() {
 
 std::optional<Frame> Script::state_to_start_from() const {
     const Frame first = final_frames_.first;
-    const bool start_is_lost = first > 0 && !settled_tick(0);
+    const bool start_is_lost = first > frame_ && !settled_tick(0);
     switch (mode_) {
         case formats::ReplayMode::straight: return {};
         case formats::ReplayMode::guessed:
@@ -110,7 +113,7 @@ std::optional<Frame> Script::state_to_start_from() const {
             return start_is_lost ? std::optional(first) : std::nullopt;
         case formats::ReplayMode::as_played:
             if (track_.info().origin == Origin::relayed) lack("is an excerpt sent by another peer, with no schedule");
-            if (track_.info().origin == Origin::imported)
+            if (track_.info().origin == Origin::imported && !formats::is_of_a_logging_game(track_.info()))
                 lack("comes from a log, which does not hold the game's saves");
             return start_is_lost || adoptions_.contains(first) ? std::optional(first) : std::nullopt;
         case formats::ReplayMode::cold: break;
@@ -271,6 +274,10 @@ void Script::cue_scheduled_step() {
     read_schedule_through(frame_);
     if (!schedule_.contains(next_order_) && adoption != adoptions_.end()) read_schedule_through(adoption->first);
     auto node = schedule_.extract(next_order_++);
+    if (node && track_.info().origin == Origin::imported) {
+        if (node.mapped().entry.kind != StepKind::pass) return;
+        cue_way_to_logged_pass(node.mapped().step.frame);
+    }
     if (!node || (node.mapped().entry.kind != StepKind::load && node.mapped().step.frame != frame_)) {
         lack(fmt::format("lacks part of its schedule near frame {}, so it cannot be replayed as played", frame_));
     }
@@ -290,6 +297,14 @@ void Script::cue_scheduled_step() {
         cue_adoption(frame_);
     }
     cue_report(frame_);
+}
+
+// A log has only its passes. Its game is taken to save before each tick, and to load where the frames go back.
+void Script::cue_way_to_logged_pass(Frame tick) {
+    const auto slot = static_cast<std::uint32_t>(tick % (track_.summary().longest_rollback + 2));
+    if (tick < frame_) return cue_scheduled_load(cue_of(tick, {.kind = StepKind::load, .slot = slot, .from = frame_}));
+    slots_[slot] = frame_;
+    cues_.push_back(cue_of(frame_, {.kind = StepKind::save, .slot = slot}));
 }
 
 void Script::cue_scheduled_load(Cue cue) {

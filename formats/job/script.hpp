@@ -62,6 +62,7 @@ private:
     bool may_show_again();
     void cue_scheduled_step();
     void cue_another_look();
+    void cue_way_to_logged_pass(Frame tick);
     void cue_scheduled_load(Cue cue);
     void read_schedule_through(Frame frame);
     bool adopts_by_load(Frame frame) const;

@@ -114,6 +114,10 @@ std::string_view mode_name(ReplayMode mode) {
     return mode_names.at(static_cast<std::size_t>(mode));
 }
 
+std::string name_of_replay(const std::string& peer, ReplayMode mode) {
+    return mode == ReplayMode::straight ? peer + " (replay)" : fmt::format("{} ({} replay)", peer, mode_name(mode));
+}
+
 std::optional<ReplayMode> mode_named(std::string_view name) {
     const auto found = std::ranges::find(mode_names, name);
     if (found == mode_names.end()) return {};

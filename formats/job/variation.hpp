@@ -16,6 +16,9 @@ enum class ReplayMode : std::uint8_t { straight, guessed, as_played, cold, reche
 /// "straight", "guessed", "as-played", "cold" or "rechecked".
 std::string_view mode_name(ReplayMode mode);
 
+/// "A (replay)", or "A (cold replay)".
+std::string name_of_replay(const std::string& peer, ReplayMode mode);
+
 /// How many ticks a pause covers.
 inline constexpr Frame paused_ticks = 4;
 

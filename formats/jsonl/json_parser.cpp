@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "formats/job/logging_game.hpp"
 #include "formats/jsonl/frame_line.hpp"
 
 namespace forkpoint::formats::jsonl {
@@ -47,7 +48,14 @@ JsonParser::JsonParser(const Entries& entries, const OpenOptions& options)
       frame_name_('"' + options.frame_path + '"') {}
 
 LogHeader JsonParser::default_header() const {
-    return log_header({});
+    return with_paths(log_header({}));
+}
+
+// The game's replays are read in the same way.
+LogHeader JsonParser::with_paths(LogHeader header) const {
+    if (frame_path_.text() != OpenOptions().frame_path) header.info.environment[frame_path_key] = frame_path_.text();
+    if (state_path_.text() != OpenOptions().state_path) header.info.environment[state_path_key] = state_path_.text();
+    return header;
 }
 
 Json JsonParser::parse_line_outline(const Entry& entry) const {
@@ -67,7 +75,7 @@ LineOutline JsonParser::outline(const Entry& entry) {
     const Json* frame = frame_path_.find(line);
     const Json* confirmed = given(line, "confirmed");
     if (is_header(line)) {
-        found.header = std::make_shared<const LogHeader>(log_header(read_header(parse_whole(entry.text))));
+        found.header = std::make_shared<const LogHeader>(with_paths(log_header(read_header(parse_whole(entry.text)))));
         typed_ = found.header->exported;
     } else if (frame == nullptr && (confirmed == nullptr || line.size() > 1)) {
         fail(fmt::format("there is no {}; if the frame number has another name, pass --frame-path", frame_name_));

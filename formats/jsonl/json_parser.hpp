@@ -26,6 +26,7 @@ public:
     const DecimalsWatch& decimals() const { return decimals_; }
 
 private:
+    LogHeader with_paths(LogHeader header) const;
     Json parse_line_outline(const Entry& entry) const;
 
     const Entries& entries_;

@@ -4,12 +4,20 @@
 
 #include "formats/base/names.hpp"
 #include "formats/base/path_text.hpp"
+#include "formats/job/layout_text.hpp"
 #include "inspector/cli/json.hpp"
 #include "inspector/cli/selection.hpp"
 #include "inspector/model/wording.hpp"
 
 namespace forkpoint::cli {
 namespace {
+
+/// A layout would fill pages.
+std::map<std::string, std::string> environment_of(const detail::TrackInfo& info) {
+    std::map<std::string, std::string> environment = info.environment;
+    environment.erase(formats::layout_key);
+    return environment;
+}
 
 /// How many entries of a list the text shows. The JSON has them all.
 constexpr std::size_t listed_entries = 20;
@@ -32,7 +40,7 @@ Json setup_json(const detail::TrackInfo& info) {
             {"local_players", info.local_players},
             {"content", info.setup.content},
             {"options", info.setup.options},
-            {"environment", info.environment}};
+            {"environment", environment_of(info)}};
 }
 
 Json track_info_json(const formats::Track& track) {
@@ -103,7 +111,7 @@ std::string setup_text(const detail::TrackInfo& info) {
                      info.prediction_window != 0 ? analysis::counted(info.prediction_window, "frame") : "");
     text += info_rows("content", info.setup.content, entry);
     text += info_rows("options", info.setup.options, entry);
-    return text + info_rows("environment", info.environment, entry);
+    return text + info_rows("environment", environment_of(info), entry);
 }
 
 std::string track_info_text(const formats::Track& track, const Console& console) {

@@ -2,8 +2,7 @@
 #include <set>
 
 #include "formats/base/hex_word.hpp"
-#include "formats/import/imported.hpp"
-#include "formats/job/layout_text.hpp"
+#include "inspector/compare/states.hpp"
 #include "inspector/compare/steps.hpp"
 #include "inspector/model/wording.hpp"
 
@@ -48,15 +47,16 @@ public:
     }
 
     /// An entry that a track lacks is a difference, unless the track is a log that states no such entries at all.
-    void add_each(SetupPart part, const std::string& prefix, const TextMap& (*map_of)(const TrackInfo&)) {
+    void add_each(SetupPart part, const std::string& prefix, TextMap (*map_of)(const TrackInfo&)) {
         std::set<std::string> names;
+        std::map<const TrackInfo*, TextMap> maps;
         for (const Track& track : tracks_) {
-            for (const auto& entry : map_of(track.info())) names.insert(entry.first);
+            for (const auto& entry : maps[&track.info()] = map_of(track.info())) names.insert(entry.first);
         }
         for (const std::string& name : names) {
             bool lacking = false;
             add(part, prefix + name, [&](const TrackInfo& info) -> Cell {
-                const TextMap& map = map_of(info);
+                const TextMap& map = maps.at(&info);
                 if (const auto entry = map.find(name); entry != map.end()) return entry->second;
                 lacking = lacking || !map.empty() || info.origin != detail::Origin::imported;
                 return std::nullopt;
@@ -78,7 +78,7 @@ std::vector<SetupRow> setup_rows(const Tracks& tracks) {
     SetupPart part = SetupPart::must_match;
     table.add(part, "game", [](const TrackInfo& info) { return unless_empty(info.setup.game); });
     table.add(part, "tick rate", [](const TrackInfo& info) { return unless_zero(info.tick_rate); });
-    table.add_each(part, "content ", [](const TrackInfo& info) -> const TextMap& { return info.setup.content; });
+    table.add_each(part, "content ", [](const TrackInfo& info) { return info.setup.content; });
 
     part = SetupPart::option;
     const std::size_t seat_row = table.rows.size();
@@ -88,7 +88,7 @@ std::vector<SetupRow> setup_rows(const Tracks& tracks) {
     table.add(part, "prediction window", [](const TrackInfo& info) { return unless_zero(info.prediction_window); });
     table.add(part, "rollback", [](const TrackInfo& info) { return switch_of(info, info.rollback); });
     table.add(part, "guard", [](const TrackInfo& info) { return switch_of(info, info.guard); });
-    table.add_each(part, "", [](const TrackInfo& info) -> const TextMap& { return info.setup.options; });
+    table.add_each(part, "", [](const TrackInfo& info) { return info.setup.options; });
 
     part = SetupPart::environment;
     table.add(part, "match id", [](const TrackInfo& info) { return unless_empty(info.setup.match_id); });
@@ -97,12 +97,7 @@ std::vector<SetupRow> setup_rows(const Tracks& tracks) {
     table.add(part, "schema", [](const TrackInfo& info) {
         return info.state_schema ? formats::hex_word(info.state_schema->id()) : Cell();
     });
-    table.add_each(part, "", [](const TrackInfo& info) -> const TextMap& { return info.environment; });
-    std::erase_if(table.rows, [](const SetupRow& row) {
-        return row.part == SetupPart::environment &&
-               (row.name == formats::all_events_key || row.name == formats::match_in_log_key ||
-                row.name == formats::layout_key);
-    });
+    table.add_each(part, "", shown_environment);
     return std::move(table.rows);
 }
 

@@ -5,6 +5,9 @@
 #include <fstream>
 
 #include "core/state/sameness.hpp"
+#include "formats/import/imported.hpp"
+#include "formats/job/layout_text.hpp"
+#include "formats/job/logging_game.hpp"
 
 namespace forkpoint::analysis {
 
@@ -70,9 +73,21 @@ bool is_log(const Track& track) {
     return track.info().origin == detail::Origin::imported && track.info().setup.build_id.empty();
 }
 
+std::map<std::string, std::string> shown_environment(const detail::TrackInfo& track) {
+    std::map<std::string, std::string> shown = track.environment;
+    for (const char* key : {formats::all_events_key, formats::match_in_log_key, formats::layout_key,
+                            formats::logging_game_key, formats::frame_path_key, formats::state_path_key})
+        shown.erase(key);
+    return shown;
+}
+
 bool can_replay(const Tracks& tracks) {
-    return std::ranges::any_of(tracks,
-                               [](const Track& track) { return track.info().origin != detail::Origin::imported; });
+    return std::ranges::any_of(tracks, [](const Track& track) {
+        const std::optional<FrameRange>& frames = track.summary().frames;
+        return track.info().origin != detail::Origin::imported ||
+               (formats::is_of_a_logging_game(track.info()) && frames && frames->first <= 1 &&
+                !track.input_changes({frames->first, frames->first}).empty());
+    });
 }
 
 std::vector<detail::Value> states_of(const Track& track, const detail::Conflict& conflict) {

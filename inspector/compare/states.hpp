@@ -33,6 +33,8 @@ std::uint64_t data_fingerprint(const detail::SchemaPtr& schema, ByteView data);
 
 /// Whether the track is a game's own log, and no recording or export of one.
 bool is_log(const Track& track);
+/// Without the entries that the tools keep there for themselves.
+std::map<std::string, std::string> shown_environment(const detail::TrackInfo& track);
 /// Whether --game could do anything for these tracks.
 bool can_replay(const Tracks& tracks);
 

@@ -1,9 +1,12 @@
 #include "inspector/diagnosis/blaming.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "inspector/compare/states.hpp"
 #include "inspector/diagnosis/contrast.hpp"
+#include "inspector/run/api_names.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -67,6 +70,9 @@ void add_blame(const Tracks& tracks, Proof& proof, Lab& lab, const CompareOption
     // No replay makes a write between ticks, and no tick made the start or a difference in events alone.
     if (comes_from_outside(proof.cause) || !comparison.first_diverging_frame) return;
     const Trial good = lab.probe(proof.good);
+    if (good.replay && !api_names(good.replay->info()).is_native)
+        return comparison.verdict.note("blame-unavailable",
+                                       fmt::format("The line was not looked for: {}.", why_not_traced));
     const std::optional<Trial> bad = proof.bad ? std::optional(lab.probe(*proof.bad)) : std::nullopt;
     lab.rest();
     if (!good.replay || (bad && !bad->replay)) return;

@@ -8,6 +8,9 @@
 
 namespace forkpoint::analysis {
 
+inline constexpr std::string_view why_not_traced =
+    "the tracer follows only games that are compiled to machine code and link the recorder";
+
 /// The tracer's view of a run that has a replay. `is_repeatable` if it must give that replay's state each time.
 blame::Side side_of(const Tracks& tracks, const Trial& trial, Frame tick, bool is_repeatable);
 

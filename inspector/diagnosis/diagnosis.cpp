@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/job/logging_game.hpp"
 #include "inspector/diagnosis/blaming.hpp"
 #include "inspector/diagnosis/checkpoints.hpp"
 #include "inspector/diagnosis/contrast.hpp"
@@ -63,7 +64,7 @@ void replay_agreeing_peers(const Tracks& tracks, Lab& lab) {
         const bool is_peer = origin == detail::Origin::own || origin == detail::Origin::imported;
         if (run.command.empty() || !is_peer || !track.summary().frames) continue;
         const Frame first = track.summary().frames->first;
-        if (first > 0) run.variation.mode = ReplayMode::cold;
+        if (first > 0 && !formats::counts_from_one(track.info(), first)) run.variation.mode = ReplayMode::cold;
         if (lab.judges_by_hash()) run.detail = FrameRange{first, first};
         lab.expect(runs.emplace_back(std::move(run)));
     }

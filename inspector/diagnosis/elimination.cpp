@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/job/logging_game.hpp"
 #include "inspector/compare/states.hpp"
 #include "inspector/diagnosis/steps.hpp"
 #include "inspector/model/wording.hpp"
@@ -79,7 +80,7 @@ bool rules_out_the_rest(Inquiry& inquiry, const Subject& subject) {
                        fmt::format("Put all that the game's start and rules depend on into {}, and use it on replay.",
                                    inquiry.api(subject.track).options));
     }
-    if (played.origin == detail::Origin::imported) {
+    if (played.origin == detail::Origin::imported && !formats::is_of_a_logging_game(played)) {
         return lacking(
             "log-lacks-saves",
             fmt::format("{} is a log, which does not hold the game's saves, so it was not replayed as played.", track),
@@ -87,12 +88,12 @@ bool rules_out_the_rest(Inquiry& inquiry, const Subject& subject) {
     }
     if (subject.not_run) {
         return lacking("mode-not-run", fmt::format("{} could not be replayed {}.", track, subject.not_run->name),
-                       played.origin != detail::Origin::own
+                       played.origin == detail::Origin::relayed
                            ? fmt::format("Get {}'s own recording, which has its whole schedule.", track)
                            : fmt::format("Mend this, and try again: {}.", subject.not_run->outcome.failure.message()));
     }
     if (const Frame first = inquiry.tracks[subject.track].summary().frames->first;
-        first > 0 && !joins_at(inquiry.tracks[subject.track], first)) {
+        first > 0 && !formats::counts_from_one(played, first) && !joins_at(inquiry.tracks[subject.track], first)) {
         return lacking(
             "recorded-late",
             fmt::format("{}'s recording begins at frame {}, in a game that had played already.", track, first),

@@ -61,7 +61,7 @@ void add_subject(Inquiry& inquiry, std::size_t track) {
     }
     if (!baseline.replay) {
         if (baseline.outcome.failure.code() == Code::not_found) inquiry.lab.warn(baseline.outcome.failure.message());
-        if (is_log(inquiry.tracks[track])) {
+        if (is_log(inquiry.tracks[track]) && !can_replay({inquiry.tracks[track]})) {
             return inquiry.advise(inquiry.recorded.diverged
                                       ? "Look at the code that writes the first field that differs."
                                       : "Add another peer's log of the match.");
@@ -162,8 +162,11 @@ Proof proof_of(Inquiry& inquiry, Cause cause, const Subject& subject, const Tria
 }
 
 std::string debugger_advice(const Lab& lab, GameRun run, Frame tick) {
-    run.command.insert(run.command.begin(), {"gdb", "-ex", "run", "--args"});
     run.variation.until = tick + 1;
+    if (!api_names(lab.info_of(run)).is_native)
+        return fmt::format("Look at what tick {} reads besides the state and the inputs. This makes that run again: {}",
+                           tick, lab.command_line(run));
+    run.command.insert(run.command.begin(), {"gdb", "-ex", "run", "--args"});
     run.variation.break_at = tick;
     return fmt::format("Watch tick {} in a debugger: {}", tick, lab.command_line(run));
 }

@@ -68,6 +68,7 @@ public:
     }
     /// Whether the game has been started at all.
     bool has_run() const { return has_run_; }
+    const detail::TrackInfo& info_of(const GameRun& run) const { return tracks_[run.track].info(); }
     /// The command line that makes this run.
     std::string command_line(const GameRun& run) const;
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "inspector/diagnosis/blaming.hpp"
+#include "inspector/run/api_names.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -61,6 +62,8 @@ FieldWrites find_writes(const Tracks& tracks, std::size_t track, const Games& ga
     Lab lab(tracks, games, options);
     const Trial trial = faithful_replay(tracks, track, frame, lab);
     lab.rest();
+    if (!api_names(trial.replay->info()).is_native)
+        throw formats::Error(Code::unsupported, std::string(why_not_traced));
     const auto after = field_in(*trial.replay, frame, path, options.diff);
     if (!after) {
         throw formats::Error(Code::not_found, fmt::format("state {} has no field {}; `forkpoint show` lists those that "

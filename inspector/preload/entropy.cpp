@@ -95,10 +95,12 @@ FORKPOINT_INTERPOSE int open(const char* path, int flags, ...) {
     va_start(rest, flags);
     const mode_t mode = takes_a_mode(flags) ? va_arg(rest, mode_t) : 0;
     va_end(rest);
+    note_opening(path);
     return is_random_device(path) ? open_random_file() : FORKPOINT_NEXT(open)(path, flags, mode);
 }
 
 FORKPOINT_INTERPOSE std::FILE* fopen(const char* path, const char* mode) {
+    note_opening(path);
     return is_random_device(path) ? fdopen(open_random_file(), mode) : FORKPOINT_NEXT(fopen)(path, mode);
 }
 

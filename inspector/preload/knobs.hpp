@@ -36,7 +36,10 @@ inline constexpr std::uint32_t threads_free = 2;
 /// leaves `break_at` to the debugger and the tracer.
 inline constexpr std::uint32_t mark_pause_ms = 97;
 
-/// The library vouches for a run with an empty file of this suffix beside the job.
-inline constexpr const char* receipt_suffix = ".preloaded";
+/// The library vouches for a run with an empty file of this name beside the job.
+inline constexpr const char* receipt_name = "preloaded";
+
+/// Names the steps of a game that only logs, which lie beside the job.
+inline constexpr const char* steps_variable = "FORKPOINT_STEPS";
 
 }  // namespace forkpoint::preload

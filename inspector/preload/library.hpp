@@ -39,6 +39,8 @@ bool in_effect();
 const Knobs& knobs();
 /// Puts in force the knobs that waited for it. False if the run has no mark.
 bool pass_mark();
+/// The process is about to open this file.
+void note_opening(const char* path);
 
 class SpinLock {
 public:

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <link.h>
 
+#include <algorithm>
 #include <bit>
 #include <cfenv>
 #include <climits>
@@ -57,10 +58,19 @@ bool was_given_a_job() {
     return size > 0 && memmem(words.data(), static_cast<std::size_t>(size), flag.data(), flag.size());
 }
 
+/// A game in C# links nothing until it runs, and a script that only logs never does.
+bool is_a_games_runtime(std::string_view name) {
+    const auto begins = [&](const char* start) { return name.starts_with(start); };
+    return std::ranges::any_of(std::array{"mono", "dotnet"}, begins) ||
+           (std::getenv(steps_variable) && std::ranges::any_of(std::array{"node", "godot", "python", "lua"}, begins));
+}
+
 bool is_a_system_program() {
     std::array<char, PATH_MAX> path{};
     if (readlink("/proc/self/exe", path.data(), path.size() - 1) < 0) return false;
-    return std::strncmp(path.data(), "/usr/bin/", 9) == 0 || std::strncmp(path.data(), "/bin/", 5) == 0;
+    const std::string_view file = path.data();
+    return (file.starts_with("/usr/bin/") || file.starts_with("/bin/")) &&
+           !is_a_games_runtime(std::strrchr(path.data(), '/') + 1);
 }
 
 int reads_jobs(dl_phdr_info* module, std::size_t /*size*/, void* /*unused*/) {
@@ -113,13 +123,12 @@ bool serves_malloc() {
     return ours;
 }
 
-/// Only the game writes a job's status, so a receipt that comes with it cannot be a launcher's.
-void write_receipt_beside(std::string_view file) {
-    constexpr std::string_view status_suffix = ".status";
+/// Only the game writes a job's status or reads its steps, so a receipt that comes with that cannot be a launcher's.
+void write_receipt_beside(const char* file) {
     std::array<char, PATH_MAX> path{};
-    if (!file.ends_with(status_suffix) || !serves_malloc()) return;
-    std::snprintf(path.data(), path.size(), "%.*s%s", static_cast<int>(file.size() - status_suffix.size()), file.data(),
-                  receipt_suffix);
+    const char* slash = std::strrchr(file, '/');
+    if (!slash || !serves_malloc()) return;
+    std::snprintf(path.data(), path.size(), "%.*s/%s", static_cast<int>(slash - file), file, receipt_name);
     const int receipt = FORKPOINT_NEXT(open)(path.data(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     if (receipt >= 0) close(receipt);
 }
@@ -152,6 +161,11 @@ bool pass_mark() {
     fill_freed_blocks();
     set_float_mode();
     return true;
+}
+
+void note_opening(const char* path) {
+    const char* steps = in_effect() ? std::getenv(steps_variable) : nullptr;
+    if (steps && std::strcmp(path, steps) == 0) write_receipt_beside(path);
 }
 
 FORKPOINT_INTERPOSE int rename(const char* from, const char* to) {

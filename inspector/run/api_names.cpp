@@ -1,5 +1,7 @@
 #include "inspector/run/api_names.hpp"
 
+#include "formats/job/logging_game.hpp"
+
 namespace forkpoint::analysis {
 namespace {
 
@@ -28,6 +30,20 @@ constexpr ApiNames hook_or_c_names{.take_up_replay = "make a forkpoint::HookRepl
                                    .seat = "the replay, and not from the options",
                                    .alarm = "the recorder's alarm",
                                    .guard = "the recorder's guard just before and just after every tick"};
+constexpr ApiNames binding_names{.take_up_replay = "call its binding's replay",
+                                 .options = hook_or_c_names.options,
+                                 .build_id = hook_or_c_names.build_id,
+                                 .seat = hook_or_c_names.seat,
+                                 .alarm = hook_or_c_names.alarm,
+                                 .guard = hook_or_c_names.guard,
+                                 .is_native = false};
+constexpr ApiNames log_names{.take_up_replay = "run the steps in the file $FORKPOINT_STEPS, and log to $FORKPOINT_LOG",
+                             .options = "the header's \"options\"",
+                             .build_id = "the header's \"build_id\"",
+                             .seat = "the start step's \"local_players\"",
+                             .alarm = "the log's writer with the whole state",
+                             .guard = "the C API or a binding, and its guard,",
+                             .is_native = false};
 
 bool ran_on_a_session(const detail::TrackInfo& track) {
     if (!track.state_schema) return false;
@@ -39,8 +55,10 @@ bool ran_on_a_session(const detail::TrackInfo& track) {
 
 const ApiNames& api_names(const detail::TrackInfo& track) {
     if (ran_on_a_session(track)) return session_names;
+    if (formats::is_of_a_logging_game(track)) return log_names;
     const auto api = track.environment.find("api");
     if (api == track.environment.end()) return hook_or_c_names;
+    if (api->second.starts_with("binding:")) return binding_names;
     return api->second == "c" ? c_names : hook_names;
 }
 

@@ -15,6 +15,8 @@ struct ApiNames {
     std::string_view alarm;
     /// Completes "recording with ...".
     std::string_view guard;
+    /// Whether the game's code is the program's own, so that the tracer and gdb can see it.
+    bool is_native = true;
 };
 
 const ApiNames& api_names(const detail::TrackInfo& track);

@@ -6,11 +6,15 @@
 #include <cstdlib>
 
 #include "formats/base/path_text.hpp"
+#include "formats/job/logging_game.hpp"
 #include "formats/job/replay_job.hpp"
 #include "inspector/compare/states.hpp"
 #include "inspector/layouts/programs.hpp"
 #include "inspector/model/wording.hpp"
+#include "inspector/preload/knobs.hpp"
 #include "inspector/run/api_names.hpp"
+#include "inspector/run/log_replay.hpp"
+#include "inspector/run/log_steps.hpp"
 #include "inspector/run/preloading.hpp"
 
 namespace forkpoint::analysis {
@@ -19,6 +23,15 @@ namespace {
 /// How long a game that has delivered its replay may take to shut down.
 constexpr std::chrono::seconds shutdown_grace{3};
 constexpr std::size_t quoted_output_bytes = 300;
+constexpr const char* steps_file = "steps.jsonl";
+constexpr const char* log_file = "log.jsonl";
+
+formats::Error failure_of(const Tracks& tracks, const GameRun& run, const Status& why) {
+    // Only the user cancels, whatever a game may claim.
+    return {
+        why.code() == Code::cancelled ? Code::refused : why.code(),
+        fmt::format("{} could not replay {}: {}", command_text(run.command), tracks[run.track].name(), why.message())};
+}
 
 formats::ReplayJob job_for(const Tracks& tracks, const GameRun& run, const std::filesystem::path& output) {
     const std::string& options_of = run.variation.options_of;
@@ -101,9 +114,8 @@ Status explain_silence(const Track& track, const GameRun& run, const Launch& lau
                        : process.end == ProcessEnd::crashed ? fmt::format("it crashed (signal {})", process.code)
                                                             : fmt::format("it exited with code {}", process.code);
     if (!status) {
-        text += " without taking up the replay; ";
-        text += is_log(track) ? "a game that only writes a log cannot replay it"
-                              : fmt::format("its main() must first {}", api_names(track.info()).take_up_replay);
+        text += fmt::format(" without taking up the replay; its main() must first {}",
+                            api_names(track.info()).take_up_replay);
         if (run.variation.break_at) text += ", and a debugger must be told to run it";
     } else {
         text += fmt::format(" before the replay was done, at frame {} or later; ", status->frame);
@@ -111,6 +123,34 @@ Status explain_silence(const Track& track, const GameRun& run, const Launch& lau
         if (run.variation.break_at) text = "the debugger ended before the replay did; continue to the end for a result";
     }
     return {hung ? Code::timed_out : Code::io, text + last_words(process.output)};
+}
+
+/// For a game that only logs. It has no status file, so the log stands for one.
+Status take_log(const Tracks& tracks, const GameRun& run, const PreparedRun& prepared, const ProcessResult& process) {
+    const std::filesystem::path log = prepared.job_file.parent_path() / log_file;
+    std::error_code missing;
+    if (std::filesystem::exists(prepared.output, missing)) return {};
+    std::optional<formats::ReplayStatus> reached;
+    try {
+        if (const std::uintmax_t size = std::filesystem::file_size(log, missing); !missing && size > 0) {
+            formats::OutputFile out(prepared.output, {}, false);
+            const std::optional<Frame> end =
+                write_logged_replay(tracks, run.track, run.variation, log, out.temporary());
+            if (!end) {
+                out.publish();
+                return {};
+            }
+            reached = formats::ReplayStatus{.frame = *end};
+        }
+    } catch (const formats::Error& error) {
+        return error.status();
+    }
+    if (!reached || process.end != ProcessEnd::exited || process.code != 0)
+        return explain_silence(tracks[run.track], run, prepared.launch, process, reached);
+    return {Code::refused,
+            fmt::format("its log has no line with the \"inputs\" of tick {}; it must run every step, log each "
+                        "tick, and flush the log before it exits{}",
+                        reached->frame, last_words(process.output))};
 }
 
 Track open_replay(const std::shared_ptr<formats::TemporaryFolder>& folder, const std::filesystem::path& file,
@@ -131,6 +171,15 @@ PreparedRun prepare_run(const Tracks& tracks, const GameRun& run) {
     formats::write_replay_job(job_file, job);
     Launch launch{.command = run.command, .variables = variables_for(run), .time_limit = run.time_limit};
     launch.variables.merge(preload_into(place, run.variation));
+    if (formats::is_of_a_logging_game(tracks[run.track].info())) {
+        try {
+            write_log_steps(tracks, run.track, run.variation, place / steps_file);
+        } catch (const formats::Error& error) {
+            throw failure_of(tracks, run, error.status());
+        }
+        launch.variables[preload::steps_variable] = formats::path_text(place / steps_file);
+        launch.variables[log_variable] = formats::path_text(place / log_file);
+    }
     launch.command.insert(launch.command.end(), {std::string(formats::replay_flag), formats::path_text(job_file)});
     return {folder, job_file, job.output, std::move(launch), borrows_layout};
 }
@@ -168,10 +217,10 @@ Track run_game(const Tracks& tracks, const GameRun& run, const Launcher& launche
 
 Track collect_replay(const Tracks& tracks, const GameRun& run, const PreparedRun& prepared,
                      const ProcessResult& process, const std::filesystem::path& shown_as) {
-    const std::string& name = tracks[run.track].name();
     const std::optional<formats::ReplayStatus> status = formats::read_replay_status(prepared.job_file);
-    Status result = status && status->finished
-                        ? status->result
+    Status result = status && status->finished ? status->result
+                    : !status && formats::is_of_a_logging_game(tracks[run.track].info())
+                        ? take_log(tracks, run, prepared, process)
                         : explain_silence(tracks[run.track], run, prepared.launch, process, status);
     if (result && run.variation.is_preloaded() && !has_receipt(prepared.job_file)) {
         result = {Code::unsupported, fmt::format("the library that varies a game from outside was not in effect, as {}",
@@ -188,9 +237,7 @@ Track collect_replay(const Tracks& tracks, const GameRun& run, const PreparedRun
     } catch (const formats::Error& error) {
         result = {Code::damaged, error.what()};
     }
-    // Only the user cancels, whatever a game may claim.
-    throw formats::Error(result.code() == Code::cancelled ? Code::refused : result.code(),
-                         fmt::format("{} could not replay {}: {}", command_text(run.command), name, result.message()));
+    throw failure_of(tracks, run, result);
 }
 
 std::string replay_command_line(const Tracks& tracks, const GameRun& run, const detail::DiffOptions& rules) {
@@ -208,6 +255,8 @@ std::string replay_command_line(const Tracks& tracks, const GameRun& run, const 
     if (tracks.size() > 1) add("--track", tracks[run.track].name());
     add("--game", command_text(run.command));
     const auto& environment = tracks[run.track].info().environment;
+    if (environment.contains(formats::frame_path_key)) add("--frame-path", environment.at(formats::frame_path_key));
+    if (environment.contains(formats::state_path_key)) add("--state-path", environment.at(formats::state_path_key));
     if (environment.contains(formats::layout_key) && !environment.contains("state_type"))
         add("--type", formats::read_layout_text(environment.at(formats::layout_key)).type);
     for (const formats::VariationMember& member : formats::variation_members()) {

@@ -76,9 +76,9 @@ void add_mark(formats::Variation& job) {
     job.pause_ms = preload::mark_pause_ms;
 }
 
-bool has_receipt(std::filesystem::path job_file) {
+bool has_receipt(const std::filesystem::path& job_file) {
     std::error_code ignored;
-    return std::filesystem::exists(job_file += preload::receipt_suffix, ignored);
+    return std::filesystem::exists(job_file.parent_path() / preload::receipt_name, ignored);
 }
 
 std::string_view preload_obstacles() {

@@ -18,7 +18,7 @@ std::map<std::string, std::string> preload_into(const std::filesystem::path& fol
 void add_mark(formats::Variation& job);
 
 /// Whether the library was in effect in the process that did the job.
-bool has_receipt(std::filesystem::path job_file);
+bool has_receipt(const std::filesystem::path& job_file);
 
 /// What keeps the library from taking effect, as a clause.
 std::string_view preload_obstacles();

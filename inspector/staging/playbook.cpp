@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/job/logging_game.hpp"
 #include "inspector/compare/states.hpp"
 
 namespace forkpoint::analysis {
@@ -80,7 +81,11 @@ Playbook playbook_of(const Tracks& tracks, std::size_t track, Frame from) {
     };
     const TurnReader reader(tracks, own);
     Playbook playbook{.info = own.info(), .first = from};
-    if (from > 0 || !reader.turn(0)) {
+    if (formats::is_of_a_logging_game(own.info())) playbook.info.environment[formats::logging_game_key] = "true";
+    if (from == 0 && !reader.turn(0) &&
+        formats::counts_from_one(own.info(), own.summary().frames.value_or(FrameRange{}).first)) {
+        playbook.first = 1;
+    } else if (from > 0 || !reader.turn(0)) {
         const std::vector<FrameRange> stored = own.state_ranges();
         if (from == 0 && !stored.empty()) playbook.first = stored.front().first;
         if (own.info().loadable) playbook.start = stored_state(own, playbook.first);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/job/logging_game.hpp"
 #include "inspector/compare/states.hpp"
 #include "inspector/model/wording.hpp"
 #include "inspector/workflows/examination.hpp"
@@ -93,7 +94,8 @@ CheckPlan plan_rollback_every_frame(const Examination& exam) {
 CheckPlan plan_guesses(const Examination& exam) {
     const auto& environment = exam.playbook().info.environment;
     // Release 1 did not name the API.
-    if (environment.contains("api") && environment.at("api") != "session")
+    if ((environment.contains("api") && environment.at("api") != "session") ||
+        formats::is_of_a_logging_game(exam.playbook().info))
         return {"The game has its own netcode, which asks no queries."};
     Role bad = exam.plain;
     bad.guesses = true;

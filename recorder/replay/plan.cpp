@@ -114,9 +114,7 @@ public:
         migration_.emplace(track, game);
         game.id = new_track_id();
         game.origin = Origin::replay;
-        const bool straight = variation_.mode == formats::ReplayMode::straight;
-        game.setup.peer = fmt::format("{} ({}{}replay)", track.setup.peer, straight ? "" : mode_name(variation_.mode),
-                                      straight ? "" : " ");
+        game.setup.peer = formats::name_of_replay(track.setup.peer, variation_.mode);
         game.setup.match_id = track.setup.match_id;
         game.setup.options = track.setup.options;
         game.local_players = track.local_players;

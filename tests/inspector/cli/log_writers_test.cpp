@@ -1,6 +1,7 @@
 // Runs the code of docs/log-writers.md.
 
 #include "tests/inspector/cli/cli_fixture.hpp"
+#include "tests/support/manual.hpp"
 
 namespace forkpoint::test {
 namespace {
@@ -9,10 +10,8 @@ class LogWriters : public Cli {
 protected:
     /// Runs the page's code with `game` after it, in which N is `number`. The log is NUMBER.jsonl.
     Output play(const std::string& language, const std::string& game, const std::string& number) const {
-        const std::string page = read_file(source_dir() / "docs/log-writers.md");
-        const std::size_t start = page.find('\n', page.find("```" + language + '\n'));
-        std::string code = page.substr(start, page.find("```", start) - start);
-        code.replace(code.find("A.jsonl"), 7, path(number + ".jsonl"));
+        const std::string code =
+            replaced_once(code_on_page("docs/log-writers.md", language), "A.jsonl", path(number + ".jsonl"));
         const std::string script = write("game." + language, code + "N = " + number + '\n' + game);
         return run({language == "js" ? "node" : "python3", script});
     }
