@@ -1,6 +1,8 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Reflection;
+using System.Runtime.CompilerServices;
 using static Forkpoint.Native;
 
 namespace Forkpoint {
@@ -15,7 +17,7 @@ namespace Forkpoint {
         public string MatchId;
         /// <summary>Evidence only.</summary>
         public string GameVersion;
-        /// <summary>Set it: the default names the runtime's native code, and not the game's assemblies.</summary>
+        /// <summary>By default it stands for the assembly that made these options.</summary>
         public string BuildId;
         /// <summary>Hashes or versions of content. Must match between peers.</summary>
         public Dictionary<string, string> Content = new Dictionary<string, string>();
@@ -45,6 +47,15 @@ namespace Forkpoint {
         public bool Overwrite;
         /// <summary>Source lines are stored relative to this folder.</summary>
         public string SourceRoot;
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        public Options() {
+            try {
+                BuildId = Assembly.GetCallingAssembly().ManifestModule.ModuleVersionId.ToString();
+            } catch (NotSupportedException) {
+                // Code that was compiled ahead of time has the linker's build id.
+            }
+        }
 
         internal unsafe forkpoint_options ToNative(Pins pins) {
             int[] players = LocalPlayers ?? Array.Empty<int>();

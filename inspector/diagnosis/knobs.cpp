@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "inspector/preload/knobs.hpp"
+#include "inspector/run/api_names.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -43,6 +45,16 @@ constexpr Knob knobs_to_turn[] = {
 
 std::span<const Knob> all_knobs() {
     return knobs_to_turn;
+}
+
+std::span<const Knob> knobs_in_order(const detail::TrackInfo& track) {
+    static const std::vector<Knob> for_runtimes = [] {
+        std::vector<Knob> knobs(all_knobs().begin(), all_knobs().end());
+        std::ranges::stable_partition(knobs,
+                                      [](const Knob& each) { return each.mechanism == Mechanism::clock_dependent; });
+        return knobs;
+    }();
+    return api_names(track).is_native ? all_knobs() : for_runtimes;
 }
 
 void hold_still(Variation& variation, std::uint32_t round) {

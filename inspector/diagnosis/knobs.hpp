@@ -19,6 +19,9 @@ struct Knob {
 
 /// The order of threads is the last.
 std::span<const Knob> all_knobs();
+/// In the order in which a game's are tried. A language's runtime seeds its generator with addresses too, so there the
+/// clocks and the random numbers come first.
+std::span<const Knob> knobs_in_order(const detail::TrackInfo& track);
 /// Has the run made under the library, with every knob at rest as it is for a round.
 void hold_still(Variation& variation, std::uint32_t round);
 

@@ -78,7 +78,7 @@ bool holds_when_repeated(Inquiry& inquiry, Dependence& found) {
         lab.expect(good, repeat);
         lab.expect(bad, repeat);
     }
-    const bool races = found.knob == &all_knobs().back();
+    const bool races = found.knob->label == all_knobs().back().label;
     for (int repeat = 1; repeat <= repeats; ++repeat) {
         const Trial good_again = lab.probe(good, repeat);
         const Trial bad_again = lab.probe(bad, repeat);
@@ -114,7 +114,7 @@ std::optional<Proof> turn_each_knob(Inquiry& inquiry, const Trial& trial, std::u
         const Trial varied = probe_as_far_as_it_goes(inquiry, all_turned(inquiry, trial, knobs, round));
         return !varied.replay || lab.parting(*calm.replay, *varied.replay);
     };
-    std::span<const Knob> left = all_knobs();
+    std::span<const Knob> left = knobs_in_order(lab.info_of(trial.run));
     if (!calm.replay || !matter_together(left)) return {};
     while (!left.empty()) {
         for (const Knob& next : left.first(std::min<std::size_t>(left.size(), is_short(inquiry) ? 4 : 2))) {

@@ -100,7 +100,7 @@ std::string c_table(const DebugLayout& layout) {
 #ifndef FORKPOINT_LAYOUT_OF_{name}
 #define FORKPOINT_LAYOUT_OF_{name}
 
-#include <forkpoint/forkpoint.h>
+{include}
 
 #ifdef __GNUC__
 #pragma GCC diagnostic push
@@ -115,8 +115,8 @@ enum {{ {name}_size = {size} }};
 
 #endif
 )",
-                       fmt::arg("mark", c_table_mark), fmt::arg("name", name), fmt::arg("size", layout.size),
-                       fmt::arg("inner", writer.inner_tables),
+                       fmt::arg("mark", c_table_mark), fmt::arg("include", "#include <forkpoint/forkpoint.h>"),
+                       fmt::arg("name", name), fmt::arg("size", layout.size), fmt::arg("inner", writer.inner_tables),
                        fmt::arg("table", TableWriter::definition("forkpoint_field", name + "_fields", rows)));
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "inspector/compare/steps.hpp"
+#include "inspector/diagnosis/knobs.hpp"
 #include "inspector/workflows/examination.hpp"
 
 namespace forkpoint::analysis {
@@ -157,7 +158,12 @@ CheckedMatch run_checks(const Tracks& tracks, const Games& games, Stage& stage, 
         if (skipped.contains(std::string(name))) continue;
         for (const Pairing& pairing : (plans[name] = plan).pairings) exam.expect(pairing);
     }
-    for (const std::string_view name : check_names) {
+    // The mechanisms come first, in the order of their knobs.
+    std::vector<std::string_view> names;
+    for (const Knob& knob : knobs_in_order(exam.playbook().info)) names.push_back(name_of(knob.mechanism));
+    names.erase(std::unique(names.begin(), names.end()), names.end());
+    std::ranges::copy(std::span(check_names).subspan(names.size()), std::back_inserter(names));
+    for (const std::string_view name : names) {
         if (!plans.contains(name)) {
             match.checks.push_back({name, CheckOutcome::skipped, "It was left out with --skip."});
             continue;

@@ -19,6 +19,7 @@ endforeach()
 file(GLOB header_folders core/include core/*/include recorder/include recorder/*/include)
 list(TRANSFORM header_folders APPEND /)
 install(DIRECTORY ${header_folders} TYPE INCLUDE)
+install(DIRECTORY bindings/csharp DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/forkpoint PATTERN bin EXCLUDE PATTERN obj EXCLUDE)
 
 install(EXPORT ForkpointTargets NAMESPACE Forkpoint:: DESTINATION ${cmake_folder})
 write_basic_package_version_file(${package_files}/ForkpointConfigVersion.cmake COMPATIBILITY SameMajorVersion)

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "samples/plain_c/netcode.h"
-#include "samples/plain_c/replay.h"
 
 static const char help[] =
     "A game in plain C with its own rollback loop, and one variable that it forgets to save.\n"
@@ -104,9 +103,37 @@ static int play(Peer* peer, uint32_t seat, const Arguments* arguments) {
     return 0;
 }
 
+static Game replayed;
+
+static void start_replay(forkpoint_recorder* replay) {
+    const char* fixed = forkpoint_replay_option(replay, "fixed");
+    game_start(&replayed, fixed && strcmp(fixed, "yes") == 0);
+    replayed.recorder = replay;
+}
+
+static void save_replay(void* buffer) {
+    game_save(&replayed, buffer);
+}
+
+static void load_replay(const void* buffer) {
+    game_load(&replayed, buffer);
+}
+
+static void advance_replay(const forkpoint_tick* tick) {
+    game_advance(&replayed, tick->inputs);
+}
+
 int main(int argc, char** argv) {
-    forkpoint_recorder* replay = forkpoint_replay_open(argc, argv);
-    if (replay) return run_replay(replay);
+    const forkpoint_options options = game_options();
+    const forkpoint_game game = {.start = start_replay,
+                                 .save = save_replay,
+                                 .load = load_replay,
+                                 .advance = advance_replay,
+                                 .state = &replayed.world,
+                                 .players = PLAYERS,
+                                 .input_size = sizeof(Input)};
+    const int replay_code = forkpoint_replay_main(argc, argv, &options, &game);
+    if (replay_code >= 0) return replay_code;
 
     Arguments arguments = {.frames = 600};
     const int code = parse_arguments(argc, argv, &arguments);

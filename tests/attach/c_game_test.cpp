@@ -96,6 +96,52 @@ TEST_F(CGame, AStrippedGameLeavesTheBytesRawAndSaysWhy) {
     EXPECT_TRUE(holds(report["warnings"].dump(), "stripped"));
 }
 
+TEST_F(CGame, AReplayThatCannotGoOnSaysWhy) {
+    const Words files = play("faulty", {build("game")});
+    const std::tuple<const char*, const char*, const char*> cases[] = {
+        {"PLAYERS, sizeof(Input)}", "3, sizeof(Input)}", "has 2 players, and this game 3"},
+        {"PLAYERS, sizeof(Input)}", "PLAYERS, 1}", "has 2 bytes, and this game's 1"},
+        {"save_world, load_world", "0, 0", "needs `save`"},
+        {"advance, &world", "advance, 0", "needs `state`"},
+        {"load_world, advance", "load_world, 0", "no `advance`"},
+        {"{ new_game(); }", "{ forkpoint_replay_refuse(replay, \"no such level\"); }", "no such level"}};
+    for (const auto& [right, wrong, reason] : cases) {
+        write("glue.inc", replaced_once(glue, right, wrong));
+        const Output output = forkpoint({"replay", files[0], "--game", build("other"), "--mode", "as-played"});
+        EXPECT_EQ(output.exit_code, 2);
+        EXPECT_TRUE(holds(output.err, reason));
+    }
+}
+
+TEST_F(CGame, TheGuardsWriteIsNamedTooAndOneToAPointerIsNone) {
+    const std::string guarded = replaced_once(glue, "    forkpoint_advance(recorder, &tick);", R"(static int calls;
+        if (++calls == 10) world.WRITTEN += atoi(getenv("SEAT"));
+        forkpoint_guard(recorder, &world, sizeof world);
+        forkpoint_advance(recorder, &tick);)");
+    write("glue.inc", guarded);
+    const std::string cheat = build("cheat", {"-g", "-DMENDED", "-DWRITTEN=tiles[1][2]"});
+    const nlohmann::json verdict = ask("diff", play("one", {cheat}), {"--game", cheat}, 1)["verdict"];
+    EXPECT_EQ(verdict["cause"], "write-outside-tick");
+    EXPECT_TRUE(holds(verdict["findings"].dump(), "tiles[1][2]"));
+    const std::string draw = build("draw", {"-g", "-DMENDED", "-DWRITTEN=units[1].sprite"});
+    EXPECT_EQ(ask("diff", play("two", {draw}), {"--game", draw}, 0)["warnings"], nlohmann::json::array());
+}
+
+TEST_F(CGame, InCppAReplayIsOneCallToo) {
+    write("replay.inc", code_on_page("docs/replay.md", "cpp", "hook_game.hpp"));
+    const std::filesystem::path tree = binary_dir();
+    const std::string game =
+        compile("game", {"g++", "-g", "-std=c++20", game_file("game.cpp"), "-I", source_dir() / "core/include",
+                         tree / "recorder/libforkpoint_recorder.a", tree / "formats/libforkpoint_formats.a",
+                         tree / "core/libforkpoint_core.a", "-lfmt", "-lsqlite3", "-lzstd"});
+    const nlohmann::json verdict = ask("diff", play("faulty", {game, "unsaved"}), {"--game", game}, 1)["verdict"];
+    EXPECT_EQ(verdict["cause"], "snapshot-incomplete");
+    if (can_trace(verdict)) {
+        EXPECT_TRUE(holds(verdict["variables"].dump(), "streak"));
+    }
+    EXPECT_TRUE(holds(out(line_of("verify", play("healthy", {game, "none"}), {"--game", game})), "passed   rejoin"));
+}
+
 TEST_F(CGame, CMakeGeneratesTheTablesOfGlobalsAndObjectsOnTheHeap) {
     for (const char* name : {"dungeon.c", "dungeon.h", "netcode.h"})
         std::filesystem::copy(game_file(name), folder / name);

@@ -46,6 +46,10 @@ TEST(FuzzTargets, Unmapped) {
     exercise(unmapped_target);
 }
 
+TEST(FuzzTargets, Layout) {
+    exercise(layout_target);
+}
+
 TEST(FuzzTargets, Triage) {
     exercise(triage_target);
 }

@@ -254,8 +254,10 @@ TEST(Programs, EachHasAVersionAndAHelpWithAnExampleEvenWithoutADisplay) {
     ASSERT_TRUE(fs::exists(program("forkpoint")));
     for (const fs::directory_entry& entry : fs::directory_iterator(binary_dir() / "bin")) {
         SCOPED_TRACE(entry.path().string());
+        if (entry.path().extension() == ".config") continue;
         const auto ask = [&](const char* option) {
-            const Output output = run({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", entry.path(), option});
+            const char* runtime = entry.path().extension() == ".exe" ? "mono" : "env";
+            const Output output = run({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", runtime, entry.path(), option});
             EXPECT_EQ(output.exit_code, 0) << output.err;
             return output.out;
         };

@@ -113,13 +113,13 @@ typedef struct forkpoint_field {
     .count = sizeof(((type*)0)->member) / sizeof(((type*)0)->member[0])
 /** The same for a variable, which is read where it lies whenever the game shows its state. */
 #define FORKPOINT_GLOBAL(variable, variable_kind) \
-    .name = #variable, .kind = (variable_kind), .address = &(variable), .size = sizeof(variable)
-#define FORKPOINT_GLOBAL_ARRAY(variable, element_kind)                                               \
-    .name = #variable, .kind = (element_kind), .address = (variable), .size = sizeof((variable)[0]), \
-    .count = sizeof(variable) / sizeof((variable)[0])
+    .name = #variable, .kind = (variable_kind), .size = sizeof(variable), .address = &(variable)
+#define FORKPOINT_GLOBAL_ARRAY(variable, element_kind)                        \
+    .name = #variable, .kind = (element_kind), .size = sizeof((variable)[0]), \
+    .count = sizeof(variable) / sizeof((variable)[0]), .address = (variable)
 /** A variable that leads to structs of that type on the heap. */
 #define FORKPOINT_OBJECTS(variable, type, variable_kind) \
-    .name = #variable, .kind = (variable_kind), .address = &(variable), .size = sizeof(type)
+    .name = #variable, .kind = (variable_kind), .size = sizeof(type), .address = &(variable)
 
 /* Recording */
 

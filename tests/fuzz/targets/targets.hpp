@@ -29,6 +29,8 @@ extern const FuzzTarget rows_target;
 /// A log in JSON Lines, or a state dump: import, and the way back through export.
 extern const FuzzTarget lines_target;
 extern const FuzzTarget job_target;
+/// The layout that a job hands to a game.
+extern const FuzzTarget layout_target;
 /// The files in the cache of `triage`.
 extern const FuzzTarget triage_target;
 extern const FuzzTarget archive_target;

@@ -242,7 +242,7 @@ TEST(CLibrary, ExportsTheApiAndNothingElse) {
     std::istringstream lines(listed.out);
     int count = 0;
     for (std::string name; std::getline(lines, name); ++count) EXPECT_NE(header.find(name + "("), header.npos) << name;
-    EXPECT_EQ(count, 26);
+    EXPECT_EQ(count, 27);
     EXPECT_EQ(forkpoint_version(), version());
 }
 
