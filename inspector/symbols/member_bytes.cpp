@@ -26,6 +26,10 @@ void mark_uses(const LaidOutMember& member, std::span<std::uint8_t> parent) {
 
 }  // namespace
 
+std::size_t whole_size(const LaidOutMember& member) {
+    return detail::extent_of(member.field) * std::max<std::size_t>(member.field.count, 1);
+}
+
 LaidOutMember left_out(std::size_t size, std::string reason, bool is_a_loss) {
     return {{.size = size, .local = true}, std::move(reason), is_a_loss};
 }
@@ -52,7 +56,7 @@ void fill_gaps(std::vector<LaidOutMember>& members, std::size_t size, const Laid
     for (LaidOutMember& member : members) {
         const LayoutField& field = member.field;
         fill_up_to(field.offset);
-        end = std::max(end, field.offset + detail::extent_of(field) * std::max<std::size_t>(field.count, 1));
+        end = std::max(end, field.offset + whole_size(member));
         filled.push_back(std::move(member));
     }
     fill_up_to(size);
@@ -79,7 +83,7 @@ LaidOutMember union_of(const std::vector<LaidOutMember>& alternatives, std::size
         run.field.name = fmt::format("bytes_{}", start);
         run.field.offset = start;
     }
-    if (runs.empty() || (runs.size() == 1 && runs.front().field.offset == 0))
+    if (runs.empty() || (runs.size() == 1 && runs.front().field.size == size))
         return runs.empty() ? padding() : runs.front();
     fill_gaps(runs, size, padding());
     return {{.kind = LayoutKind::record, .size = size}, {}, false, std::move(runs)};

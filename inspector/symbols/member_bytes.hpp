@@ -8,6 +8,9 @@ namespace forkpoint::blame {
 
 using analysis::LaidOutMember;
 
+/// With all its elements.
+std::size_t whole_size(const LaidOutMember& member);
+
 LaidOutMember left_out(std::size_t size, std::string reason, bool is_a_loss = false);
 LaidOutMember as_bytes(std::size_t size, std::string reason = {});
 

@@ -157,7 +157,7 @@ private:
             const std::optional<std::uint64_t> last = constant(*bound, DW_AT_upper_bound);
             const std::uint64_t count = last ? *last + 1 : constant(*bound, DW_AT_count).value_or(0);
             if (count == 0) return padding();
-            const std::size_t size = member.field.size * std::max<std::size_t>(member.field.count, 1);
+            const std::size_t size = whole_size(member);
             if (size > detail::max_state_bytes / count) throw formats::Error(Code::limit, "it is larger than 128 MiB");
             if (std::exchange(is_chars, false)) {
                 member = as_bytes(count);
@@ -201,7 +201,7 @@ private:
         const bool is_plain_holder = !is_standard || kind == "array" || kind == "pair" || kind.ends_with("atomic") ||
                                      kind == "variant" || kind == "tuple" || kind.starts_with('_');
         if (!is_plain_holder && std::ranges::any_of(members, leaves_out_a_member)) return held_elsewhere();
-        if (is_standard && !kind.starts_with('_') && members.size() == 1 && members.front().field.offset == 0)
+        if (is_standard && !kind.starts_with('_') && members.size() == 1 && whole_size(members.front()) == size)
             return std::move(members.front());
         LaidOutMember filler = padding();
         if (has_virtual_base) {
@@ -215,7 +215,7 @@ private:
 
     /// Each standard library has the value, and then its flag.
     static LaidOutMember optional_of(LaidOutMember held, std::size_t size) {
-        const std::size_t held_size = held.field.size * std::max<std::size_t>(held.field.count, 1);
+        const std::size_t held_size = whole_size(held);
         if (held_size == 0 || held_size >= size)
             return left_out(size, "a std::optional of a type of unknown size", true);
         held.field.name = "value";

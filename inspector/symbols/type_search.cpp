@@ -10,6 +10,7 @@
 #include "formats/base/path_text.hpp"
 #include "inspector/model/wording.hpp"
 #include "inspector/symbols/build_id.hpp"
+#include "inspector/symbols/member_bytes.hpp"
 #include "inspector/symbols/member_reader.hpp"
 
 namespace forkpoint::blame {
@@ -89,7 +90,7 @@ analysis::DebugLayout layout_from(const DebugIndex& index, const std::string& te
     std::vector<std::string> spellings;
     for (const FoundType& each : find_types(index, text)) {
         analysis::LaidOutMember whole = lay_out(index, each.type.die, referable_names);
-        const std::size_t size = whole.field.size * std::max<std::size_t>(whole.field.count, 1);
+        const std::size_t size = whole_size(whole);
         if (whole.field.local)
             throw formats::Error(Code::unsupported,
                                  fmt::format("{} has nothing to compare: it is {}", text, whole.reason));

@@ -43,7 +43,8 @@ protected:
             EXPECT_EQ(size < 0 ? 8 * start + member["first_bit"].get<int>() : start, offset) << name;
             EXPECT_EQ(member[size < 0 ? "bits" : "size"], std::abs(size)) << name;
         }
-        for (const auto& field : fields) EXPECT_THAT(field.first, testing::ContainsRegex("^(mixed|huge|maybe)\\."));
+        for (const auto& field : fields)
+            EXPECT_THAT(field.first, testing::ContainsRegex("^(mixed|padded.0.|huge|maybe)\\."));
 
         command = compiler;
         command.insert(command.end(),

@@ -78,6 +78,10 @@ struct All {
         uint8_t inner;
         uint32_t unnamed;
     };
+    union {
+        char five[5];
+        int32_t four;
+    } padded[3];
     long double huge;
     __attribute__((aligned(32))) uint8_t aligned;
 #ifdef __cplusplus
@@ -114,8 +118,8 @@ int main(void) {
     AT(letter), AT(real), AT(yes), AT(way), AT(points), AT(points[0]), AT(points[0].x), AT(points[0].y);
     AT(grid), AT(grid[0]), AT(grid[0][0]), AT(name), AT(next), AT(think), AT(names);
     BITS(three), BITS(minus), BITS(bit), BITS(forty), BITS(packed.low), BITS(packed.across);
-    AT(packed), AT(packed.tag), AT(packed.wide), AT(either), AT(mixed), AT(inner), AT(unnamed), AT(huge), AT(aligned),
-        AT(last);
+    AT(packed), AT(packed.tag), AT(packed.wide), AT(either), AT(mixed), AT(inner), AT(unnamed), AT(padded),
+        AT(padded[0]), AT(huge), AT(aligned), AT(last);
 #ifdef __cplusplus
     AT(small), AT(hero), AS("hero.hp", hero.Base::hp), AT(hero.mark), AS("hero.Mixin_hp", hero.Mixin::hp),
         AT(hero.mass), AT(hero.level);

@@ -9,6 +9,7 @@
 #include "inspector/gui/panels/scene_view.hpp"
 #include "inspector/gui/panels/timeline.hpp"
 #include "inspector/intake/builds.hpp"
+#include "inspector/layouts/debug_layout.hpp"
 #include "tests/inspector/gui/window_fixture.hpp"
 
 namespace forkpoint::test {
@@ -284,6 +285,23 @@ TEST_F(Panels, AFolderOfBuildsNamesTheGame) {
     drop(record("coin-chase", {"--light", "--stray-draw", "40", "--out"}));
     press("Ctrl+D");
     EXPECT_THAT(rows("state"), Contains(StartsWith("≠ rng")));
+}
+
+TEST_F(Panels, SymbolsNameRawBytes) {
+    const analysis::DebugLayout layout = analysis::read_debug_layout(program("harvest"), "World");
+    for (const int peer : {0, 1}) {
+        HookRecorder<ByteView> recorder(scratch / (peer == 0 ? "A.fprec" : "B.fprec"),
+                                        {.setup = {.build_id = "1.0"}, .prediction_window = 0});
+        Bytes world(layout.size);
+        recorder.observe(world);
+        recorder.advance({});
+        world.front() = static_cast<std::byte>(peer);
+        recorder.observe(world);
+    }
+    window->workspace().open(
+        {.files = {path("A.fprec"), path("B.fprec")}, .games = {.naming = {{program("harvest")}, "World"}}});
+    settle();
+    EXPECT_THAT(rows("state"), Contains(StartsWith("≠ " + layout.members.front().field.name + " | 0 | 1")));
 }
 
 TEST_F(Panels, OneTrackShowsTheTwoPassesThatDisagree) {
