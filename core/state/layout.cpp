@@ -67,7 +67,7 @@ void encode_node(const LayoutNode& node, const std::byte* parent, Referents& ref
             out.put(static_cast<std::uint8_t>(*at != std::byte{0}));
         } else if (field.kind == LayoutKind::reference) {
             const std::byte* target = pointer_at(at);
-            out.put(static_cast<std::uint8_t>(target != nullptr));
+            out.put(target ? JsonTag::text : JsonTag::null);
             if (target) out.put_counted(bytes_of(referents.path_of(target)));
         } else {
             out.put_counted(field.kind == LayoutKind::c_string ? c_string_at(at, field.size)

@@ -35,7 +35,7 @@ Type layout_element_type(const LayoutNode& node, SchemaBuilder& builder) {
         case LayoutKind::fixed: return {.kind = Kind::fixed, .width = width, .fraction_bits = field.fraction_bits};
         case LayoutKind::c_string: return {.kind = Kind::text};
         case LayoutKind::bytes: return {.kind = Kind::bytes};
-        case LayoutKind::reference: return {.kind = Kind::optional, .element = builder.add(Type{.kind = Kind::text})};
+        case LayoutKind::reference: return {.kind = Kind::json};
         default: return type_of_members(node, builder);
     }
 }

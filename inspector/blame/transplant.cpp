@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "inspector/blame/containers.hpp"
 #include "inspector/blame/minimal_set.hpp"
@@ -72,7 +73,7 @@ public:
         if (has_heap) bad_.install(pairing_.good_heap());
 
         std::vector<Cells> variables = minimal_variables();
-        if (variables.empty()) return {};
+        if (variables.empty() || only_move_an_arena(variables)) return {};
         narrow(variables);
         // Once more, against a result that was right by chance.
         if (!suffices(variables) || suffices(Cells())) return {};
@@ -132,6 +133,22 @@ private:
             if (suffices(cells)) return {cells};
         }
         return {};
+    }
+
+    /// Pointers into the middle of one block bring along all that the game's own allocator keeps there, and the fault
+    /// may lie in any of it. A library's world is held by the start of its block.
+    bool only_move_an_arena(const std::vector<Cells>& variables) const {
+        std::map<Address, std::set<std::string_view>> pointers_into;
+        for (const Cells& cells : variables) {
+            for (const Cell& cell : cells) {
+                if (!cell.piece.type->points()) continue;
+                const Address pointee = pairing_.good_memory().word(cell.piece.good);
+                const std::optional<Span> block = pairing_.good_blocks().block_at(pointee);
+                if (block && block->begin == pointee && library_object_size(cell.piece, pairing_)) return false;
+                if (block && block->begin != pointee) pointers_into[block->begin].insert(cell.variable);
+            }
+        }
+        return std::ranges::any_of(pointers_into, [](const auto& block) { return block.second.size() > 1; });
     }
 
     void narrow(std::vector<Cells>& variables) {

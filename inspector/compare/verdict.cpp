@@ -149,6 +149,12 @@ private:
     }
 
     std::string replay_advice() const {
+        // A game that knows nothing of steps would start a match, and might write over these logs.
+        if (can_replay(tracks_) && std::ranges::all_of(tracks_, is_log)) {
+            return "Have the game take a replay's steps, as the manual's log-replay.md shows. Then add --game COMMAND, "
+                   "and "
+                   "replays can name the cause.";
+        }
         if (can_replay(tracks_))
             return "Add --game COMMAND, so that replays in the game's own program can name the cause.";
         return "Look at the code that writes the first field, and log what it reads as part of the state.";

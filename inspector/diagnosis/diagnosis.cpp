@@ -9,6 +9,7 @@
 #include "inspector/diagnosis/checkpoints.hpp"
 #include "inspector/diagnosis/contrast.hpp"
 #include "inspector/diagnosis/fill_in.hpp"
+#include "inspector/diagnosis/start.hpp"
 #include "inspector/diagnosis/steps.hpp"
 
 namespace forkpoint::analysis {
@@ -174,6 +175,8 @@ Diagnosis diagnose(Tracks& tracks, const Games& games, const CompareOptions& opt
         comparison.headline = headline_of(comparison);
     } else if (!comparison.diverged) {
         replay_agreeing_peers(tracks, lab);
+    } else {
+        examine_the_start(tracks, comparison, lab);
     }
 
     Verdict& verdict = comparison.verdict;

@@ -150,6 +150,9 @@ void name_states(Tracks& tracks, const Naming& naming, const Games& games, std::
     const auto is_typed = [&](const Track& track) { return has_raw_states(track) && !namer.type_of(track).empty(); };
     if (!is_asked_for && ((games.command.empty() && games.by_track.empty()) || std::ranges::none_of(tracks, is_typed)))
         return;
+    const auto was_named = [](const Track& track) { return track.info().environment.contains(formats::layout_key); };
+    if (std::ranges::none_of(tracks, has_raw_states) && std::ranges::none_of(tracks, was_named))
+        warnings.emplace_back("No state is raw bytes, so --symbols and --type have nothing to name.");
     try {
         Tracks named = tracks;
         for (Track& track : named) {

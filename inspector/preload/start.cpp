@@ -164,8 +164,8 @@ bool pass_mark() {
 }
 
 void note_opening(const char* path) {
-    const char* steps = in_effect() ? std::getenv(steps_variable) : nullptr;
-    if (steps && std::strcmp(path, steps) == 0) write_receipt_beside(path);
+    const char* wanted = in_effect() ? std::getenv(steps_variable) : nullptr;
+    if (wanted && std::strcmp(path, wanted) == 0) write_receipt_beside(path);
 }
 
 FORKPOINT_INTERPOSE int rename(const char* from, const char* to) {

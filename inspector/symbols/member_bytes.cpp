@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/state/layout_node.hpp"
+#include "formats/base/error.hpp"
 
 namespace forkpoint::blame {
 namespace {
@@ -40,6 +41,17 @@ LaidOutMember as_bytes(std::size_t size, std::string reason) {
 
 LaidOutMember padding() {
     return {{.kind = LayoutKind::padding, .local = true}, "padding"};
+}
+
+LaidOutMember array_of(LaidOutMember element, std::size_t count) {
+    const std::size_t size = whole_size(element);
+    if (size > detail::max_state_bytes / count) throw formats::Error(Code::limit, "it is larger than 128 MiB");
+    if (element.field.count != 0) {
+        element.field.name = detail::sole_member;
+        return {{.kind = LayoutKind::record, .size = size, .count = count}, {}, false, {std::move(element)}};
+    }
+    element.field.local ? element.field.size *= count : element.field.count = count;
+    return element;
 }
 
 void fill_gaps(std::vector<LaidOutMember>& members, std::size_t size, const LaidOutMember& filler) {

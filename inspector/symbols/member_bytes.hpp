@@ -14,6 +14,9 @@ std::size_t whole_size(const LaidOutMember& member);
 LaidOutMember left_out(std::size_t size, std::string reason, bool is_a_loss = false);
 LaidOutMember as_bytes(std::size_t size, std::string reason = {});
 
+/// Throws formats::Error if that is too large for a state.
+LaidOutMember array_of(LaidOutMember element, std::size_t count);
+
 /// Puts the members in order, and a copy of `filler` into each gap.
 void fill_gaps(std::vector<LaidOutMember>& members, std::size_t size, const LaidOutMember& filler);
 LaidOutMember padding();

@@ -157,18 +157,8 @@ private:
             const std::optional<std::uint64_t> last = constant(*bound, DW_AT_upper_bound);
             const std::uint64_t count = last ? *last + 1 : constant(*bound, DW_AT_count).value_or(0);
             if (count == 0) return padding();
-            const std::size_t size = whole_size(member);
-            if (size > detail::max_state_bytes / count) throw formats::Error(Code::limit, "it is larger than 128 MiB");
-            if (std::exchange(is_chars, false)) {
-                member = as_bytes(count);
-            } else if (member.field.local) {
-                member.field.size *= count;
-            } else if (member.field.count == 0) {
-                member.field.count = count;
-            } else {
-                member.field.name = detail::sole_member;
-                member = {{.kind = LayoutKind::record, .size = size, .count = count}, {}, false, {std::move(member)}};
-            }
+            member = array_of(std::move(member), count);
+            if (std::exchange(is_chars, false)) member = as_bytes(count);
         }
         return member;
     }

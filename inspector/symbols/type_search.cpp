@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <memory>
 
 #include "formats/base/path_text.hpp"
@@ -20,7 +21,7 @@ constexpr Dwfl_Callbacks file_callbacks{.find_elf = dwfl_build_id_find_elf,
                                         .find_debuginfo = dwfl_standard_find_debuginfo,
                                         .section_address = dwfl_offline_section_address};
 
-/// `rules.c:struct game::World`.
+/// `rules.c:struct game::World[4]`.
 struct WantedType {
     explicit WantedType(std::string_view text) {
         if (const std::size_t colon = text.find(':');
@@ -33,6 +34,10 @@ struct WantedType {
             text.remove_prefix(keyword.size());
             is_tag = true;
         }
+        if (const std::size_t bracket = text.rfind('['); text.ends_with(']') && bracket != std::string_view::npos) {
+            std::from_chars(text.data() + bracket + 1, text.data() + text.size(), count);
+            if (count != 0) text = text.substr(0, bracket);
+        }
         name = text;
     }
 
@@ -44,6 +49,8 @@ struct WantedType {
     std::string file;
     std::string name;
     bool is_tag = false;
+    /// Not 0 for an array of them.
+    std::uint32_t count = 0;
 };
 
 struct FoundType {
@@ -90,6 +97,7 @@ analysis::DebugLayout layout_from(const DebugIndex& index, const std::string& te
     std::vector<std::string> spellings;
     for (const FoundType& each : find_types(index, text)) {
         analysis::LaidOutMember whole = lay_out(index, each.type.die, referable_names);
+        if (const std::uint32_t count = WantedType(text).count; count != 0) whole = array_of(std::move(whole), count);
         const std::size_t size = whole_size(whole);
         if (whole.field.local)
             throw formats::Error(Code::unsupported,

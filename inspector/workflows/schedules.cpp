@@ -157,8 +157,7 @@ std::vector<Frame> frames_to_rejoin_at(const Examination& exam) {
 }
 
 CheckPlan plan_rejoin(const Examination& exam) {
-    if (!exam.reference->info().loadable)
-        return {"The game says that its state cannot be loaded into another process."};
+    if (!exam.reference->info().loadable) return {"The game cannot load a state from another process."};
     CheckPlan plan;
     // A loaded state has zeros for its pointers, which a game with no joiners has never had to survive.
     const bool has_joiners = !recorded_joins(exam).empty();

@@ -127,6 +127,25 @@ TEST_F(CGame, TheGuardsWriteIsNamedTooAndOneToAPointerIsNone) {
     EXPECT_EQ(ask("diff", play("two", {draw}), {"--game", draw}, 0)["warnings"], nlohmann::json::array());
 }
 
+TEST_F(CGame, PointersIntoAnArenaAreNotTheCauseOfWhatLiesInIt) {
+    write("glue.inc", replaced_once(glue, "sizeof(Input)};", "sizeof(Input), sizeof(Saved)};"));
+    const std::string game = compile("game", {"gcc", "-g", game_file("arena.c")});
+    const nlohmann::json verdict = ask("diff", play("faulty", {game}), {"--game", game}, 1)["verdict"];
+    EXPECT_EQ(verdict["cause"], "snapshot-incomplete");
+    EXPECT_FALSE(holds(verdict["variables"].dump(), "room"));
+    if (can_trace(verdict)) {
+        EXPECT_EQ(verdict["location"]["function"], "update_world");
+    }
+}
+
+TEST_F(CGame, AStartThatReadsUnsetMemoryIsNoDifferenceOfSetup) {
+    write("glue.inc", replaced_once(glue, "sizeof(Input)};", "sizeof(Input), sizeof(Saved)};"));
+    const std::string game = compile("game", {"gcc", "-g", "-DUNSET", "-fno-builtin", game_file("arena.c")});
+    const Words files = play("faulty", {game});
+    EXPECT_EQ(ask("diff", files, {"--symbols", game}, 1)["verdict"]["cause"], "setup-differs");
+    EXPECT_EQ(ask("diff", files, {"--game", game}, 1)["verdict"]["mechanism"], "uninitialised-memory");
+}
+
 TEST_F(CGame, InCppAReplayIsOneCallToo) {
     write("replay.inc", code_on_page("docs/replay.md", "cpp", "hook_game.hpp"));
     const std::filesystem::path tree = binary_dir();

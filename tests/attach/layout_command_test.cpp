@@ -85,6 +85,7 @@ TEST_F(LayoutCommand, AnAmbiguousNameListsWaysToTellItApart) {
                       "ambiguous; give one of one.c:World (1 bytes) and two.c:World"));
     EXPECT_EQ(ask("layout", {program}, {"--type", "two.c:struct World"}, 0)["size"], 8);
     EXPECT_EQ(ask("layout", {program}, {"--type", "Same"}, 0)["size"], 4);
+    EXPECT_EQ(ask("layout", {program}, {"--type", "Same[3]"}, 0)["size"], 12);
 
     const std::string spaces = compile("spaces", {"g++", "-g",
                                                   write("a.cpp",

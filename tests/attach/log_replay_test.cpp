@@ -68,6 +68,11 @@ TEST_F(LoggingGame, Godot) {
                       R"("peer": "P" + OS.get_environment("SEAT"), "options": {"fault": OS.get_environment("FAULT")})");
     const std::string script = write("game.gd", read_file(game_file("game.gd")) + writer + loop_in("gdscript"));
     expect_the_unsaved_variable_found({"env", "HOME=" + path("home"), "godot3-server", "-s", script});
+
+    write("game.gd",
+          replaced_once(read_file(script), R"("frame": 0,)", R"("frame": 0, "dice": RandomNumberGenerator.new(),)"));
+    const Words logs = match_of("object", {"env", "HOME=" + path("home"), "godot3-server", "-s", script});
+    EXPECT_TRUE(holds(trouble(line_of("diff", logs, {})), "line 2"));
 }
 
 TEST_F(LoggingGame, TheOtherExperimentsWorkToo) {
