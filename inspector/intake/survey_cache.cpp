@@ -18,10 +18,22 @@ void write_survey(std::ostream& out, const std::string& stamp, const Survey& sur
     }
 }
 
+nlohmann::json parse_cache_line(const std::string& line) {
+    nlohmann::json json = nlohmann::json::parse(line);
+    for (std::vector<const nlohmann::json*> open{&json}; !open.empty();) {
+        const nlohmann::json& value = *open.back();
+        open.pop_back();
+        if (value.is_number_float()) return nullptr;
+        if (!value.is_structured()) continue;
+        for (const nlohmann::json& child : value) open.push_back(&child);
+    }
+    return json;
+}
+
 void read_surveys(std::istream& in, const std::function<void(const std::string&, Survey)>& take) {
     for (std::string line; std::getline(in, line);) {
         try {
-            const nlohmann::json json = nlohmann::json::parse(line);
+            const nlohmann::json json = parse_cache_line(line);
             take(json.at(0).get<std::string>(), json.at(1).get<Survey>());
         } catch (const nlohmann::json::exception&) {
             continue;

@@ -9,6 +9,7 @@
 
 #include "formats/base/output_file.hpp"
 #include "formats/base/path_text.hpp"
+#include "inspector/intake/survey_cache.hpp"
 
 namespace forkpoint::analysis {
 
@@ -42,7 +43,7 @@ T read_json_line(std::istream& in) {
     std::string line;
     std::getline(in, line);
     try {
-        return nlohmann::json::parse(line).get<T>();
+        return parse_cache_line(line).get<T>();
     } catch (const nlohmann::json::exception&) {
         refuse_the_cache();
     }

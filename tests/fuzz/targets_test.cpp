@@ -52,6 +52,12 @@ TEST(FuzzTargets, Layout) {
 
 TEST(FuzzTargets, Triage) {
     exercise(triage_target);
+    const auto takes = [](const std::string& number) {
+        return triage_target.run(
+            owned(R"({"key":"0123456789abcdef","name":"","copies":[],"files":[[[65],"",)" + number + "]]}"));
+    };
+    EXPECT_TRUE(takes("2"));
+    EXPECT_FALSE(takes("2e29"));
 }
 
 TEST(FuzzTargets, Archive) {
