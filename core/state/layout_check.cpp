@@ -22,7 +22,7 @@ bool is_number(LayoutKind kind) {
 bool lies_inside(const LayoutField& field, std::size_t parent_size) {
     if (field.address || field.kind == LayoutKind::walked) return true;
     const std::size_t size = extent_of(field);
-    const std::size_t stride = leads_to_objects(field.kind) ? size : std::max(field.stride, size);
+    const std::size_t stride = leads_to_objects(field.kind) && !field.local ? size : std::max(field.stride, size);
     return size <= parent_size && field.offset <= parent_size - size &&
            (field.count <= 1 || field.count - 1 <= (parent_size - size - field.offset) / stride);
 }
@@ -146,7 +146,7 @@ Status compile_node(const LayoutField& field, const std::string& path, int depth
 }  // namespace
 
 std::size_t extent_of(const LayoutField& field) {
-    if (field.local) return field.size;
+    if (field.local || field.kind == LayoutKind::padding) return field.size;
     if (leads_to_objects(field.kind)) return sizeof(void*);
     return field.bits == 0 ? field.size : (std::size_t{field.first_bit} + field.bits + 7) / 8;
 }

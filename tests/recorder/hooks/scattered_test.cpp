@@ -44,6 +44,12 @@ TEST(BitFields, EveryWidthAtEveryBitReadsItsOwnBitsAndComesBack) {
     }
 }
 
+TEST(BitFields, WhatIsLeftOutLiesInsideItsStructWhateverElseItClaims) {
+    EXPECT_FALSE(Layout::make(8, {{.kind = LayoutKind::padding, .offset = 7, .size = 64, .bits = 1}}));
+    EXPECT_FALSE(Layout::make(
+        16, {{.name = "p", .kind = LayoutKind::pointers, .size = 8, .count = 2, .stride = 64, .local = true}}));
+}
+
 TEST(Enumerators, AreShownAndStoredButAreNoPartOfTheId) {
     LayoutField way{.name = "way", .kind = LayoutKind::signed_int, .size = 1};
     const detail::SchemaPtr plain = schema_of_layout(*Layout::make(1, {way}));
