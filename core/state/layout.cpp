@@ -224,6 +224,12 @@ detail::Type Layout::describe(detail::SchemaBuilder& builder) const {
     return compiled_ ? detail::layout_type(compiled_->root, builder) : detail::Type{.kind = detail::Kind::bytes};
 }
 
+detail::SchemaPtr Layout::schema() const {
+    detail::SchemaBuilder builder;
+    const detail::TypeId root = builder.add(describe(builder));
+    return builder.finish(compiled_ ? root : builder.add(detail::Type{.fields = {{"state", root}}}));
+}
+
 void Layout::encode(ByteView raw, detail::Encoder& out) const {
     if (!compiled_) return out.put_counted(raw);
     const detail::LayoutNode& root = compiled_->root;

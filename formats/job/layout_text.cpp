@@ -11,7 +11,7 @@ nlohmann::json fields_json(const std::vector<LayoutField>& fields) {
     nlohmann::json rows = nlohmann::json::array();
     for (const LayoutField& field : fields) {
         nlohmann::json names = nlohmann::json::array();
-        for (const detail::Enumerator& each : field.enumerators) names.push_back({each.name, each.value});
+        for (const Enumerator& each : field.enumerators) names.push_back({each.name, each.value});
         rows.push_back({field.name, field.kind, field.offset, field.size, field.count, field.local, field.bits,
                         field.first_bit, field.selector, field.when, names, fields_json(field.fields)});
     }

@@ -8,6 +8,8 @@ namespace forkpoint::formats {
 
 /// The entry in the environment of a track whose raw bytes the tools have named. It holds layout_text().
 inline constexpr const char* layout_key = "layout";
+/// The one in which a game that shows raw bytes states their type.
+inline constexpr const char* state_type_key = "state_type";
 
 struct TypeLayout {
     /// As the user or the recording gave it.

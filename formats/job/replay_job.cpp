@@ -127,6 +127,12 @@ nlohmann::json job_value(const std::optional<T>& value) {
 
 }  // namespace
 
+void require_same_game(const Setup& track, const Setup& program) {
+    if (track.game.empty() || program.game == track.game) return;
+    throw Error(Code::refused,
+                fmt::format(R"(this is another game, "{}"; name the program of "{}")", program.game, track.game));
+}
+
 std::string track_key(const detail::TrackInfo& info) {
     return fmt::format("{:016x}", info.id);
 }

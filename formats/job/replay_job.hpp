@@ -28,6 +28,9 @@ struct ReplayJob {
     std::string layout{};
 };
 
+/// Throws Error if the track names its game, and the program another.
+void require_same_game(const Setup& track, const Setup& program);
+
 /// A track's id, as a job names it.
 std::string track_key(const detail::TrackInfo& info);
 

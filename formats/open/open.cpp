@@ -1,8 +1,8 @@
 #include "formats/open/open.hpp"
 
-#include <fstream>
 #include <map>
 
+#include "formats/base/first_bytes.hpp"
 #include "formats/base/output_file.hpp"
 #include "formats/base/path_text.hpp"
 #include "formats/import/pairing.hpp"
@@ -10,14 +10,6 @@
 
 namespace forkpoint::formats {
 namespace {
-
-std::string first_bytes(const std::filesystem::path& file) {
-    std::string start(16, '\0');
-    std::ifstream in(file, std::ios::binary);
-    in.read(start.data(), static_cast<std::streamsize>(start.size()));
-    start.resize(static_cast<std::size_t>(in.gcount()));
-    return start;
-}
 
 Tracks open_import(const std::filesystem::path& file, jsonl::Import& import, jsonl::ChecksumReading reading) {
     const auto folder = std::make_shared<const TemporaryFolder>();
@@ -60,7 +52,7 @@ bool is_json_file(const std::filesystem::path& file) {
     }
     // The reader of recordings has the sentences for a missing, empty or unreadable file.
     if (file.extension() == ".fprec" || !std::filesystem::is_regular_file(file, ignored)) return false;
-    const std::string start = first_bytes(file);
+    const std::string start = first_bytes(file, 16).value_or("");
     return !start.empty() && !start.starts_with("SQLite format");
 }
 

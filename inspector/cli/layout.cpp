@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
+#include <ostream>
 
+#include "formats/base/first_bytes.hpp"
 #include "formats/base/path_text.hpp"
 #include "inspector/cli/json.hpp"
 #include "inspector/cli/outputs.hpp"
@@ -30,12 +31,6 @@ Options declare_layout(LayoutArguments& arguments) {
          output_options(arguments.output, "Write the table for the C API as this header", true)});
 }
 
-bool is_a_table(const std::filesystem::path& file) {
-    std::string start(analysis::c_table_mark.size(), '\0');
-    return std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)) &&
-           start == analysis::c_table_mark;
-}
-
 Json placed_json(const PlacedMember& placed) {
     const LayoutField& field = placed.member->field;
     Json json{{"path", placed.path}};
@@ -45,8 +40,7 @@ Json placed_json(const PlacedMember& placed) {
     if (!placed.member->reason.empty()) json["reason"] = placed.member->reason;
     if (placed.is_array) json["count"] = field.count;
     if (field.bits != 0) json.update({{"bits", field.bits}, {"first_bit", field.first_bit}});
-    for (const detail::Enumerator& each :
-         std::span(field.enumerators).first(placed.is_array ? 0 : field.enumerators.size()))
+    for (const Enumerator& each : std::span(field.enumerators).first(placed.is_array ? 0 : field.enumerators.size()))
         json["enumerators"][each.name] = each.value;
     return json;
 }
@@ -86,7 +80,8 @@ Outcome run_layout(const LayoutArguments& arguments, Console& console) {
     const std::filesystem::path header = formats::path_from_text(arguments.output.file);
     const analysis::DebugLayout layout = analysis::read_debug_layout(program, arguments.type, arguments.referable);
     if (!header.empty()) {
-        formats::OutputFile out(header, {program}, arguments.output.force || is_a_table(header));
+        const bool is_a_table = formats::first_bytes(header, analysis::c_table_mark.size()) == analysis::c_table_mark;
+        formats::OutputFile out(header, {program}, arguments.output.force || is_a_table);
         formats::write_whole(out, [&](std::ostream& stream) { stream << analysis::c_table(layout); });
     }
     const std::vector<PlacedMember> members = analysis::placed_members(layout);

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 #include <kainjow/mustache.hpp>
 #include <sstream>
 
+#include "formats/base/first_bytes.hpp"
 #include "inspector/cli/verify_output.hpp"
 
 namespace forkpoint::cli {
@@ -78,9 +78,7 @@ void write_junit(std::ostream& out, const Verified& verified) {
 bool is_free_for_junit(const std::filesystem::path& file) {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(file, ignored)) return !std::filesystem::exists(file, ignored);
-    std::string start(junit_start.size(), '\0');
-    std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-    return start == junit_start || std::filesystem::is_empty(file, ignored);
+    return formats::first_bytes(file, junit_start.size()) == junit_start || std::filesystem::is_empty(file, ignored);
 }
 
 }  // namespace forkpoint::cli

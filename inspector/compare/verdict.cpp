@@ -152,8 +152,7 @@ private:
         // A game that knows nothing of steps would start a match, and might write over these logs.
         if (can_replay(tracks_) && std::ranges::all_of(tracks_, is_log)) {
             return "Have the game take a replay's steps, as the manual's log-replay.md shows. Then add --game COMMAND, "
-                   "and "
-                   "replays can name the cause.";
+                   "and replays can name the cause.";
         }
         if (can_replay(tracks_))
             return "Add --game COMMAND, so that replays in the game's own program can name the cause.";

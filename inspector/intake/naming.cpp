@@ -9,10 +9,12 @@
 #include "inspector/layouts/named_track.hpp"
 #include "inspector/layouts/programs.hpp"
 #include "inspector/model/wording.hpp"
+#include "inspector/report/document.hpp"
 
 namespace forkpoint::analysis {
 namespace {
 
+/// The likeliest first.
 enum class Kinship : std::uint8_t { same_build, unknown, other_build };
 
 /// A game that sets its own build id has that text in it.
@@ -55,8 +57,7 @@ public:
         : tracks_(tracks), naming_(naming), games_(games) {}
 
     std::string type_of(const Track& track) const {
-        const auto stated = track.info().environment.find("state_type");
-        return naming_.type.empty() && stated != track.info().environment.end() ? stated->second : naming_.type;
+        return naming_.type.empty() ? report::environment_entry(track, formats::state_type_key) : naming_.type;
     }
 
     /// The track's own first.
@@ -84,15 +85,16 @@ public:
         }
         const std::vector<std::filesystem::path> programs = programs_for(track);
         std::optional<formats::Error> failure;
-        for (const Kinship kinship : {Kinship::same_build, Kinship::unknown}) {
-            for (const std::filesystem::path& program : programs) {
-                try {
-                    if (kinship_of(program, track.info()) == kinship) return from(program, track, type, kinship);
-                } catch (const formats::Error& error) {
-                    // A word of a command may name any file.
-                    if (!failure && (error.code() != Code::invalid_argument || !naming_.symbols.empty()))
-                        failure = error;
-                }
+        std::multimap<Kinship, std::filesystem::path> by_kinship;
+        for (const std::filesystem::path& program : programs)
+            by_kinship.emplace(kinship_of(program, track.info()), program);
+        by_kinship.erase(Kinship::other_build);
+        for (const auto& [kinship, program] : by_kinship) {
+            try {
+                return from(program, track, type, kinship);
+            } catch (const formats::Error& error) {
+                // A word of a command may name any file.
+                if (!failure && (error.code() != Code::invalid_argument || !naming_.symbols.empty())) failure = error;
             }
         }
         if (naming_.may_drop_states && naming_.symbols.empty()) {

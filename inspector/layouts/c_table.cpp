@@ -73,7 +73,7 @@ public:
 private:
     static std::string names_of(const LayoutField& field) {
         std::string rows;
-        for (const detail::Enumerator& each : field.enumerators) {
+        for (const Enumerator& each : field.enumerators) {
             rows += fmt::format("    {{{}, {}}},\n", c_string(each.name),
                                 each.value == INT64_MIN ? "INT64_MIN" : std::to_string(each.value));
         }

@@ -64,9 +64,7 @@ public:
 private:
     detail::TrackInfo named_info() const {
         detail::TrackInfo info = raw_.info();
-        detail::SchemaBuilder builder;
-        const detail::TypeId root = builder.add(layout_.describe(builder));
-        info.state_schema = builder.finish(root);
+        info.state_schema = layout_.schema();
         info.environment.merge(detail::hidden_member_entries(*info.state_schema));
         info.environment["bytes_outside_layout"] = fmt::format("0 of {}", layout_.size());
         info.environment[formats::layout_key] = formats::layout_text(type_);

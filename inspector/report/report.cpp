@@ -6,6 +6,7 @@
 #include <cctype>
 #include <fstream>
 
+#include "formats/base/first_bytes.hpp"
 #include "formats/base/output_file.hpp"
 #include "formats/base/path_text.hpp"
 #include "formats/recording/pack.hpp"
@@ -72,11 +73,9 @@ std::string render_report(const Tracks& tracks, const Comparison& comparison, Re
 bool is_free_for_report(const std::filesystem::path& file) {
     std::error_code error;
     if (!std::filesystem::is_regular_file(file, error)) return !std::filesystem::exists(file, error);
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream) return false;
-    std::string start(512, '\0');
-    stream.read(start.data(), std::ssize(start));
-    start.resize(static_cast<std::size_t>(stream.gcount()));
+    const std::optional<std::string> read = formats::first_bytes(file, 512);
+    if (!read) return false;
+    const std::string& start = *read;
     // How each format has begun since release 1.
     return start.empty() || start.starts_with("# Forkpoint report: ") ||
            start.starts_with("{\n  \"format\": \"forkpoint-report\",") ||

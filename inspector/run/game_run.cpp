@@ -257,7 +257,7 @@ std::string replay_command_line(const Tracks& tracks, const GameRun& run, const 
     const auto& environment = tracks[run.track].info().environment;
     if (environment.contains(formats::frame_path_key)) add("--frame-path", environment.at(formats::frame_path_key));
     if (environment.contains(formats::state_path_key)) add("--state-path", environment.at(formats::state_path_key));
-    if (environment.contains(formats::layout_key) && !environment.contains("state_type"))
+    if (environment.contains(formats::layout_key) && !environment.contains(formats::state_type_key))
         add("--type", formats::read_layout_text(environment.at(formats::layout_key)).type);
     for (const formats::VariationMember& member : formats::variation_members()) {
         if (member.is_set(run.variation)) add(member.flag(), member.text(run.variation));

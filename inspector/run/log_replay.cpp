@@ -6,6 +6,7 @@
 #include <set>
 
 #include "formats/job/logging_game.hpp"
+#include "formats/job/replay_job.hpp"
 #include "formats/json/state_text.hpp"
 #include "formats/recording/writer.hpp"
 #include "inspector/compare/states.hpp"
@@ -43,9 +44,7 @@ std::set<std::string> logged_fields_apart(const detail::FrameRecord& a, const de
 detail::TrackInfo info_of_replay(detail::TrackInfo info, const LoggedPasses& log, formats::ReplayMode mode) {
     if (const formats::LogHeader* header = log.header()) {
         const Setup& own = header->info.setup;
-        if (!own.game.empty() && !info.setup.game.empty() && own.game != info.setup.game)
-            throw formats::Error(Code::refused, fmt::format(R"(this is another game, "{}"; name the program of "{}")",
-                                                            own.game, info.setup.game));
+        if (!own.game.empty()) formats::require_same_game(info.setup, own);
         info.setup.game_version = own.game_version;
         info.setup.build_id = own.build_id;
         info.setup.content = own.content;

@@ -6,6 +6,7 @@
 #include <forkpoint/detail/hash.hpp>
 
 #include "core/state/hidden_members.hpp"
+#include "formats/job/layout_text.hpp"
 #include "formats/json/state_text.hpp"
 
 namespace forkpoint::detail {
@@ -20,12 +21,9 @@ std::string_view json_text_of(ByteView given) {
 }  // namespace
 
 StateForm::StateForm(Layout layout)
-    : kind_(layout.is_scattered() ? Given::encoded : Given::raw), layout_(std::move(layout)) {
-    SchemaBuilder builder;
-    TypeId root = builder.add(layout_.describe(builder));
-    if (!layout_) root = builder.add(Type{.fields = {{"state", root}}});
-    schema_ = builder.finish(root);
-}
+    : kind_(layout.is_scattered() ? Given::encoded : Given::raw),
+      schema_(layout.schema()),
+      layout_(std::move(layout)) {}
 
 StateForm StateForm::json_text() {
     StateForm form(formats::json::json_schema());
@@ -50,7 +48,8 @@ TrackInfo StateForm::track_info(const HookOptions& options, SchemaPtr input_sche
                    .state_complete = options.state_complete,
                    .loadable = options.loadable && !layout_.is_scattered()};
     std::ranges::sort(info.local_players);
-    if (kind_ == Given::raw && !layout_ && !options.type.empty()) info.environment["state_type"] = options.type;
+    if (kind_ == Given::raw && !layout_ && !options.type.empty())
+        info.environment[formats::state_type_key] = options.type;
     if (layout_ && !layout_.is_scattered()) {
         info.environment["bytes_outside_layout"] = fmt::format("{} of {}", layout_.unnamed_bytes(), layout_.size());
     }

@@ -44,13 +44,6 @@ formats::Tracks::iterator find_job_track(formats::Tracks& tracks, const std::str
     throw formats::Error(Code::invalid_argument, fmt::format("the job's recordings have no track \"{}\"", wanted));
 }
 
-void require_same_game(const TrackInfo& track, const TrackInfo& game) {
-    if (!track.setup.game.empty() && game.setup.game != track.setup.game) {
-        throw formats::Error(Code::refused, fmt::format(R"(this is another game, "{}"; name the program of "{}")",
-                                                        game.setup.game, track.setup.game));
-    }
-}
-
 }  // namespace
 
 std::optional<std::filesystem::path> replay_job_argument(int argc, const char* const* argv) {
@@ -110,7 +103,7 @@ public:
 
     void begin(TrackInfo game, const std::string& source_root) {
         if (output_) throw formats::Error(Code::out_of_order, "the replay has begun already; a job is played once");
-        require_same_game(track, game);
+        formats::require_same_game(track.setup, game.setup);
         migration_.emplace(track, game);
         game.id = new_track_id();
         game.origin = Origin::replay;

@@ -6,6 +6,7 @@
 #include <forkpoint/types.hpp>
 #include <set>
 
+#include "tests/support/manual.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -100,10 +101,7 @@ TEST_F(Package, PkgConfigGivesEveryLibrary) {
 }
 
 TEST_F(Package, TheReadmesIntegrationIsShortAndKeepsEveryMatchOfEveryCopy) {
-    const std::string readme = read_file(source_dir() / "README.md");
-    const std::size_t fence = readme.find("```cpp\n");
-    ASSERT_NE(fence, std::string::npos);
-    const std::string code = readme.substr(fence + 7, readme.find("```", fence + 7) - fence - 7);
+    const std::string code = code_on_page("README.md", "cpp");
     EXPECT_LE(std::count(code.begin(), code.end(), '\n'), 15);
     write_file(game / "integration.inc", code);
     const fs::path prefix = install("prefix");

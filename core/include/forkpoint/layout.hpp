@@ -54,7 +54,7 @@ struct LayoutField {
     std::uint32_t bits = 0;
     std::uint32_t first_bit = 0;
     /// For an integer: the names of its values.
-    std::vector<detail::Enumerator> enumerators{};
+    std::vector<Enumerator> enumerators{};
     /// For a field at the top: where it lies, if not at `offset` in the state.
     const void* address = nullptr;
     /// For a linked list: the offset of each struct's pointer to the next.
@@ -84,6 +84,8 @@ public:
     // The rest is for Forkpoint's own use.
 
     detail::Type describe(detail::SchemaBuilder& builder) const;
+    /// Of a state that is just this. Bytes that nothing names are its one field, `state`.
+    detail::SchemaPtr schema() const;
     /// Bytes that `raw` lacks count as zeros. The local stream gets all of `raw`.
     void encode(ByteView raw, detail::Encoder& out) const;
     /// `raw` keeps what the streams do not hold.

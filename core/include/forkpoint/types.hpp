@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -19,5 +20,12 @@ using ByteView = std::span<const std::byte>;
 
 /// The library's version, as "major.minor.patch".
 std::string_view version();
+
+/// The name of one value of an integer.
+struct Enumerator {
+    std::string name;
+    /// The integer's bits, with its sign extended.
+    std::int64_t value = 0;
+};
 
 }  // namespace forkpoint

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "tests/support/manual.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -13,9 +14,7 @@ namespace {
 class Recipe : public testing::Test {
 protected:
     void build(const std::string& heading, const std::string& model) const {
-        const std::string page = read_file(source_dir() / "docs/own-netcode.md");
-        const std::size_t start = page.find("```c\n", page.find("\n## " + heading + "\n")) + 5;
-        write_file(scratch / "recipe.inc", page.substr(start, page.find("```", start) - start));
+        write_file(scratch / "recipe.inc", code_on_page("docs/own-netcode.md", "c", "\n## " + heading + "\n"));
         const Output output = run(
             {GCC_PROGRAM, "-xc", "-std=c99", source_dir() / "tests/core/compilers/cases" / model, "-xnone", C_LIBRARY,
              "-Wl,-rpath," + std::filesystem::path(C_LIBRARY).parent_path().string(), "-I" + scratch.path().string(),

@@ -22,9 +22,7 @@ bool run_layout_text(ByteView input) {
     Bytes state;
     detail::Encoder encoder;
     encoder.fill(state, nullptr, [&] { layout.encode(raw, encoder); });
-    detail::SchemaBuilder builder;
-    const detail::TypeId root = builder.add(layout.describe(builder));
-    require_promise(detail::Value::open(*builder.finish(root), state).status().code() != Code::damaged,
+    require_promise(detail::Value::open(*layout.schema(), state).status().code() != Code::damaged,
                     "a state fits its schema");
     detail::Decoder in(state);
     layout.decode(raw, in);

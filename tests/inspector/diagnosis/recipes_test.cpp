@@ -1,15 +1,14 @@
 // The shell recipes of the docs, run as they are written.
 
 #include "tests/inspector/diagnosis/toy_match.hpp"
+#include "tests/support/manual.hpp"
 
 namespace forkpoint::analysis {
 namespace {
 
 /// The first shell block after a heading.
 std::string recipe(const char* page, const std::string& heading) {
-    const std::string text = test::read_file(test::source_dir() / "docs" / page);
-    const std::size_t from = text.find('\n', text.find("```sh", text.find(heading)));
-    return text.substr(from, text.find("```", from) - from);
+    return test::code_on_page(std::string("docs/") + page, "sh", heading);
 }
 
 void write_script(const std::filesystem::path& file, const std::string& body) {

@@ -10,12 +10,6 @@
 namespace forkpoint {
 namespace {
 
-detail::SchemaPtr schema_of_layout(const Layout& layout) {
-    detail::SchemaBuilder builder;
-    const detail::TypeId root = builder.add(layout.describe(builder));
-    return builder.finish(root);
-}
-
 Bytes encoded_by(const Layout& layout, ByteView raw = {}) {
     Bytes state;
     detail::Encoder encoder;
@@ -52,9 +46,9 @@ TEST(BitFields, WhatIsLeftOutLiesInsideItsStructWhateverElseItClaims) {
 
 TEST(Enumerators, AreShownAndStoredButAreNoPartOfTheId) {
     LayoutField way{.name = "way", .kind = LayoutKind::signed_int, .size = 1};
-    const detail::SchemaPtr plain = schema_of_layout(*Layout::make(1, {way}));
+    const detail::SchemaPtr plain = Layout::make(1, {way})->schema();
     way.enumerators = {{"BACK", -2}};
-    const detail::SchemaPtr named = *detail::Schema::parse(schema_of_layout(*Layout::make(1, {way}))->text());
+    const detail::SchemaPtr named = *detail::Schema::parse(Layout::make(1, {way})->schema()->text());
     EXPECT_EQ(named->id(), plain->id());
     EXPECT_EQ(detail::describe(named, Bytes{std::byte{0xFE}}), "{way: BACK (-2)}");
     EXPECT_EQ(detail::describe(named, Bytes{std::byte{3}}), "{way: 3}");
@@ -83,7 +77,7 @@ protected:
         const Result<Layout> layout = make_layout(0, table);
         if (!layout) return layout.status().message();
         const Bytes state = encoded_by(*layout);
-        const detail::SchemaPtr schema = schema_of_layout(*layout);
+        const detail::SchemaPtr schema = layout->schema();
         return detail::Value::open(*schema, state)->member("beasts").json();
     }
 

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "tests/support/manual.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -22,9 +23,7 @@ TEST(Demo, SaysWhatTheReadmeQuotes) {
         run({"sh", "-c", R"(PATH="$0:$PATH" DISPLAY= WAYLAND_DISPLAY= bash "$0/run" demo)", folder.path()});
     ASSERT_EQ(output.exit_code, 0) << output.err;
 
-    const std::string readme = read_file(source_dir() / "README.md");
-    const std::size_t start = readme.find("```text\n") + 8;
-    const std::string quoted = readme.substr(start, readme.find("```", start) - start);
+    const std::string quoted = code_on_page("README.md", "text");
     EXPECT_THAT(quoted, testing::HasSubstr("`next_mine`"));
     EXPECT_THAT(output.out, testing::HasSubstr(quoted));
     EXPECT_THAT(output.out, testing::HasSubstr("worker->mine = next_mine;"));

@@ -65,12 +65,6 @@ struct HiddenMember {
     Hiding hiding = Hiding::skipped;
 };
 
-struct Enumerator {
-    std::string name;
-    /// The integer's bits, with its sign extended.
-    std::int64_t value = 0;
-};
-
 struct Type {
     Kind kind = Kind::record;
     std::uint32_t width = 0;
