@@ -44,6 +44,7 @@ private:
     ByteView take(TypeId type, bool last);
     std::string_view take_name();
     bool next_field(Child& child);
+    bool next_block(Child& child);
 
     Value parent_;
     ByteView rest_;

@@ -8,6 +8,7 @@
 #include <limits>
 #include <set>
 
+#include "core/state/line_diff.hpp"
 #include "core/state/matcher.hpp"
 #include "core/state/path.hpp"
 #include "core/state/scalar.hpp"
@@ -112,7 +113,10 @@ private:
                         [&](const Value& value) { return layouts_.same_encoding(first, value); })) {
             return;
         }
-        if (present.all(Shape::list) || (present.all(Shape::object) && !hold_different_alternatives(present.values))) {
+        if (std::ranges::all_of(present.values, &Value::is_lines)) {
+            diff_lines(sides, path_, options_, result_);
+        } else if (present.all(Shape::list) ||
+                   (present.all(Shape::object) && !hold_different_alternatives(present.values))) {
             visit_children(sides, present);
         } else if (present.all(Shape::bytes)) {
             visit_bytes(sides, present);
@@ -288,6 +292,7 @@ std::vector<AlignedChild> align_children(std::span<const Value> sides, const std
                                          const DiffOptions& options) {
     const auto container = std::find_if(sides.begin(), sides.end(), is_container);
     if (container == sides.end()) return {};
+    if (container->is_lines()) return align_blocks(sides, path, options);
     std::vector<Value> alike;
     for (const Value& side : sides) alike.push_back(side.shape() == container->shape() ? side : Value());
     const PresentSides present(alike);

@@ -12,14 +12,35 @@ struct DiffOptions {
     std::vector<std::string> ignore;
     /// Lists whose order means nothing.
     std::vector<std::string> unordered;
-    /// Members to match elements by, tried before "id".
+    /// Members to match elements by, tried before "id", "Id" and "ID".
     std::vector<std::string> keys;
     /// Stop after this many differences.
     std::size_t limit = 10000;
 };
 
+/// One side of a difference between the lines of logs.
+struct LineSide {
+    /// Among the lines of the state, from 0. Where the side lacks the line: how many come before its place.
+    std::uint32_t index = 0;
+    /// The whole line, with its indentation. Absent where the side lacks it.
+    std::optional<std::string> text{};
+    /// The words that are not on every side that has the line, each with the offset at which it begins.
+    std::vector<std::pair<std::size_t, std::string>> words{};
+};
+
+struct LineDiff {
+    /// Its position among the fields.
+    std::size_t field = 0;
+    std::vector<LineSide> sides{};
+    bool is_heading = false;
+    /// For a line that some sides lack or have elsewhere: how many lines below it go with it.
+    std::size_t lines_below = 0;
+};
+
 struct StateDiff {
     std::vector<FieldDiff> fields;
+    /// For those fields that are lines of a log.
+    std::vector<LineDiff> lines;
     /// Whether the limit cut the list short.
     bool truncated = false;
     /// Fields that some sides' schemas do not have at all. They are listed, but are no divergence.

@@ -111,7 +111,8 @@ void ChildMatcher::match_elements() {
     const bool unordered = any_side([&](const Value& list) { return is_unordered(list, path_, options_); });
     const auto by_key = [&](const std::string& key) { return match_by_key(key); };
     if (std::any_of(options_.keys.begin(), options_.keys.end(), by_key) ||
-        any_side([&](const Value& list) { return by_key(list.type().key); }) || by_key("id")) {
+        any_side([&](const Value& list) { return by_key(list.type().key); }) || by_key("id") || by_key("Id") ||
+        by_key("ID")) {
         order_matters_ = !unordered;
         by_token_ = true;
         return;

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "core/state/diff.hpp"
+#include "core/state/outline.hpp"
 
 namespace forkpoint::detail {
 namespace {
@@ -112,6 +113,7 @@ Value element_by_key(const Value& list, std::string_view subscript) {
 }
 
 Value child_by_label(const Value& parent, std::string_view label) {
+    if (parent.is_lines()) return Blocks(parent).find(label);
     if (!label.starts_with('[')) return parent.member(label);
     if (!label.ends_with(']')) return {};
     const std::string_view subscript = label.substr(1, label.size() - 2);
@@ -134,8 +136,12 @@ Value child_by_label(const Value& parent, std::string_view label) {
 std::string member_label(const Child& member) {
     if (member.label && is_plain_name(*member.label)) return *member.label;
     const std::string name = member.name();
-    if (member.key().shape() == Shape::integer) return '[' + name + ']';
-    return is_plain_name(name) ? name : '[' + quoted_text(name) + ']';
+    return member.key().shape() == Shape::integer ? '[' + name + ']' : name_label(name);
+}
+
+std::string name_label(std::string_view name, std::size_t occurrence) {
+    const std::string suffix = occurrence == 0 ? "" : fmt::format("#{}", occurrence + 1);
+    return is_plain_name(name) ? std::string(name) + suffix : '[' + quoted_text(name) + suffix + ']';
 }
 
 std::string index_label(std::size_t index) {
@@ -182,7 +188,7 @@ std::string general_path(std::string_view path) {
 }
 
 Value find_path(const Value& root, std::string_view path, const DiffOptions& /*options*/) {
-    if (path == root_name && !root.member(root_name)) return root;
+    if (path == root_name && !child_by_label(root, root_name)) return root;
     if (root.shape() != Shape::object && path.starts_with(root_name)) path.remove_prefix(root_name.size());
     Value value = root;
     while (value && !path.empty()) value = child_by_label(value, take_label(path));

@@ -7,6 +7,8 @@
 namespace forkpoint::detail {
 
 std::string member_label(const Child& member);
+/// `occurrence` counts the earlier lines of a log with that name, as in `hp#2` and `["odd name"#2]`.
+std::string name_label(std::string_view name, std::size_t occurrence = 0);
 std::string index_label(std::size_t index);
 /// `occurrence` counts the earlier elements with the same key.
 std::string key_label(std::string_view key, const Value& value, std::size_t occurrence);

@@ -58,37 +58,6 @@ std::vector<Anchor> common_ends(TokenSpan a, TokenSpan b) {
     return anchors;
 }
 
-/// For each item of `b`, its partner in `a` or none.
-std::vector<std::uint32_t> partners_in_sequence(TokenSpan a, TokenSpan b) {
-    const std::size_t shorter = std::min(a.size(), b.size());
-    const std::size_t surplus = std::max(a.size(), b.size()) - shorter;
-    std::size_t lines_by_position = surplus;
-    for (std::size_t i = 0; i < shorter; ++i) lines_by_position += a[i] != b[i] ? 1 : 0;
-
-    std::vector<std::uint32_t> partners(b.size(), Rows::none);
-    // With equal lengths a shift needs both an insertion and a removal, so it must save much to be believed.
-    const std::size_t factor = surplus == 0 ? 2 : 1;
-    if (lines_by_position > (surplus == 0 ? 2 * factor : surplus)) {
-        auto found = common_subsequence(a, b);
-        std::vector<Anchor> anchors = found ? std::move(*found) : common_ends(a, b);
-        anchors.emplace_back(a.size(), b.size());
-        std::size_t lines = 0;
-        std::size_t x = 0;
-        std::size_t y = 0;
-        for (const auto& [next_x, next_y] : anchors) {
-            lines += std::max(next_x - x, next_y - y);
-            while (x < next_x && y < next_y) partners[y++] = static_cast<std::uint32_t>(x++);
-            if (next_y < b.size()) partners[next_y] = static_cast<std::uint32_t>(next_x);
-            x = next_x + 1;
-            y = next_y + 1;
-        }
-        if (lines * factor < lines_by_position) return partners;
-        std::fill(partners.begin(), partners.end(), Rows::none);
-    }
-    std::iota(partners.begin(), partners.begin() + static_cast<std::ptrdiff_t>(shorter), 0U);
-    return partners;
-}
-
 /// Orders rows by where their items stand.
 Rows in_order_of_position(const Rows& rows, std::size_t sides) {
     std::vector<std::pair<std::uint32_t, std::uint32_t>> order(rows.size());
@@ -165,10 +134,45 @@ Rows match_by_position(const Tokens& tokens) {
     return rows;
 }
 
+Partners partners_in_sequence(TokenSpan a, TokenSpan b) {
+    const std::size_t shorter = std::min(a.size(), b.size());
+    const std::size_t surplus = std::max(a.size(), b.size()) - shorter;
+    std::size_t lines_by_position = surplus;
+    for (std::size_t i = 0; i < shorter; ++i) lines_by_position += a[i] != b[i] ? 1 : 0;
+
+    Partners partners(b.size(), Rows::none);
+    // With equal lengths a shift needs both an insertion and a removal, so it must save much to be believed.
+    const std::size_t factor = surplus == 0 ? 2 : 1;
+    if (lines_by_position > (surplus == 0 ? 2 * factor : surplus)) {
+        auto found = common_subsequence(a, b);
+        std::vector<Anchor> anchors = found ? std::move(*found) : common_ends(a, b);
+        anchors.emplace_back(a.size(), b.size());
+        std::size_t lines = 0;
+        std::size_t x = 0;
+        std::size_t y = 0;
+        for (const auto& [next_x, next_y] : anchors) {
+            lines += std::max(next_x - x, next_y - y);
+            while (x < next_x && y < next_y) partners[y++] = static_cast<std::uint32_t>(x++);
+            if (next_y < b.size()) partners[next_y] = static_cast<std::uint32_t>(next_x);
+            x = next_x + 1;
+            y = next_y + 1;
+        }
+        if (lines * factor < lines_by_position) return partners;
+        std::fill(partners.begin(), partners.end(), Rows::none);
+    }
+    std::iota(partners.begin(), partners.begin() + static_cast<std::ptrdiff_t>(shorter), 0U);
+    return partners;
+}
+
 Rows match_in_sequence(const Tokens& tokens) {
-    const std::size_t sides = tokens.size();
-    std::vector<std::vector<std::uint32_t>> partners(sides);
-    for (std::size_t side = 1; side < sides; ++side) partners[side] = partners_in_sequence(tokens[0], tokens[side]);
+    std::vector<Partners> partners(tokens.size());
+    for (std::size_t side = 1; side < tokens.size(); ++side)
+        partners[side] = partners_in_sequence(tokens[0], tokens[side]);
+    return rows_of_partners(tokens[0].size(), partners);
+}
+
+Rows rows_of_partners(std::size_t items, std::span<const Partners> partners) {
+    const std::size_t sides = partners.size();
     Rows rows(sides);
     std::vector<std::uint32_t> next(sides);
     for (std::uint32_t item = 0;; ++item) {
@@ -180,7 +184,7 @@ Rows match_in_sequence(const Tokens& tokens) {
                 (row < rows.size() ? rows[row] : rows.add({}))[side] = i++;
             }
         }
-        if (item == tokens[0].size()) return rows;
+        if (item == items) return rows;
         const auto row = rows.add({});
         row[0] = item;
         for (std::size_t side = 1; side < sides; ++side) {

@@ -53,6 +53,13 @@ Rows match_by_position(const Tokens& tokens);
 /// By position, unless a few insertions and removals explain the difference better.
 Rows match_in_sequence(const Tokens& tokens);
 
+/// For each item of a side, its partner on the first side or Rows::none. Partners ascend.
+using Partners = std::vector<std::uint32_t>;
+/// Those of `b` in `a`, as match_in_sequence finds them.
+Partners partners_in_sequence(std::span<const std::uint64_t> a, std::span<const std::uint64_t> b);
+/// The first side has so many `items`, and its own entry in `partners` is not read.
+Rows rows_of_partners(std::size_t items, std::span<const Partners> partners);
+
 /// Whether the sides hold the same tokens, no two of them alike, in different orders.
 bool is_permutation_of_distinct(const Tokens& tokens);
 

@@ -46,6 +46,7 @@ Json type_to_json(const std::vector<Type>& types, TypeId id, std::vector<TypeId>
     if (type.kind == Kind::fixed) json["fraction_bits"] = type.fraction_bits;
     for (const Enumerator& each : std::span(type.enumerators).first(labels ? type.enumerators.size() : 0))
         json["enumerators"].push_back({{"label", each.name}, {"value", each.value}});
+    if (type.kind == Kind::text && type.lines) json["lines"] = true;
     if (type.kind == Kind::array) json["count"] = type.count;
     if (has_element(type.kind)) json["element"] = type_to_json(types, type.element, enclosing, labels);
     if (type.kind == Kind::map) json["map_key"] = type_to_json(types, type.map_key, enclosing, labels);
@@ -159,6 +160,7 @@ private:
                 type.enumerators.push_back({each.at("label").get<std::string>(), each.at("value").get<std::int64_t>()});
             }
         }
+        if (kind == Kind::text) type.lines = json.value("lines", false);
         if (kind == Kind::array) type.count = number(json, "count");
         if (has_element(kind)) type.element = read(json.at("element"));
         if (kind == Kind::map) type.map_key = read(json.at("map_key"));

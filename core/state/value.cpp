@@ -6,6 +6,7 @@
 
 #include "core/state/children.hpp"
 #include "core/state/extent.hpp"
+#include "core/state/outline.hpp"
 
 namespace forkpoint::detail {
 namespace {
@@ -34,6 +35,11 @@ Shape shape_of_tag(JsonTag tag) {
     return Shape::null;
 }
 
+const Schema& block_schema() {
+    static const Schema schema({Type{.kind = Kind::text, .lines = true}}, 0);
+    return schema;
+}
+
 }  // namespace
 
 Value::Value(const Schema& schema, TypeId type, ByteView bytes) : schema_(&schema), type_(type), bytes_(bytes) {
@@ -49,6 +55,24 @@ Result<Value> Value::open(const Schema& schema, ByteView bytes) {
     return Value(schema, schema.root(), bytes);
 }
 
+Value Value::of_block(std::string_view block) {
+    return {block_schema(), 0, bytes_of(block)};
+}
+
+bool Value::is_block() const {
+    return is_lines() && schema_ == &block_schema();
+}
+
+std::string_view Value::lines() const {
+    return text_of(bytes_.subspan(is_block() ? 0 : count_bytes));
+}
+
+std::string_view Value::lines_below() const {
+    std::string_view text = lines();
+    if (is_block()) take_line(text);
+    return text;
+}
+
 Shape Value::shape() const {
     if (!schema_) return Shape::absent;
     switch (type().kind) {
@@ -57,7 +81,7 @@ Shape Value::shape() const {
         case Kind::unsigned_int: return Shape::integer;
         case Kind::real: return Shape::real;
         case Kind::fixed: return Shape::fixed;
-        case Kind::text: return Shape::text;
+        case Kind::text: return type().lines && (!is_block() || !lines_below().empty()) ? Shape::object : Shape::text;
         case Kind::bytes: return Shape::bytes;
         case Kind::array:
         case Kind::list: return Shape::list;
@@ -109,6 +133,7 @@ std::optional<double> Value::number() const {
 }
 
 ByteView Value::content() const {
+    if (is_block()) return bytes_of(own_line(lines()));
     return shape() == Shape::text || shape() == Shape::bytes ? payload_of(*this).subspan(count_bytes) : ByteView{};
 }
 
@@ -121,7 +146,7 @@ std::size_t Value::size() const {
     if (shape() != Shape::list && shape() != Shape::object) return content().size();
     if (type().kind == Kind::array) return type().count;
     if (type().kind == Kind::variant) return 1;
-    if (type().kind != Kind::record) return leading_count(payload_of(*this));
+    if (type().kind != Kind::record && !type().lines) return leading_count(payload_of(*this));
     std::size_t count = 0;
     Child child;
     for (ChildCursor cursor(*this); cursor.next(child);) ++count;
@@ -166,6 +191,11 @@ std::string Child::name() const {
 ChildCursor::ChildCursor(const Value& parent) : parent_(parent) {
     if (parent.shape() != Shape::list && parent.shape() != Shape::object) return;
     const Type& type = parent.type();
+    if (type.lines) {
+        rest_ = bytes_of(parent.lines_below());
+        count_ = rest_.empty() ? 0 : 1;
+        return;
+    }
     const bool counted = type.kind != Kind::record && type.kind != Kind::array;
     rest_ = payload_of(parent).subspan(counted ? count_bytes : 0);
     count_ = type.kind == Kind::record ? type.fields.size() : parent.size();
@@ -213,10 +243,20 @@ bool ChildCursor::next_field(Child& child) {
     return false;
 }
 
+bool ChildCursor::next_block(Child& child) {
+    std::string_view rest = text_of(rest_);
+    const std::string_view block = take_block(rest);
+    child = {Value::of_block(block), own_line(block), static_cast<std::uint32_t>(position_++)};
+    rest_ = bytes_of(rest);
+    if (!rest.empty()) ++count_;
+    return true;
+}
+
 bool ChildCursor::next(Child& child) {
     if (done()) return false;
     const Type& type = parent_.type();
     if (type.kind == Kind::record) return next_field(child);
+    if (type.lines) return next_block(child);
     child = {.index = static_cast<std::uint32_t>(position_++)};
     TypeId child_type = type.element;
     if (type.kind == Kind::json) {

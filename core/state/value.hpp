@@ -5,7 +5,8 @@
 namespace forkpoint::detail {
 
 /// What a value looks like once optionals, variants and JSON tags are resolved. A map is an object; a variant is
-/// an object with one member, named for the alternative; an empty optional is null.
+/// an object with one member, named for the alternative; an empty optional is null. A line of a log is an object if
+/// it has lines below it, and otherwise text.
 enum class Shape : std::uint8_t { absent, null, boolean, integer, real, fixed, text, bytes, list, object };
 
 struct Member;
@@ -41,7 +42,8 @@ public:
     /// A member of an object, or absent.
     Value member(std::string_view name) const;
 
-    /// One line for people: a number exactly, text quoted, containers abridged. Not yet safe for a terminal.
+    /// One line for people: a number exactly, text quoted, containers abridged, a line of a log as it is. Not yet safe
+    /// for a terminal.
     std::string text() const;
     /// Plain JSON: fixed point as its raw integer, NaN and the infinities as strings, bytes as a hex string.
     std::string json() const;
@@ -57,6 +59,15 @@ public:
     std::uint32_t wrapping() const { return wrapping_; }
     /// One byte of a bytes value, as an integer; absent past the end.
     Value byte_at(std::size_t offset) const;
+
+    /// A line of a log together with the lines below it.
+    static Value of_block(std::string_view block);
+    /// Whether this is such a block; and whether it is that or all the lines of a state.
+    bool is_block() const;
+    bool is_lines() const { return schema_ != nullptr && type().lines; }
+    /// For either: all its text, and the part of it that its children are in.
+    std::string_view lines() const;
+    std::string_view lines_below() const;
 
 private:
     friend class ChildCursor;

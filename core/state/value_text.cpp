@@ -7,6 +7,7 @@
 
 #include "core/state/children.hpp"
 #include "core/state/json_string.hpp"
+#include "core/state/outline.hpp"
 
 namespace forkpoint::detail {
 namespace {
@@ -98,7 +99,14 @@ unsigned surrogate_at(std::string_view text) {
     return 0xD000U | static_cast<unsigned>((text[1] & 0x3F) << 6 | (text[2] & 0x3F));
 }
 
+void append_lines(std::string& out, std::string_view lines) {
+    out += '[';
+    for (const char* separator = ""; !lines.empty(); separator = ",") out += separator + json_string(take_line(lines));
+    out += ']';
+}
+
 void append_json(std::string& out, const Value& value) {
+    if (value.is_lines() && value.shape() == Shape::object) return append_lines(out, value.lines());
     switch (value.shape()) {
         case Shape::absent:
         case Shape::null: out += "null"; return;
@@ -159,6 +167,8 @@ std::string quoted_text(std::string_view text) {
 }
 
 std::string Value::text() const {
+    if (is_block()) return std::string(own_line(lines()));
+    if (is_lines()) return fmt::format("({} lines)", std::ranges::count(lines(), '\n'));
     switch (shape()) {
         case Shape::absent: return "(absent)";
         case Shape::null: return wrapping_ == 0 ? "null" : fmt::format("null (at depth {})", wrapping_);

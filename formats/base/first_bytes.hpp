@@ -7,6 +7,8 @@
 
 namespace forkpoint::formats {
 
+inline constexpr std::string_view sqlite_magic = "SQLite format";
+
 /// Up to so many, by which a file's kind is told. Absent if it cannot be opened.
 inline std::optional<std::string> first_bytes(const std::filesystem::path& file, std::size_t count) {
     std::ifstream in(file, std::ios::binary);

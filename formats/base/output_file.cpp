@@ -17,8 +17,16 @@ OutputFile::OutputFile(fs::path path, const std::vector<fs::path>& inputs, bool 
     : path_(std::move(path)), overwrite_(overwrite) {
     const std::string name = path_text(path_);
     std::error_code ignored;
+    const auto lies_in = [&](const fs::path& inner, const fs::path& outer) {
+        for (fs::path each = fs::absolute(inner, ignored); each.has_relative_path(); each = each.parent_path()) {
+            if (fs::equivalent(each, outer, ignored)) return true;
+        }
+        return false;
+    };
+    const bool holds_tracks = path_.extension() == ".fprec" || path_.extension() == ".jsonl";
     for (const fs::path& input : inputs) {
-        if (fs::equivalent(input, path_, ignored)) {
+        if ((fs::is_regular_file(path_, ignored) && lies_in(input, path_)) ||
+            (holds_tracks && fs::exists(path_, ignored) && lies_in(path_, input))) {
             throw Error(Code::invalid_argument, name + ": this is one of the inputs; choose another output file");
         }
     }

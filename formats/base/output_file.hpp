@@ -10,8 +10,9 @@ namespace forkpoint::formats {
 /// A file that appears whole or not at all: it is written under a temporary name beside its place.
 class OutputFile {
 public:
-    /// Throws Error if `path` is one of `inputs` under any name, or if its folder is missing or unwritable. An
-    /// existing file is refused unless `overwrite` is set and no game is recording into it.
+    /// Throws Error if `path` is one of `inputs` under any name, or a recording or log in one that is a folder, or if
+    /// its folder is missing or unwritable. An existing file is refused unless `overwrite` is set and no game is
+    /// recording into it.
     OutputFile(std::filesystem::path path, const std::vector<std::filesystem::path>& inputs, bool overwrite);
     /// Removes the temporary file unless it was published.
     ~OutputFile();

@@ -8,7 +8,7 @@ namespace forkpoint::formats {
 
 inline constexpr FrameRange all_frames{std::numeric_limits<Frame>::min(), std::numeric_limits<Frame>::max()};
 
-/// Writes one track as JSON Lines that import_json turns back into an identical track.
+/// Writes one track as JSON Lines that import_log turns back into an identical track.
 void export_json_lines(const Track& track, const std::filesystem::path& out, FrameRange range = all_frames,
                        const Progress& progress = {});
 

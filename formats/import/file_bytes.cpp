@@ -42,18 +42,30 @@ FileBytes::FileBytes(const std::filesystem::path& path)
     // A gzip file that breaks off in its first block looks empty too, but leaves an error behind.
     if (status < ARCHIVE_OK || (status == ARCHIVE_EOF && archive_errno(archive_.get()) != 0)) fail();
     empty_ = status == ARCHIVE_EOF;
+    is_plain_ = archive_filter_count(archive_.get()) == 1;
+    if (!is_plain_) return;
+    in_.clear();
+    in_.seekg(0);
 }
 
 std::size_t FileBytes::read(std::span<char> buffer) {
     if (empty_) return 0;
-    const la_ssize_t count = archive_read_data(archive_.get(), buffer.data(), buffer.size());
-    if (count < 0) fail();
+    const la_ssize_t count = is_plain_ ? in_.read(buffer.data(), std::ssize(buffer)).gcount()
+                                       : archive_read_data(archive_.get(), buffer.data(), buffer.size());
+    if (in_.bad() && !failure_) failure_ = {errno, std::generic_category()};
+    if (count < 0 || failure_) fail();
+    given_ += static_cast<std::uint64_t>(count);
+    if (given_ > std::max(bytes_always_unpacked, most_unpacked_ratio * taken()))
+        throw Error(Code::limit, path_text(path_) + ": " + unpacks_too_far());
     return static_cast<std::size_t>(count);
 }
 
+std::uint64_t FileBytes::taken() const {
+    return is_plain_ ? given_ : static_cast<std::uint64_t>(archive_filter_bytes(archive_.get(), -1));
+}
+
 double FileBytes::done() const {
-    return std::min(1.0,
-                    static_cast<double>(archive_filter_bytes(archive_.get(), -1)) / static_cast<double>(size_ + 1));
+    return std::min(1.0, static_cast<double>(taken()) / static_cast<double>(size_ + 1));
 }
 
 void FileBytes::fail() const {
@@ -65,8 +77,23 @@ void FileBytes::fail() const {
                 fmt::format("{}: cannot unpack the file: {}", path_text(path_), cause ? cause : "it breaks off"));
 }
 
+std::string unpacks_too_far() {
+    return fmt::format(
+        "it unpacks to more than {} times its size and more than {} MiB; if that is right, unpack it yourself",
+        most_unpacked_ratio, bytes_always_unpacked >> 20);
+}
+
 std::filesystem::path content_name(const std::filesystem::path& file) {
-    return file.extension() == ".gz" ? file.stem() : file.filename();
+    return in_lower_case(path_text(file.extension())) == ".gz" ? file.stem() : file.filename();
+}
+
+std::string content_extension(const std::filesystem::path& file) {
+    return in_lower_case(path_text(content_name(file).extension()));
+}
+
+std::string in_lower_case(std::string text) {
+    for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    return text;
 }
 
 }  // namespace forkpoint::formats

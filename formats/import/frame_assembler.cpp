@@ -18,7 +18,7 @@ void FrameAssembler::add(std::int64_t position, FrameLine line) {
             return;
         }
         // The same checksum again vouches for the state that came with it.
-        if (held_ && !record.state && record.head.frame == held_->record.head.frame &&
+        if (held_ && !record.state && record.head.checksum && record.head.frame == held_->record.head.frame &&
             record.head.checksum == held_->record.head.checksum) {
             record.state = held_->record.state;
             record.head.hash = held_->record.head.hash;
@@ -32,6 +32,7 @@ void FrameAssembler::add(std::int64_t position, FrameLine line) {
 void FrameAssembler::finish() {
     place_held();
     write_before(survey_.last_frame + 1);
+    for (const detail::Conflict& conflict : repeats_.changed_by_loads()) writer_.add_conflict(track_, conflict);
 }
 
 void FrameAssembler::place_held() {
@@ -82,11 +83,11 @@ detail::FrameRecord FrameAssembler::settled(detail::FrameRecord record) const {
         if (!record.head.final) record.inputs.reset();
         return record;
     }
-    record.detailed = survey_.has_events;
+    record.detailed = survey_.has_records;
     // The tick of the last final frame still runs on guesses, unless the game never guesses.
     if (frame >= survey_.last_final && survey_.window > 0) {
         record.inputs.reset();
-    } else if (!record.inputs && survey_.has_events) {
+    } else if (!record.inputs && survey_.has_records) {
         record.inputs.emplace();  // Events count only once their tick is settled.
     }
     return record;

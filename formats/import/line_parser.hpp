@@ -35,6 +35,8 @@ struct LogHeader {
     std::vector<Gap> gaps;
     std::vector<detail::Note> notes;
     std::vector<detail::Conflict> conflicts;
+    /// How far its frame numbers go up in a tick, as where they are milliseconds.
+    Frame stride = 1;
 };
 
 /// As much of an entry as decides which entries stand.
@@ -45,7 +47,8 @@ struct LineOutline {
     /// The last final frame so far, or -1 for none.
     std::optional<Frame> confirmed;
     bool has_state = false;
-    bool has_events = false;
+    /// Events or checkpoints.
+    bool has_records = false;
     /// Only its equality with the log's other checksums matters.
     std::optional<std::uint64_t> checksum;
 };

@@ -2,13 +2,26 @@
 
 #include <fmt/format.h>
 #include <rapidjson/encodedstream.h>
+#include <rapidjson/memorystream.h>
 
-#include <vector>
+#include <algorithm>
 
 #include "formats/base/path_text.hpp"
 #include "formats/import/file_bytes.hpp"
 
 namespace forkpoint::formats {
+namespace {
+
+constexpr std::size_t read_block_bytes = std::size_t{1} << 16;
+constexpr std::size_t longest_line = std::size_t{1} << 30;
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+constexpr std::string_view replacement_character = "\xEF\xBF\xBD";
+
+Error not_unicode() {
+    return {Code::damaged, "this is not text in UTF-8 or UTF-16, but another encoding or a foreign binary file"};
+}
+
+}  // namespace
 
 /// A file's bytes and then zeros, as a stream of RapidJSON's.
 class ByteStream {
@@ -26,6 +39,13 @@ public:
     double done() const { return file_.done(); }
     bool past_end() const { return past_end_; }
 
+    /// In place of Take(): all the bytes from the start, a block at a time.
+    std::size_t read(std::span<char> out) {
+        if (filled_ == 0) return file_.read(out);
+        std::copy_n(buffer_.begin(), filled_, out.begin());
+        return std::exchange(filled_, 0);
+    }
+
 private:
     void fill() {
         filled_ = past_end_ ? 0 : file_.read(buffer_);
@@ -33,91 +53,126 @@ private:
     }
 
     FileBytes file_;
-    std::vector<char> buffer_ = std::vector<char>(std::size_t{1} << 16);
+    std::vector<char> buffer_ = std::vector<char>(read_block_bytes);
     std::size_t filled_ = 0;
     std::size_t next_ = 0;
     bool past_end_ = false;
 };
 
-namespace {
-
-struct StringSink {
-    using Ch = char;
-    void Put(char c) const { text += c; }
-    std::string& text;
-};
-
-}  // namespace
-
 class LineReader::Characters {
 public:
     explicit Characters(const std::filesystem::path& path) : bytes_(path), units_(bytes_) {}
 
-    /// The decoder is one unit ahead, so the file is over once it has asked for more.
-    bool ended() const { return bytes_.past_end(); }
     double done() const { return bytes_.done(); }
+    /// Whether the text ended at something that cannot be decoded.
+    bool is_broken() const { return is_broken_; }
 
-    /// False at a character that cannot be decoded.
-    bool read_line(std::string& text) {
-        StringSink sink{text};
-        while (!ended()) {
-            if (units_.Peek() >= 0x80) {
-                if (!Transcoder::Transcode(units_, sink)) return false;
-            } else if (const auto c = static_cast<char>(units_.Take()); c != '\n') {
-                text += c;
-            } else {
-                break;
-            }
+    /// `out` has room for a block. 0 at the end.
+    std::size_t read(std::span<char> out) {
+        if (units_.GetType() == rapidjson::kUTF8) return bytes_.read(out);
+        Sink sink{out.data()};
+        // The decoder is one unit ahead, so the file is over once it has asked for more.
+        while (!bytes_.past_end() && !is_broken_ && sink.at + 4 <= out.data() + out.size()) {
+            if (Transcoder::Transcode(units_, sink)) continue;
+            // A crash may have cut the last character in two, and a power cut leaves zeros after that.
+            while (!bytes_.past_end() && (units_.Peek() == 0 || units_.Peek() == '\r' || units_.Peek() == '\n'))
+                units_.Take();
+            is_broken_ = !bytes_.past_end();
+            for (const char c : replacement_character) sink.Put(c);
         }
-        return true;
-    }
-
-    bool only_blanks_follow() {
-        while (!ended() && (units_.Peek() == 0 || units_.Peek() == '\r' || units_.Peek() == '\n')) units_.Take();
-        return ended();
+        return static_cast<std::size_t>(sink.at - out.data());
     }
 
 private:
     using Transcoder = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>;
+    struct Sink {
+        using Ch = char;
+        void Put(char c) { *at++ = c; }
+        char* at;
+    };
 
     ByteStream bytes_;
     rapidjson::AutoUTFInputStream<unsigned, ByteStream> units_;
+    bool is_broken_ = false;
 };
 
 LineReader::LineReader(const std::filesystem::path& path)
-    : path_(path), characters_(std::make_unique<Characters>(path)) {}
+    : path_(path), characters_(std::make_unique<Characters>(path)) {
+    fill();
+    const std::string_view start(buffer_.data(), filled_);
+    if (start.find('\n') == std::string_view::npos && start.find('\r') < filled_ - 1) line_end_ = '\r';
+}
 
 LineReader::~LineReader() = default;
 
+bool LineReader::fill() {
+    if (next_ > 0) std::copy(&buffer_[next_], &buffer_[filled_], buffer_.begin());
+    filled_ -= std::exchange(next_, 0);
+    if (filled_ > longest_line)
+        throw at_line(path_, number_ + 1, Error(Code::limit, "the line is longer than the limit of 1 GiB"));
+    buffer_.resize(std::max(buffer_.size(), filled_ + read_block_bytes));
+    const std::size_t count = characters_->read(std::span(buffer_).subspan(filled_, read_block_bytes));
+    filled_ += count;
+    return count > 0;
+}
+
 bool LineReader::next() {
-    while (!characters_->ended()) {
+    do {
+        const auto rest = [&] { return std::string_view(&buffer_[next_], filled_ - next_); };
+        std::size_t end = rest().find(line_end_);
+        for (std::size_t searched = rest().size(); end == std::string_view::npos && fill(); searched = rest().size())
+            end = rest().find(line_end_, searched);
+        is_open_ = end == std::string_view::npos;
+        if (is_open_ && characters_->is_broken()) throw at_line(path_, number_ + 1, not_unicode());
+        if (rest().empty()) return false;
         ++number_;
-        text_.clear();
-        if (!characters_->read_line(text_)) {
-            // A crash may have cut the last character in two, and a power cut leaves zeros after that.
-            if (!characters_->only_blanks_follow()) {
-                const std::string cause =
-                    "this is not text in UTF-8 or UTF-16, but another encoding or a foreign binary file";
-                throw at_line(path_, number_, Error(Code::damaged, cause));
-            }
-            text_ += "\xEF\xBF\xBD";
-        }
-        if (characters_->ended()) text_.erase(text_.find_last_not_of('\0') + 1);
-        text_.erase(text_.find_last_not_of(" \t\r") + 1);
-        if (!text_.empty()) return true;
-    }
-    return false;
+        text_ = rest().substr(0, end);
+        next_ += text_.size() + (is_open_ ? 0 : 1);
+        if (is_open_) text_ = text_.substr(0, text_.find_last_not_of('\0') + 1);
+        is_open_ = is_open_ && !text_.ends_with('\r');
+        while (!text_.empty() && (text_.back() == '\r' || text_.back() == ' ' || text_.back() == '\t'))
+            text_.remove_suffix(1);
+        // Files that were joined have one at each seam.
+        if (text_.starts_with(byte_order_mark)) text_.remove_prefix(byte_order_mark.size());
+    } while (text_.empty());
+    return true;
+}
+
+std::string_view LineReader::unicode_text(std::size_t start) {
+    const std::string_view text = text_.substr(start);
+    const std::size_t length = utf8_length(text);
+    if (length == text.size()) return text;
+    // A crash may have cut the last character in two.
+    const std::int64_t number = number_;
+    mended_.assign(text.substr(0, length)) += replacement_character;
+    const bool is_cut = text.find_last_not_of('\0') < length + 3 && !next();
+    number_ = number;
+    if (!is_cut) throw at_line(path_, number, not_unicode());
+    return mended_;
 }
 
 double LineReader::done() const {
     return characters_->done();
 }
 
+std::size_t utf8_length(std::string_view text) {
+    for (std::size_t at = 0; at < text.size();) {
+        if ((text[at] & 0x80) == 0) {
+            ++at;
+            continue;
+        }
+        rapidjson::MemoryStream rest(&text[at], text.size() - at);
+        if (unsigned code_point = 0; !rapidjson::UTF8<>::Decode(rest, &code_point)) return at;
+        at += rest.Tell();
+    }
+    return text.size();
+}
+
 std::string read_all_lines(const std::filesystem::path& path) {
     std::string text;
     std::int64_t number = 1;
     for (LineReader lines(path); lines.next(); number = lines.number()) {
-        text.append(static_cast<std::size_t>(lines.number() - number), '\n') += lines.text();
+        text.append(static_cast<std::size_t>(lines.number() - number), '\n') += lines.unicode_text();
     }
     return text;
 }

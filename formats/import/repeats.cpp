@@ -10,6 +10,7 @@ namespace {
 constexpr std::size_t most_recent_lines = 512;
 constexpr std::size_t most_recent_bytes = std::size_t{16} << 20;
 constexpr int most_log_conflicts = 64;
+constexpr std::size_t most_log_loads = 4;
 
 /// A lone input may be the local player's only, and then equal inputs prove nothing.
 bool has_all_inputs(const FrameLine& line) {
@@ -22,10 +23,11 @@ bool has_all_inputs(const FrameLine& line) {
 std::optional<detail::Conflict> Repeats::add(Frame frame, const FrameLine& line) {
     std::optional<detail::Conflict> conflict;
     if (!standing_.empty() && frame <= standing_.rbegin()->first) {
-        roll_back(frame, line.record.head);
+        roll_back(frame, line);
     } else {
         conflict = follow_tick(frame, line);
     }
+    if (began_changed_) watch_inputs(frame, line);
     Line& kept = standing_[frame] = {line.record.head};
     if (line.record.state && has_all_inputs(line)) {
         kept.pass = line.pass;
@@ -39,7 +41,10 @@ std::optional<detail::Conflict> Repeats::add(Frame frame, const FrameLine& line)
     return conflict;
 }
 
-void Repeats::roll_back(Frame frame, const detail::FrameHead& head) {
+void Repeats::roll_back(Frame frame, const FrameLine& line) {
+    const detail::FrameHead& head = line.record.head;
+    const Frame from = standing_.rbegin()->first + 1;
+    began_changed_ = false;
     replaced_.clear();
     for (auto later = standing_.lower_bound(frame); later != standing_.end();) {
         standing_bytes_ -= later->second.state.size();
@@ -50,7 +55,22 @@ void Repeats::roll_back(Frame frame, const detail::FrameHead& head) {
     if (before == replaced_.end()) return;
     const auto differ = [](const auto& a, const auto& b) { return a && b && a != b; };
     const detail::FrameHead& old = before->second.head;
-    if (differ(old.hash, head.hash) || differ(old.checksum, head.checksum)) skips_loaded_frames_ = true;
+    began_changed_ = differ(old.hash, head.hash) || differ(old.checksum, head.checksum);
+    skips_loaded_frames_ = skips_loaded_frames_ || began_changed_;
+    if (!differ(old.hash, head.hash) || !before->second.pass || !line.record.state || loads_.size() == most_log_loads)
+        return;
+    loads_.push_back({frame,
+                      {.kind = detail::StepKind::save},
+                      {.kind = detail::StepKind::load, .from = from},
+                      before->second.state,
+                      *line.record.state});
+}
+
+void Repeats::watch_inputs(Frame frame, const FrameLine& line) {
+    const auto before = replaced_.find(frame);
+    if (before == replaced_.end()) return;
+    const std::optional<detail::Step>& pass = before->second.pass;
+    if (!pass || !line.pass || pass->inputs != line.pass->inputs) changed_with_inputs_ = true;
 }
 
 std::optional<detail::Conflict> Repeats::follow_tick(Frame frame, const FrameLine& line) {

@@ -18,6 +18,11 @@ public:
     /// Whether a rollback has begun with a changed state. Such a game does not log the frame that it loads again, so
     /// the line before each rollback keeps the inputs and events of a pass that was undone.
     bool skips_loaded_frames() const { return skips_loaded_frames_; }
+    /// The states that a rollback began with and that had changed, if the log rules that game out: a wrong guess
+    /// shows in the inputs of the ticks after it, and none of those rollbacks had other inputs. Ask at the log's end.
+    std::span<const detail::Conflict> changed_by_loads() const {
+        return changed_with_inputs_ ? std::span<const detail::Conflict>() : loads_;
+    }
 
 private:
     struct Line {
@@ -28,13 +33,18 @@ private:
     };
     using Lines = std::map<Frame, Line>;
 
-    void roll_back(Frame frame, const detail::FrameHead& head);
+    void roll_back(Frame frame, const FrameLine& line);
+    void watch_inputs(Frame frame, const FrameLine& line);
     std::optional<detail::Conflict> follow_tick(Frame frame, const FrameLine& line);
 
     bool state_complete_;
     bool skips_loaded_frames_ = false;
     /// Whether this rollback has so far done just what the passes before it did.
     bool same_past_ = false;
+    /// Whether this rollback began with a changed state, and whether any that did has changed an input.
+    bool began_changed_ = false;
+    bool changed_with_inputs_ = false;
+    std::vector<detail::Conflict> loads_;
     Lines standing_;
     Lines replaced_;
     std::size_t standing_bytes_ = 0;

@@ -13,6 +13,8 @@
 namespace forkpoint::formats {
 namespace {
 
+/// Many games predict this many ticks ahead.
+constexpr Frame usual_rollback = 8;
 /// Few games predict so far ahead.
 constexpr Frame long_rollback = 32;
 /// And none that states no window is taken to predict further than this.
@@ -28,7 +30,8 @@ public:
         const std::optional<std::uint32_t> stated = match.header->prediction_window;
         if (depth <= reach()) return true;
         // A game that understates its window overshoots it by little, and does not go back to its start.
-        return frame > first_frame_ && depth <= std::max(2 * reach(), stated ? long_rollback : longest_rollback);
+        return frame > first_frame_ &&
+               depth <= std::max({2 * reach(), stated ? long_rollback : longest_rollback, long_rollback * stride()});
     }
 
     /// Whether coming to this frame from `next`, the match after this one, is a rollback across a counter's wrap.
@@ -39,7 +42,7 @@ public:
 
     /// Where every frame has come with its state, a line without one is no pass of a rollback.
     bool is_late_checksum(const LineOutline& line) const {
-        return line.checksum && !line.has_state && !line.has_events && !match.header->exported &&
+        return line.checksum && !line.has_state && !line.has_records && !match.header->exported &&
                !came_without_state_ && *line.frame >= first_frame_ && *line.frame < match.last_frame;
     }
 
@@ -47,7 +50,7 @@ public:
         const Frame frame = *line.frame;
         came_without_state_ = came_without_state_ || (frame > match.last_frame && !line.has_state);
         match.has_states = match.has_states || line.has_state;
-        match.has_events = match.has_events || line.has_events;
+        match.has_records = match.has_records || line.has_records;
         if (!match.header->exported && splits_.completes(frame, line.has_state, line.checksum.has_value())) {
             had_state_ = true;
             if (line.checksum) had_checksum_ = line.checksum;
@@ -106,8 +109,10 @@ private:
     /// How many frames a rollback may replace. One more than the window, since a game may log the state that it loads.
     Frame reach() const {
         const std::optional<std::uint32_t> stated = match.header->prediction_window;
-        return std::max(stated ? Frame{*stated} : long_rollback, widest_lag_) + 1;
+        return std::max(stated ? Frame{*stated} : std::max(long_rollback, usual_rollback * stride()), widest_lag_) + 1;
     }
+
+    Frame stride() const { return match.header->stride; }
 
     Frame first_frame_ = std::numeric_limits<Frame>::max();
     /// Whether the latest step forward was one frame.

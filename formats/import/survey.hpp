@@ -29,7 +29,7 @@ struct MatchSurvey {
     /// How many frames the game runs ahead of its final ones.
     Frame window = 0;
     bool has_states = false;
-    bool has_events = false;
+    bool has_records = false;
 
     /// Whether no later entry replaces or discards this one.
     bool stands(std::int64_t position, Frame frame) const;

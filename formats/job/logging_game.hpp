@@ -11,6 +11,7 @@ inline constexpr const char* logging_game_key = "logging_game";
 /// In that of a log that was read with another path than the default.
 inline constexpr const char* frame_path_key = "log_frame_path";
 inline constexpr const char* state_path_key = "log_state_path";
+inline constexpr const char* line_prefix_key = "log_line_prefix";
 
 inline bool is_of_a_logging_game(const detail::TrackInfo& track) {
     const detail::SchemaPtr& input = track.input_schema;

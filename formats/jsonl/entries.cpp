@@ -8,7 +8,7 @@
 #include "formats/base/path_text.hpp"
 #include "formats/import/file_bytes.hpp"
 #include "formats/import/line_reader.hpp"
-#include "formats/jsonl/header.hpp"
+#include "formats/jsonl/frame_line.hpp"
 
 namespace forkpoint::formats::jsonl {
 namespace {
@@ -18,7 +18,7 @@ Json outline_of(std::string_view text, const OpenOptions& options) {
 }
 
 bool named_as_lines(const std::filesystem::path& file) {
-    const std::filesystem::path extension = content_name(file).extension();
+    const std::string extension = content_extension(file);
     return extension == ".jsonl" || extension == ".ndjson";
 }
 
@@ -28,7 +28,7 @@ bool is_document(const std::filesystem::path& file, const OpenOptions& options) 
     if (!lines.next()) return false;
     if (named_as_lines(file)) return lines.text()[lines.text().find_first_not_of(" \t\r")] == '[';
     try {
-        const Json first = outline_of(lines.text(), options);
+        const Json first = outline_of(lines.unicode_text(), options);
         return !lines.next() && !is_header(first) && !is_frame_document(first, options);
     } catch (const SyntaxError& error) {
         // More lines cannot mend the first, and the file may be large.
@@ -39,16 +39,40 @@ bool is_document(const std::filesystem::path& file, const OpenOptions& options) 
 
 }  // namespace
 
+bool begins_as_json(const std::filesystem::path& file, const OpenOptions& options) {
+    constexpr std::size_t enough_to_tell = std::size_t{1} << 16;
+    LineReader lines(file);
+    if (!lines.next()) return false;
+    const char opening = lines.text()[lines.text().find_first_not_of(" \t\r")];
+    if (opening != '{' && opening != '[') return false;
+    std::string start(lines.text().substr(0, enough_to_tell));
+    for (bool is_first = true;; is_first = false) {
+        try {
+            const Json first = outline_of(start, options);
+            if (!options.frame_regex.empty()) return !is_first || is_header(first) || is_frame_document(first, options);
+            return first.is_object() || !lines.next();
+        } catch (const SyntaxError& error) {
+            if (!error.cut_off() || start.size() >= enough_to_tell) return error.cut_off();
+        }
+        const std::size_t known = start.size();
+        while (start.size() < enough_to_tell && lines.next()) (start += '\n') += lines.text().substr(0, enough_to_tell);
+        if (start.size() == known) return true;
+    }
+}
+
 bool is_frame_document(const Json& document, const OpenOptions& options) {
     if (MemberPath(options.frame_path).find(document) == nullptr) return false;
     if (options.state_path != OpenOptions().state_path) return true;
     std::size_t known = 1;
     for (const char* name : {"state", "checksum", "inputs", "events", "confirmed"}) known += document.count(name);
+    known += has_checkpoints(document) ? 1 : 0;
     return known == document.size() && (document.contains("state") || document.contains("checksum"));
 }
 
 Entries::Entries(std::filesystem::path file, const OpenOptions& options) : file_(std::move(file)) {
-    if (!is_document(file_, options)) return;
+    // A team's options serve its plain logs too.
+    if (!options.line_prefix.empty() && !begins_as_json(file_, options)) prefix_ = options.line_prefix;
+    if (!prefix_.empty() || !is_document(file_, options)) return;
     document_ = read_all_lines(file_);
     const bool array = document_[document_.find_first_not_of(" \t\r\n")] == '[';
     try {
@@ -101,10 +125,16 @@ std::optional<std::string_view> Entries::dump() const {
 
 void Entries::for_each(const std::function<bool(const Entry&)>& visit) const {
     if (form_ == Form::lines) {
+        bool any = prefix_.empty();
         for (LineReader lines(file_); lines.next();) {
-            if (!visit({lines.text(), lines.number(), lines.number(), lines.done()})) return;
+            const std::size_t at = lines.text().find(prefix_);
+            if (at == std::string_view::npos) continue;
+            any = true;
+            if (!visit({lines.unicode_text(at + prefix_.size()), lines.number(), lines.number(), lines.done()})) return;
         }
-        return;
+        if (any) return;
+        throw Error(Code::not_found,
+                    fmt::format("{}: no line holds \"{}\", which --line-prefix names", path_text(file_), prefix_));
     }
     Entry entry{.line = 1};
     const char* counted = document_.data();

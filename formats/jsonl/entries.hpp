@@ -17,6 +17,7 @@ public:
     Entries& operator=(const Entries&) = delete;
 
     const std::filesystem::path& file() const { return file_; }
+    const std::string& prefix() const { return prefix_; }
     /// The text of a document that is neither lines nor an array of frames.
     std::optional<std::string_view> dump() const;
     /// Whether the file is an array that was never closed.
@@ -32,12 +33,17 @@ private:
     bool holds_frames(const OpenOptions& options);
 
     std::filesystem::path file_;
+    /// What comes before the JSON in the lines that count.
+    std::string prefix_;
     Form form_ = Form::lines;
     std::string document_;
     std::vector<std::string_view> elements_;
     bool cut_off_ = false;
     std::vector<std::string> warnings_;
 };
+
+/// Whether a file whose name does not tell is JSON, and no other text.
+bool begins_as_json(const std::filesystem::path& file, const OpenOptions& options);
 
 /// Whether a document has the shape of a log's line. A dump that merely has members called "frame" and "state"
 /// among others does not, for those others would go uncompared.

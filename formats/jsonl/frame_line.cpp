@@ -141,6 +141,20 @@ void read_typed_members(const Json& line, const Header& header, FrameLine& frame
 detail::Step read_plain_pass(const Json& line, const detail::FrameRecord& record) {
     detail::Step pass;
     pass.inputs = record.inputs.value_or(detail::Inputs());
+    if (has_checkpoints(line)) {
+        for (const Json& each : line.at("checkpoints")) {
+            const Json* name = find_member(each, "name");
+            const Json* value = find_member(each, "value");
+            // A game may have checkpoints of its own kind, as a race does.
+            if (name == nullptr || !name->is_string() || value == nullptr) continue;
+            Bytes data = encode_plain(*value, "a checkpoint");
+            pass.records.push_back({.kind = detail::RecordKind::checkpoint,
+                                    .name = name->get<std::string>(),
+                                    .value = detail::hash_bytes(data),
+                                    .schema = json_schema(),
+                                    .data = std::move(data)});
+        }
+    }
     if (const Json* events = given(line, "events")) {
         // Lua's encoders cannot tell an empty list from an empty object.
         if (events->is_object() && events->empty()) return pass;
@@ -150,6 +164,16 @@ detail::Step read_plain_pass(const Json& line, const detail::FrameRecord& record
 }
 
 }  // namespace
+
+bool has_checkpoints(const Json& line) {
+    const Json* checkpoints = find_member(line, "checkpoints");
+    return checkpoints != nullptr && checkpoints->is_array();
+}
+
+std::string lacks_state(const MemberPath& state_path) {
+    return fmt::format(R"(there is neither a "{}" nor a "checksum"; if the state has another name, pass --state-path)",
+                       state_path.text());
+}
 
 FrameLine read_frame_line(const Json& line, const Header& header, const MemberPath& state_path,
                           ChecksumReading reading) {
@@ -166,9 +190,7 @@ FrameLine read_frame_line(const Json& line, const Header& header, const MemberPa
         record.head.checksum = read_checksum(*checksum, header.typed ? ChecksumReading() : reading);
     }
     if (!record.state && !record.head.checksum && !(header.typed && line.contains("hash"))) {
-        fail(fmt::format(
-            "there is neither a \"{}\" nor a \"checksum\"; if the state has another name, pass --state-path",
-            state_path.text()));
+        fail(lacks_state(state_path));
     }
     if (const Json* inputs = given(line, "inputs")) record.inputs = read_inputs(*inputs, header);
     if (header.typed) {

@@ -1,10 +1,14 @@
 #include "formats/jsonl/import.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <forkpoint/detail/hash.hpp>
 #include <nlohmann/json.hpp>
 
 #include "formats/base/path_text.hpp"
+#include "formats/import/imported.hpp"
+#include "formats/import/line_reader.hpp"
 #include "formats/import/log_writer.hpp"
 #include "formats/jsonl/frame_line.hpp"
 
@@ -31,6 +35,11 @@ detail::FrameRecord dump_frame(const Json& document, const OpenOptions& options,
     return record;
 }
 
+std::string rounding_warning(const std::filesystem::path& file) {
+    return path_text(file) + ": no float has more than six decimals; if the writer rounds them, as printf's %f and " +
+           "Godot's to_json do, a smaller difference cannot be seen";
+}
+
 template <class Read>
 auto naming_file(const std::filesystem::path& file, const Read& read) {
     try {
@@ -45,7 +54,18 @@ auto naming_file(const std::filesystem::path& file, const Read& read) {
 Import::Import(const std::filesystem::path& file, const OpenOptions& options)
     : options_(options), entries_(file, options), parser_(entries_, options) {
     if (!entries_.dump()) {
-        survey_ = survey_log(parser_, options.progress);
+        const JsonParser::Skipped& skipped = parser_.skipped();
+        try {
+            survey_ = survey_log(parser_, options.progress);
+        } catch (const Error& error) {
+            if (error.code() != Code::not_found || skipped.count == 0) throw;
+            throw at_line(file, skipped.line, Error(error.code(), skipped.cause));
+        }
+        if (skipped.count > 0) {
+            survey_.warnings.push_back(
+                fmt::format("{}: lines with no frame's state or checksum were skipped: {} in all, such as line {}",
+                            path_text(file), skipped.count, skipped.line));
+        }
         survey_.cut_off = survey_.cut_off || entries_.cut_off();
         const auto has_states = [](const MatchSurvey& match) { return match.has_states || match.header->exported; };
         if (std::ranges::none_of(survey_.matches, has_states) && options.state_path != OpenOptions().state_path) {
@@ -63,6 +83,29 @@ Import::Import(const std::filesystem::path& file, const OpenOptions& options)
     });
 }
 
+std::vector<std::string> write_dumps(const LogFiles& dumps, const std::filesystem::path& out,
+                                     const OpenOptions& options) {
+    detail::TrackInfo info = imported_info({}, dumps.shown);
+    info.setup.peer = dumps.name;
+    info.state_schema = json_schema();
+    Writer writer(out);
+    const Writer::TrackHandle track = writer.add_track(info);
+    const bool is_hex = std::ranges::any_of(dumps.files, &FrameNumber::is_hex, &LogFile::number);
+    DecimalsWatch decimals;
+    for (std::size_t i = 0; i < dumps.files.size(); ++i) {
+        const std::filesystem::path& file = dumps.files[i].path;
+        report_progress(options.progress, "Importing " + dumps.name,
+                        static_cast<double>(i) / static_cast<double>(dumps.files.size()));
+        const std::string text = read_all_lines(file);
+        detail::FrameRecord record =
+            naming_file(file, [&] { return dump_frame(parse_whole(text), options, {}, decimals); });
+        record.head.frame = dumps.files[i].number.value(is_hex);
+        writer.append(track, std::move(record));
+    }
+    writer.finish();
+    return decimals.looks_rounded() ? std::vector{rounding_warning(dumps.shown)} : std::vector<std::string>();
+}
+
 std::vector<std::string> Import::write(const std::filesystem::path& out, ChecksumReading wanted) {
     const std::filesystem::path& file = entries_.file();
     const ChecksumReading reading = checksums().allowed(wanted);
@@ -70,7 +113,7 @@ std::vector<std::string> Import::write(const std::filesystem::path& out, Checksu
     Writer writer(out);
     if (const auto dump = entries_.dump()) {
         detail::TrackInfo info = imported_info({}, file);
-        info.environment["source"] = "state dump";
+        info.environment[source_key] = state_dump_source;
         info.state_schema = json_schema();
         writer.append(writer.add_track(info),
                       naming_file(file, [&] { return dump_frame(parse_whole(*dump), options_, reading, decimals); }));
@@ -83,10 +126,7 @@ std::vector<std::string> Import::write(const std::filesystem::path& out, Checksu
 
     std::vector<std::string> warnings = survey_.warnings;
     warnings.insert(warnings.end(), entries_.warnings().begin(), entries_.warnings().end());
-    if (decimals.looks_rounded()) {
-        warnings.push_back(path_text(file) + ": no float has more than six decimals; if the writer rounds them, as " +
-                           "printf's %f and Godot's to_json do, a smaller difference cannot be seen");
-    }
+    if (decimals.looks_rounded()) warnings.push_back(rounding_warning(file));
     return warnings;
 }
 

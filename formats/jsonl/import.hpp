@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/import/log_files.hpp"
 #include "formats/import/survey.hpp"
 #include "formats/jsonl/json_parser.hpp"
 
@@ -22,5 +23,10 @@ private:
     Survey survey_;
     ChecksumSpelling dump_checksum_;
 };
+
+/// Writes a new recording from a dump for each frame, and returns the warnings. Throws Error, with the file, for
+/// anything malformed.
+std::vector<std::string> write_dumps(const LogFiles& dumps, const std::filesystem::path& out,
+                                     const OpenOptions& options);
 
 }  // namespace forkpoint::formats::jsonl

@@ -55,7 +55,17 @@ LogHeader JsonParser::default_header() const {
 LogHeader JsonParser::with_paths(LogHeader header) const {
     if (frame_path_.text() != OpenOptions().frame_path) header.info.environment[frame_path_key] = frame_path_.text();
     if (state_path_.text() != OpenOptions().state_path) header.info.environment[state_path_key] = state_path_.text();
+    if (!entries_.prefix().empty()) header.info.environment[line_prefix_key] = entries_.prefix();
     return header;
+}
+
+bool JsonParser::has_content(const Json& line) const {
+    const Json* state = state_path_.find(line);
+    return (state != nullptr && !state->is_null()) || given(line, "checksum") != nullptr;
+}
+
+std::string JsonParser::lacks_frame() const {
+    return fmt::format("there is no {}; if the frame number has another name, pass --frame-path", frame_name_);
 }
 
 Json JsonParser::parse_line_outline(const Entry& entry) const {
@@ -77,14 +87,23 @@ LineOutline JsonParser::outline(const Entry& entry) {
     if (is_header(line)) {
         found.header = std::make_shared<const LogHeader>(with_paths(log_header(read_header(parse_whole(entry.text)))));
         typed_ = found.header->exported;
-    } else if (frame == nullptr && (confirmed == nullptr || line.size() > 1)) {
-        fail(fmt::format("there is no {}; if the frame number has another name, pass --frame-path", frame_name_));
+    } else if (frame == nullptr ? confirmed == nullptr || line.size() > 1 : !typed_ && !has_content(line)) {
+        // A record of another kind may have a word for a state, such as "connected".
+        const Json* state = state_path_.find(line);
+        const bool is_other_record = state != nullptr && (state->is_string() || state_path_.size() == 0);
+        if (typed_ || given(line, "checksum") != nullptr || (has_content(line) && !is_other_record))
+            fail(lacks_frame());
+        if (skipped_.count++ == 0 || (frame != nullptr && !skipped_.has_frame)) {
+            skipped_ = {skipped_.count, entry.line, frame != nullptr,
+                        frame != nullptr ? lacks_state(state_path_) : lacks_frame()};
+        }
+        frame = nullptr;
     }
     if (frame != nullptr) {
         found.frame = read_frame_number(*frame, frame_name_);
         const Json* state = state_path_.find(line);
         found.has_state = state != nullptr && !state->is_null();
-        found.has_events = given(line, "events") != nullptr;
+        found.has_records = given(line, "events") != nullptr || has_checkpoints(line);
         if (const Json* checksum = given(line, "checksum"); checksum != nullptr && !typed_) {
             checksums_.add(*found.frame, *checksum);
             found.checksum = read_checksum(*checksum, {});
@@ -98,7 +117,7 @@ std::optional<FrameLine> JsonParser::read(const Entry& entry) {
     const Json line = parse_whole(entry.text);
     if (is_header(line)) header_ = read_header(line);
     const Json* frame = frame_path_.find(line);
-    if (frame == nullptr) return {};
+    if (frame == nullptr || (!header_.typed && !has_content(line))) return {};
     if (const Json* state = state_path_.find(line); state != nullptr && !header_.typed) decimals_.add(*state);
     FrameLine found = read_frame_line(line, header_, state_path_, reading_);
     found.record.head.frame = read_frame_number(*frame, frame_name_);

@@ -22,12 +22,23 @@ public:
     /// Of the outlines so far.
     const ChecksumSpelling& checksums() const { return checksums_; }
     void read_checksums_as(ChecksumReading reading) { reading_ = reading; }
+    /// The lines among them that are records of another kind, with neither state nor checksum.
+    struct Skipped {
+        std::int64_t count = 0;
+        /// One of them, and what it lacks. One with a frame number goes first.
+        std::int64_t line = 0;
+        bool has_frame = false;
+        std::string cause;
+    };
+    const Skipped& skipped() const { return skipped_; }
     /// Of the frames that have been read.
     const DecimalsWatch& decimals() const { return decimals_; }
 
 private:
     LogHeader with_paths(LogHeader header) const;
     Json parse_line_outline(const Entry& entry) const;
+    bool has_content(const Json& line) const;
+    std::string lacks_frame() const;
 
     const Entries& entries_;
     MemberPath frame_path_;
@@ -36,6 +47,7 @@ private:
     ChecksumSpelling checksums_;
     ChecksumReading reading_;
     DecimalsWatch decimals_;
+    Skipped skipped_;
     bool has_outlines_ = false;
     /// Of the latest header that `outline` has met.
     bool typed_ = false;

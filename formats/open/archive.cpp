@@ -10,7 +10,10 @@
 #include <map>
 #include <memory>
 
+#include "core/state/value.hpp"
+#include "formats/base/first_bytes.hpp"
 #include "formats/base/path_text.hpp"
+#include "formats/import/file_bytes.hpp"
 
 namespace forkpoint::formats {
 namespace {
@@ -18,14 +21,22 @@ namespace {
 constexpr std::size_t archive_block_bytes = std::size_t{1} << 16;
 constexpr std::size_t longest_unpacked_name = 120;
 
-std::string name_in_lower_case(const std::filesystem::path& file) {
-    std::string name = path_text(file.filename());
-    for (char& c : name) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    return name;
+bool is_gzipped_recording(const std::filesystem::path& file) {
+    if (in_lower_case(path_text(file.filename())).ends_with(".fprec.gz")) return true;
+    if (!first_bytes(file, 2).value_or("").starts_with("\x1f\x8b")) return false;
+    std::string start(sqlite_magic.size(), '\0');
+    try {
+        FileBytes(file).read(start);
+    } catch (const Error&) {
+        // Reading it as a log tells what is wrong with it.
+    }
+    return start == sqlite_magic;
 }
 
-bool is_gzipped_recording(const std::filesystem::path& file) {
-    return name_in_lower_case(file).ends_with(".fprec.gz");
+bool leaves_its_folder(std::string name) {
+    std::ranges::replace(name, '\\', '/');
+    const bool has_drive = name.size() > 2 && name[1] == ':' && name[2] == '/';
+    return name.starts_with('/') || has_drive || ('/' + name + '/').find("/../") != std::string::npos;
 }
 
 /// libarchive gives names in the thread's character set, and none at all where that is ASCII and they are not.
@@ -61,7 +72,8 @@ public:
 
     Unpacked run(const std::filesystem::path& file) {
         archive_read_support_filter_gzip(reader_.get());
-        if (is_gzipped_recording(file)) {
+        const bool holds_one_file = is_gzipped_recording(file);
+        if (holds_one_file) {
             archive_read_support_format_raw(reader_.get());
         } else {
             archive_read_support_format_zip(reader_.get());
@@ -72,10 +84,19 @@ public:
         archive_entry* entry = nullptr;
         while (result_.failure.empty() && status >= ARCHIVE_WARN &&
                (status = archive_read_next_header(reader_.get(), &entry)) != ARCHIVE_EOF) {
-            if (status < ARCHIVE_WARN || archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry))
-                continue;
-            const char* name = archive_entry_pathname(entry);
-            take(is_gzipped_recording(file) ? path_text(file.stem()) : name ? name : "unnamed");
+            if (status < ARCHIVE_WARN) continue;
+            const char* own_name = archive_entry_pathname(entry);
+            const std::string name = holds_one_file ? path_text(file.stem()) : own_name ? own_name : "unnamed";
+            if (leaves_its_folder(name)) {
+                std::error_code ignored;
+                std::filesystem::remove_all(folder_, ignored);
+                return {{},
+                        fmt::format("the name {} leaves the archive's folder, so nothing in it is trusted",
+                                    detail::quoted_text(name.substr(0, longest_unpacked_name)))};
+            }
+            if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry)) continue;
+            if (std::cmp_greater(archive_entry_size(entry), budget_)) result_.failure = unpacks_too_far();
+            if (result_.failure.empty()) take(name);
         }
         if (status < ARCHIVE_WARN && result_.failure.empty()) result_.failure = "cannot unpack the archive: " + cause();
         return std::move(result_);
@@ -90,11 +111,15 @@ private:
     std::filesystem::path place_for(const std::string& name) {
         const std::size_t slash = name.find_last_of("/\\") + 1;
         const std::string leaf = harmless_name(std::string_view(name).substr(slash));
-        std::size_t number = folders_.try_emplace(name.substr(0, slash), result_.entries.size()).first->second;
+        const std::string_view above = std::string_view(name).substr(0, std::max<std::size_t>(slash, 1) - 1);
+        const std::string home = harmless_name(above.substr(above.find_last_of("/\\") + 1));
+        const auto place = [&](std::size_t number) { return folder_ / std::to_string(number) / home / leaf; };
+        std::filesystem::path file =
+            place(folders_.try_emplace(std::string(above), result_.entries.size()).first->second);
         std::error_code ignored;
-        if (std::filesystem::exists(folder_ / std::to_string(number) / leaf, ignored)) number = result_.entries.size();
-        std::filesystem::create_directories(folder_ / std::to_string(number), ignored);
-        return folder_ / std::to_string(number) / leaf;
+        if (std::filesystem::exists(file, ignored)) file = place(result_.entries.size());
+        std::filesystem::create_directories(file.parent_path(), ignored);
+        return file;
     }
 
     void take(const std::string& name) {
@@ -108,7 +133,13 @@ private:
         la_ssize_t count = 0;
         while (out && (count = archive_read_data(reader_.get(), block_.data(), block_.size())) > 0) {
             report_progress(progress_, "Unpacking", 0);
-            if (std::cmp_greater(count, budget_)) break;
+            // An archive that hides its sizes shows its ratio long before it has used up its budget.
+            const auto taken = static_cast<std::uint64_t>(archive_filter_bytes(reader_.get(), -1));
+            written_ += static_cast<std::uint64_t>(count);
+            const bool is_stream = archive_filter_count(reader_.get()) > 1;
+            if (std::cmp_greater(count, budget_) ||
+                (is_stream && written_ > std::max(bytes_always_unpacked, most_unpacked_ratio * taken)))
+                break;
             budget_ -= static_cast<std::uint64_t>(count);
             out.write(block_.data(), count);
         }
@@ -119,9 +150,7 @@ private:
             std::filesystem::remove(std::exchange(entry.file, {}), ignored);
         }
         if (count > 0) {
-            result_.failure =
-                fmt::format("the archive unpacks to more than {} times its size; if that is right, unpack it yourself",
-                            most_unpacked_ratio);
+            result_.failure = unpacks_too_far();
             return;
         }
         if (count < 0) entry.failure = "cannot unpack the file: " + cause();
@@ -130,6 +159,7 @@ private:
 
     std::filesystem::path folder_;
     std::uint64_t& budget_;
+    std::uint64_t written_ = 0;
     const Progress& progress_;
     std::vector<char> block_;
     Utf8Names names_;
@@ -142,9 +172,16 @@ private:
 }  // namespace
 
 bool is_archive(const std::filesystem::path& file) {
-    const std::string name = name_in_lower_case(file);
-    constexpr std::string_view endings[] = {".zip", ".7z", ".tar", ".tar.gz", ".tgz", ".fprec.gz"};
-    return std::ranges::any_of(endings, [&](std::string_view ending) { return name.ends_with(ending); });
+    const std::string name = in_lower_case(path_text(file.filename()));
+    constexpr std::string_view endings[] = {".zip", ".7z", ".tar", ".tar.gz", ".tgz"};
+    return std::ranges::any_of(endings, [&](std::string_view ending) { return name.ends_with(ending); }) ||
+           is_gzipped_recording(file);
+}
+
+std::uint64_t unpacking_budget(const std::filesystem::path& archive) {
+    std::error_code missing;
+    const std::uint64_t size = std::filesystem::file_size(archive, missing);
+    return std::max(bytes_always_unpacked, missing ? 0 : most_unpacked_ratio * size);
 }
 
 Unpacked unpack(const std::filesystem::path& archive, const std::filesystem::path& folder, std::uint64_t& budget,

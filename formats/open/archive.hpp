@@ -7,7 +7,7 @@
 
 namespace forkpoint::formats {
 
-/// By its name: zip, 7z, tar, tar.gz, or a recording under gzip.
+/// Zip, 7z, tar, tar.gz, or a recording under gzip.
 bool is_archive(const std::filesystem::path& file);
 
 struct ArchiveEntry {
@@ -24,14 +24,15 @@ struct Unpacked {
     std::string failure;
 };
 
-/// What an archive may unpack to: so many times its own size, or else so many bytes; and so many files.
-inline constexpr std::uint64_t most_unpacked_ratio = 200;
-inline constexpr std::uint64_t bytes_always_unpacked = std::uint64_t{256} << 20;
+/// How many bytes an archive may unpack to, together with the archives in it; how many files; and how deep they may
+/// lie.
+std::uint64_t unpacking_budget(const std::filesystem::path& archive);
+inline constexpr int deepest_archive = 4;
 inline constexpr std::size_t most_archive_entries = 200'000;
 
 /// Writes the ordinary files of an archive below `folder`, whatever their names say. Files that shared a folder still
-/// do. Each byte is taken from `budget`, which archives within archives share. Throws Error only to cancel, or if
-/// `folder` cannot be written to.
+/// do, and it keeps its name. Each byte is taken from `budget`. An archive with a name that leaves its folder gives no
+/// entry. Throws Error only to cancel, or if `folder` cannot be written to.
 Unpacked unpack(const std::filesystem::path& archive, const std::filesystem::path& folder, std::uint64_t& budget,
                 const Progress& progress = {});
 

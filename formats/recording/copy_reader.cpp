@@ -138,6 +138,7 @@ void CopyReader::read_state(Cache& cache, std::size_t index, detail::FrameRecord
         cache.states.reset();
         throw;
     }
+    if (const auto& fetch = source_->stand_in().fetch_state) fetch(frame);
     if (frame.state && frame.head.hash && detail::hash_bytes(*frame.state) != *frame.head.hash) {
         codec::malformed("a state does not match its hash");
     }
@@ -145,6 +146,7 @@ void CopyReader::read_state(Cache& cache, std::size_t index, detail::FrameRecord
 
 std::vector<FrameRange> CopyReader::held(FrameRange range, bool states) {
     std::vector<FrameRange> ranges;
+    if (source_->stand_in().fetch_state) states = false;
     for (const Span& span : spans(range)) {
         const Loss loss = source_->loss(span);
         if (loss == Loss::frames || (states && (loss == Loss::states || span.state_count == 0))) continue;

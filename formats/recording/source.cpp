@@ -234,7 +234,7 @@ std::vector<std::string> Source::remarks(const StoredTrack& track) const {
         remarks.emplace_back("the game stopped in the middle of a write, which its journal undid on a temporary copy");
     }
     for (const detail::Note& note : track.notes) {
-        if (note.kind == damage_note) remarks.push_back(note.text);
+        if (note.kind == damage_note || note.kind == reading_note) remarks.push_back(note.text);
     }
     return remarks;
 }

@@ -52,7 +52,7 @@ public:
     const std::optional<Error>& refusal() const { return refusal_; }
     /// What is worth knowing about a track and is not damage, without the file's name.
     std::vector<std::string> remarks(const StoredTrack& track) const;
-    const std::vector<std::string>& stand_in_warnings() const { return stand_in_.warnings; }
+    const StandIn& stand_in() const { return stand_in_; }
 
     /// The content of one of the span's blocks. It may hold later frames too, if the game is still recording.
     /// Throws Code::damaged with the bare cause.

@@ -139,7 +139,7 @@ const TrackSummary& Timeline::summary() {
 }
 
 std::vector<std::string> Timeline::warnings() const {
-    std::vector<std::string> warnings = main().source().stand_in_warnings();
+    std::vector<std::string> warnings = main().source().stand_in().warnings;
     std::set<std::string> seen;
     const auto add = [&](const CopyReader& copy, const std::string& text) {
         const std::string warning = fmt::format("{}: {}", copy.source().name(), text);

@@ -108,7 +108,7 @@ public:
     /// The peer's name, made unique among the tracks opened together.
     const std::string& name() const;
     void rename(std::string name);
-    /// The file that the user named. For JSON Lines this is not the recording that is read.
+    /// The file that the user named. For a log, or within an archive, this is not the recording that is read.
     const std::filesystem::path& source() const;
     /// The recording that holds the main copy. It exists for as long as this Track or a copy of it does.
     const std::filesystem::path& recording() const;
@@ -149,11 +149,17 @@ private:
 
 using Tracks = std::vector<Track>;
 
+/// The kind of a note that tells how a log was read. It is shown as a warning.
+inline constexpr const char* reading_note = "reading";
+
 /// Where a recording was made from another file, to be read in its place.
 struct StandIn {
     std::filesystem::path source;       ///< The file that the user named.
     std::shared_ptr<const void> owner;  ///< Kept alive by the tracks; it may delete the recording.
     std::vector<std::string> warnings;
+    /// Set if the recording has no states, but in each frame's `unmapped` a clue to where they are. This replaces the
+    /// clue with the frame's `state` and `unmapped`. Any thread may call it.
+    std::function<void(detail::FrameRecord&)> fetch_state{};
 };
 
 /// The tracks of one recording, with copies of one timeline merged. The file is never changed.

@@ -1,9 +1,9 @@
 # The inspector takes the same input options.
-add_library(forkpoint_options STATIC options.cpp input_options.cpp)
+add_library(forkpoint_options STATIC options.cpp input_options.cpp project.cpp)
 target_link_libraries(forkpoint_options PUBLIC forkpoint_workflows)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.hpp)
-list(FILTER sources EXCLUDE REGEX "[/_]options\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "([/_]options|/project)\\.cpp$")
 add_executable(forkpoint ${sources})
 target_link_libraries(forkpoint PRIVATE forkpoint_options CLI11::CLI11)
 if(NOT MSVC)

@@ -67,10 +67,10 @@ std::string Console::heading(std::string_view text) const {
 }
 
 void Console::warn(const std::vector<std::string>& warnings) {
-    for (const std::string& warning : warnings) fail("warning: " + warning);
+    for (const std::string& warning : warnings) tell("warning: " + warning);
 }
 
-void Console::fail(std::string_view message) {
+void Console::tell(std::string_view message) {
     clear_bar();
     std::fputs(("forkpoint: " + line(message)).c_str(), stderr);
 }

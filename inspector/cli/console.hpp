@@ -30,7 +30,7 @@ public:
 
     /// One printable line each on stderr.
     void warn(const std::vector<std::string>& warnings);
-    void fail(std::string_view message);
+    void tell(std::string_view message);
 
     /// Draws a bar once a job has taken a moment, if stderr is a terminal. Cancels the job after an interrupt.
     formats::Progress progress();

@@ -18,7 +18,7 @@ Options declare_import(ImportArguments& arguments) {
 
 Outcome run_import(const ImportArguments& arguments, Console& console) {
     formats::OutputFile out = output_of(arguments.output, arguments.inputs);
-    if (arguments.inputs.match && formats::is_json_file(input_paths(arguments.inputs).front())) {
+    if (arguments.inputs.match && !formats::is_plain_recording(input_paths(arguments.inputs).front())) {
         const formats::Tracks tracks = open_inputs(arguments.inputs, console);
         out.fill([&] { formats::pack(tracks, out.temporary(), {}, console.progress()); });
         return published(out, names_in(tracks), warnings_of(tracks), arguments.output, console);
@@ -26,7 +26,7 @@ Outcome run_import(const ImportArguments& arguments, Console& console) {
     formats::OpenOptions options = arguments.inputs.open;
     options.progress = console.progress();
     std::vector<std::string> warnings;
-    out.fill([&] { warnings = formats::import_json(input_paths(arguments.inputs).front(), out.temporary(), options); });
+    out.fill([&] { warnings = formats::import_log(input_paths(arguments.inputs).front(), out.temporary(), options); });
     const std::vector<std::string> names = names_in(formats::open_recording(out.temporary()));
     return published(out, names, warnings, arguments.output, console);
 }
@@ -34,7 +34,7 @@ Outcome run_import(const ImportArguments& arguments, Console& console) {
 }  // namespace
 
 Command import_command() {
-    return make_command("import", "Turn JSON Lines into a recording", "A.jsonl -o A.fprec", declare_import, run_import);
+    return make_command("import", "Turn a log into a recording", "A.jsonl -o A.fprec", declare_import, run_import);
 }
 
 }  // namespace forkpoint::cli

@@ -1,6 +1,25 @@
 #include "inspector/cli/input_options.hpp"
 
+#include "formats/text/pattern.hpp"
+
 namespace forkpoint::cli {
+namespace {
+
+Options kept(Options options) {
+    for (Option& option : options) option.is_kept = true;
+    return options;
+}
+
+/// A bad pattern is refused at once, and not by each file that a folder holds.
+Option checked(Option option) {
+    option.store = [store = option.store, name = option.name](const std::string& text) {
+        store(text);
+        name == "--frame-regex" ? formats::text::frame_pattern(text) : formats::text::Pattern(text, name);
+    };
+    return option;
+}
+
+}  // namespace
 
 Option match_option(std::optional<std::size_t>& match, const std::string& help) {
     return number_option("--match", match, help, 1);
@@ -11,8 +30,17 @@ Option from_option(Frame& from) {
 }
 
 Options log_options(formats::OpenOptions& reading) {
-    return {text_option("--frame-path", reading.frame_path, "PATH", "Where JSON Lines have the frame, as in meta.tick"),
-            text_option("--state-path", reading.state_path, "PATH", "Where they have the state; . is the whole line")};
+    return kept(
+        {checked(text_option("--frame-regex", reading.frame_regex, "RE",
+                             R"(A text log's line that matches begins the frame in its group, as in 'tick (\d+)')")),
+         checked(list_option("--strip-regex", reading.strip_regexes, "RE",
+                             "Remove this from each line of a text log, such as a time stamp; may be repeated")),
+         flag_option("--no-rollbacks", reading.no_rollbacks, "A frame that comes again in a text log adds its lines"),
+         text_option("--line-prefix", reading.line_prefix, "TEXT",
+                     "Only lines with this text count, and JSON follows it"),
+         text_option("--frame-path", reading.frame_path, "PATH",
+                     "Where JSON has the frame, as in meta.tick; or that column of a CSV file"),
+         text_option("--state-path", reading.state_path, "PATH", "Where JSON has the state; . is the whole line")});
 }
 
 Options naming_options(analysis::Naming& naming) {
@@ -22,11 +50,11 @@ Options naming_options(analysis::Naming& naming) {
 }
 
 Options rule_options(detail::DiffOptions& rules) {
-    return {
-        list_option("--ignore", rules.ignore, "PATH",
-                    "Leave out these fields; * is the only wildcard; may be repeated"),
-        list_option("--key", rules.keys, "NAME", "Match list elements by this member, before id; may be repeated"),
-        list_option("--unordered", rules.unordered, "PATH", "The order of this list means nothing; may be repeated")};
+    return kept(
+        {list_option("--ignore", rules.ignore, "PATH",
+                     "Leave out these fields; * is the only wildcard; may be repeated"),
+         list_option("--key", rules.keys, "NAME", "Match list elements by this member, before id; may be repeated"),
+         list_option("--unordered", rules.unordered, "PATH", "The order of this list means nothing; may be repeated")});
 }
 
 }  // namespace forkpoint::cli

@@ -15,7 +15,7 @@ Option match_option(std::optional<std::size_t>& match, const std::string& help);
 /// --from.
 Option from_option(Frame& from);
 
-/// How to read a log: --frame-path and --state-path.
+/// How to read a log, be it text or JSON.
 Options log_options(formats::OpenOptions& reading);
 
 /// --ignore, --key and --unordered.

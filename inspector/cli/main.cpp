@@ -6,8 +6,10 @@
 #include <sstream>
 
 #include "formats/base/output_file.hpp"
+#include "formats/base/path_text.hpp"
 #include "formats/recording/track.hpp"
 #include "inspector/cli/command.hpp"
+#include "inspector/cli/project.hpp"
 
 namespace forkpoint::cli {
 namespace {
@@ -15,8 +17,9 @@ namespace {
 constexpr const char* overview =
     "Example:\n"
     "  forkpoint diff A.fprec B.fprec\n\n"
-    "A FILE is a recording, JSON Lines or a JSON dump of one state. `forkpoint COMMAND --help` lists a command's\n"
-    "options. The exit code is 0 for same or success, 1 for diverged and 2 for trouble.";
+    "A FILE is a recording, a log or a dump in text or JSON, or a folder or archive of those.\n"
+    "`forkpoint COMMAND --help` lists a command's options.\n"
+    "The exit code is 0 for same or success, 1 for diverged and 2 for trouble.";
 
 Option colour_option(Colour& colour) {
     const std::string words = "auto|always|never";
@@ -83,7 +86,7 @@ public:
         } catch (const CLI::ParseError& error) {
             const auto used = app_.get_subcommands();
             const std::string name = used.empty() ? "" : used.front()->get_name() + " ";
-            Console(colour_).fail(std::string(error.what()) + "; see `forkpoint " + name + "--help`");
+            Console(colour_).tell(std::string(error.what()) + "; see `forkpoint " + name + "--help`");
             return exit_trouble;
         }
         if (command_ == nullptr) {
@@ -102,7 +105,7 @@ private:
             return outcome.code;
         // Read first, because making a Console asks whether there is a terminal, which sets errno anew.
         const std::string cause = std::generic_category().message(errno);
-        Console(colour_).fail("cannot write to standard output: " + cause);
+        Console(colour_).tell("cannot write to standard output: " + cause);
         return exit_trouble;
     }
 
@@ -110,13 +113,24 @@ private:
         Console console(colour_, json_);
         Console::catch_interrupts();
         try {
-            return command_->run(console);
+            const Project project = project_.settle(command_->options, saves_project_);
+            if (!project_.file().empty() && !saves_project_)
+                console.tell("using " + formats::path_text(project_.file()));
+            Outcome outcome = command_->run(console);
+            if (saves_project_) save(project, console);
+            return outcome;
         } catch (const std::bad_alloc&) {
-            console.fail("out of memory");
+            console.tell("out of memory");
         } catch (const std::exception& error) {
-            console.fail(error.what());
+            console.tell(error.what());
         }
         return {"", exit_trouble};
+    }
+
+    void save(const Project& project, Console& console) const {
+        const std::filesystem::path file = project_.file().empty() ? project_file_name : project_.file();
+        write_project(file, project);
+        console.tell("kept the options in " + formats::path_text(file));
     }
 
     void add_command(const Command& command) {
@@ -125,11 +139,16 @@ private:
         added->callback([this, &command] { command_ = &command; });
         declare_option(*added, flag_option("--json", json_, "Put one JSON document on stdout"));
         declare_option(*added, colour_option(colour_));
-        for (const Option& option : command.options) declare_option(*added, option);
+        for (const Option& option : project_.declare(command.options)) declare_option(*added, option);
+        if (command.name == "diff")
+            declare_option(*added, flag_option("--save-project", saves_project_,
+                                               "Keep these log options and rules in the project file"));
     }
 
     std::vector<Command> commands_ = all_commands();
     CLI::App app_{"Finds the frame, field, peer, line and cause of a desync.", "forkpoint"};
+    ProjectChoice project_;
+    bool saves_project_ = false;
     bool json_ = false;
     Colour colour_ = Colour::automatic;
     const Command* command_ = nullptr;

@@ -22,6 +22,8 @@ struct Option {
     std::function<void(const std::string&)> store;
     Arity arity = Arity::one;
     bool required = false;
+    /// Whether a project file may give it.
+    bool is_kept = false;
 };
 using Options = std::vector<Option>;
 

@@ -20,10 +20,10 @@ Options declare_recover(RecoverArguments& arguments) {
 
 Outcome run_recover(const RecoverArguments& arguments, Console& console) {
     const std::filesystem::path file = input_paths(arguments.inputs).front();
-    if (formats::is_json_file(file)) {
+    if (!formats::is_plain_recording(file)) {
         throw formats::Error(Code::unsupported, arguments.inputs.files.front() +
-                                                    ": this is JSON, and only recordings can be recovered; "
-                                                    "`forkpoint check` names the line to mend");
+                                                    ": only recordings can be recovered, once they are unpacked; "
+                                                    "in a log, `forkpoint check` names the line to mend");
     }
     formats::OutputFile out = output_of(arguments.output, arguments.inputs);
     formats::CheckResult result;

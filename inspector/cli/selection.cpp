@@ -33,7 +33,8 @@ formats::OpenOptions reading_options(const Inputs& inputs, Console& console) {
 }  // namespace
 
 Options input_options(Inputs& inputs, Files files, const std::string& track_help) {
-    Option file = required(list_option("FILE", inputs.files, "", "A recording, JSON Lines or a JSON dump"));
+    Option file = required(
+        list_option("FILE", inputs.files, "", "A recording, a log or a dump; or a folder or archive of those"));
     if (files == Files::several) file.arity = Arity::rest;
     Options options =
         joined({{file, match_option(inputs.match, "Only this one of the matches that a log holds, counted from 1")},
@@ -125,7 +126,7 @@ std::size_t single_track(const formats::Tracks& tracks, const Inputs& inputs) {
     std::vector<std::size_t> in_file;
     std::vector<std::size_t> own;
     for (std::size_t i = 0; i < tracks.size(); ++i) {
-        if (tracks[i].source() != formats::path_from_text(inputs.files.front())) continue;
+        if (!formats::lies_within(tracks[i].source(), formats::path_from_text(inputs.files.front()))) continue;
         in_file.push_back(i);
         const detail::Origin origin = tracks[i].info().origin;
         if (origin != detail::Origin::relayed && origin != detail::Origin::replay) own.push_back(i);

@@ -106,10 +106,10 @@ Outcome outcome_of(const analysis::Triage& triage, const analysis::TriageFolder&
         warnings.push_back(count == 1 ? text : fmt::format("{} ({} matches)", text, count));
     console.warn({warnings.begin(), warnings.begin() + std::min<std::ptrdiff_t>(std::ssize(warnings), 5)});
     if (triage.pending > 0)
-        console.fail(
+        console.tell(
             fmt::format("{} of the jobs have not been done; run `forkpoint triage-match` for each line of the plan",
                         triage.pending));
-    if (triage.plan.matches.empty()) console.fail("the folder holds no recording or log that can be read");
+    if (triage.plan.matches.empty()) console.tell("the folder holds no recording or log that can be read");
     const std::string index = formats::path_text(out.index());
     const bool is_whole = triage.pending == 0 && !triage.plan.matches.empty();
     return {console.wants_json() ? triage_json(triage, index, fresh, warnings)

@@ -201,7 +201,7 @@ Outcome outcome_of(const Verified& verified, Console& console) {
                                                             : exit_trouble;
     if (!console.wants_json()) return {verify_text(verified, console.coloured()), code};
     for (const VerifiedMatch& match : verified.matches) console.warn(match.result.warnings);
-    if (code == exit_trouble) console.fail(verify_headline(verified));
+    if (code == exit_trouble) console.tell(verify_headline(verified));
     return {verify_json(verified), code};
 }
 

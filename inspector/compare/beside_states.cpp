@@ -173,7 +173,15 @@ void look_beside_states(Comparison& comparison, Judge& judge, const Progress& pr
             if (bytes && (!comparison.other_bytes || bytes->frame < comparison.other_bytes->frame))
                 comparison.other_bytes = bytes;
         }
-        // From here on the ranges are of ticks, and the last frame's is not among them.
+        // From here on the ranges are of ticks. The last frame's is among them only for the checkpoints of a log, in
+        // which it may be the last line.
+        const std::vector<FrameRange> with_last = ranges;
+        const auto is_settled = [&](std::size_t track) {
+            const auto record =
+                is_log(tracks[track]) ? tracks[track].read(ranges.back().last, steps_only) : std::nullopt;
+            return record && record->inputs;
+        };
+        const bool last_counts = !comparison.guilty_tick && is_settled(pair.a) && is_settled(pair.b);
         if (--ranges.back().last < ranges.back().first) ranges.pop_back();
         const bool same_form = share_input_schema(tracks[pair.a], tracks[pair.b]);
         for (const FrameRange range :
@@ -183,7 +191,8 @@ void look_beside_states(Comparison& comparison, Judge& judge, const Progress& pr
             if (tick && (!input || *tick < input->frame)) input = {*tick, pair};
         }
         std::optional<TickAlignment>& first = comparison.checkpoint_mismatch;
-        const std::vector<FrameRange> traced = unvouched(tracks, pair, ranges, &formats::TickDigest::checkpoints);
+        const std::vector<FrameRange> traced =
+            unvouched(tracks, pair, last_counts ? with_last : ranges, &formats::TickDigest::checkpoints);
         walk_shared(judge, pair, traced, progress, [&](Frame tick) {
             if (first && first->tick <= tick) return false;
             if (auto found = differing_checkpoints(tracks, pair, tick)) first = std::move(found);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/import/imported.hpp"
 #include "inspector/compare/steps.hpp"
 #include "inspector/model/wording.hpp"
 
@@ -26,6 +27,20 @@ void require_one_match(const Tracks& tracks) {
     }
 }
 
+/// Absent unless the tracks are text logs.
+std::optional<TextFacts> text_facts_of(const Tracks& tracks) {
+    const auto text = std::ranges::find_if(tracks, is_text);
+    if (text == tracks.end()) return {};
+    if (const auto other = std::ranges::find_if_not(tracks, is_text); other != tracks.end()) {
+        throw Error(Code::invalid_argument,
+                    fmt::format("{} is a text log and {} is not, so they cannot be compared; compare files of one kind",
+                                text->name(), other->name()));
+    }
+    return TextFacts{
+        .has_frames = std::ranges::none_of(tracks, formats::is_dump, &Track::info),
+        .has_passes = std::ranges::any_of(tracks, [](const Track& track) { return track.summary().rollbacks > 0; })};
+}
+
 [[noreturn]] void fail_for_lack_of_frames(const Tracks& tracks, const Scan& scan, Frame from) {
     if (scan.unchecked_frames > 0) {
         throw Error(Code::not_found,
@@ -39,6 +54,8 @@ void require_one_match(const Tracks& tracks) {
         holdings.push_back(fmt::format("{} has {}{}", track.name(),
                                        frames ? describe_frames(std::span(&*frames, 1)) : "none",
                                        gaps.empty() ? "" : ", of which " + describe(gaps.front())));
+        if (is_text(track) && track.summary().rollbacks > 0)
+            holdings.back() += " (after rollbacks; if it had none, add --no-rollbacks)";
         if (const std::uint32_t window = track.info().prediction_window; !frames && window > 0) {
             holdings.back() += fmt::format(" (its last {} may be guesses)", counted(window, "frame"));
         }
@@ -80,6 +97,7 @@ public:
         look_beside_states(result_, judge_, options_.progress);
         if (result_.by_checksum) list_later_fields();
         follow_fallout(result_, tracks_, pairs_, options_);
+        if (result_.text) doubt_text_logs(result_, judge_);
         result_.headline = headline_of(result_);
         if (options_.frame && options_.frame != result_.fields_frame) list_wanted_fields(*options_.frame);
         warn_about_scan(result_, judge_, scan_);
@@ -188,7 +206,14 @@ private:
         // Reading in ascending order is much cheaper, so the agreed state comes first.
         const detail::Value agreed = agreed_state(result_.last_equal_frame, pairs_);
         FinalStates states(tracks_, frame, judge_.guessed_until());
-        list_fields(result_, frame, all_states(states), agreed, options_.diff);
+        std::vector<detail::Value> values = all_states(states);
+        // A third log may have the frame cut short, or not write it.
+        for (std::size_t track = 0; result_.text && track < values.size(); ++track) {
+            const auto holds_it = [&](const auto& group) { return std::ranges::count(group, track) > 0; };
+            if (std::ranges::none_of(result_.groups, holds_it)) values[track] = {};
+        }
+        list_fields(result_, frame, values, agreed, options_.diff);
+        place_lines(result_, states);
         return !result_.fields.empty() || std::none_of(pairs_.begin(), pairs_.end(), [&](TrackPair pair) {
             return result_.fields_known[pair.a] && result_.fields_known[pair.b];
         });
@@ -243,7 +268,7 @@ private:
     /// The state on which the pairs last agreed, if that is stored.
     detail::Value agreed_state(std::optional<Frame> frame, std::span<const TrackPair> pairs) {
         result_.fields_agreed_frame = frame;
-        if (!frame) return {};
+        if (!frame || result_.text) return {};
         agreed_.emplace(tracks_, *frame, judge_.guessed_until());
         for (const TrackPair pair : pairs) {
             bool agrees = false;
@@ -291,6 +316,8 @@ private:
                                                      describe_frames(result_.compared)));
         }
         list_fields(result_, frame, all_states(states), agreed, options_.diff);
+        place_lines(result_, states);
+        if (result_.text) result_.text->leading_field = 0;
         if (std::count(result_.fields_known.begin(), result_.fields_known.end(), true) < 2) {
             result_.warnings.push_back(
                 fmt::format("The states of frame {} are not stored, so its fields cannot be listed.", frame));
@@ -328,6 +355,7 @@ Comparison compare(const Tracks& tracks, const CompareOptions& options) {
     require_one_match(tracks);
     Comparison comparison;
     for (const Track& track : tracks) comparison.sides.push_back(track.name());
+    comparison.text = text_facts_of(tracks);
     comparison.setup = setup_rows(tracks);
     comparison.rules = options.diff;
     comparison.has_rules = !options.diff.ignore.empty() || !options.diff.unordered.empty();
@@ -343,6 +371,7 @@ Comparison compare(const Tracks& tracks, const CompareOptions& options) {
     suspect_what_is_left_out(comparison, tracks);
     warn_about_rules(comparison, tracks);
     warn_about_tracks(comparison, tracks);
+    if (comparison.text) advise_on_text_logs(comparison, tracks);
     return comparison;
 }
 

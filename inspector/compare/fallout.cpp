@@ -86,7 +86,7 @@ private:
 
 void follow_fallout(Comparison& comparison, const Tracks& tracks, std::span<const TrackPair> pairs,
                     const CompareOptions& options) {
-    if (comparison.fields.empty()) return;
+    if (comparison.fields.empty() || (comparison.text && !comparison.text->has_frames)) return;
     std::set<std::size_t> sides;
     for (const TrackPair pair : pairs) sides.insert({pair.a, pair.b});
     FalloutFollower follower(comparison, options.diff);
@@ -108,7 +108,9 @@ void follow_fallout(Comparison& comparison, const Tracks& tracks, std::span<cons
             FinalStates states(tracks, frame, comparison.guessed_until);
             std::vector<detail::Value> values;
             for (const std::size_t side : sides) {
-                if (const detail::Value state = states.state(side)) values.push_back(state);
+                // A text log may just not write this frame.
+                const detail::Value state = states.state(side);
+                if (state && !(state.is_lines() && state.lines().empty())) values.push_back(state);
             }
             if (values.size() > 1 && !follower.look_at(frame, values)) return;
         }

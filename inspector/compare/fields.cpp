@@ -49,7 +49,8 @@ void list_fields(Comparison& comparison, Frame frame, std::span<const detail::Va
     if (!diff.schema_only.empty()) comparison.schema_only = std::move(diff.schema_only);
     std::size_t largest = 0;
     for (const detail::Value& state : states) largest = std::max(largest, state.bytes().size());
-    const std::size_t lookups = std::max(fewest_lookups, lookup_bytes / (largest + 1));
+    // An earlier frame's line of the same name may be about something else.
+    const std::size_t lookups = diff.lines.empty() ? std::max(fewest_lookups, lookup_bytes / (largest + 1)) : 0;
     const auto looked_up = std::span(diff.fields).first(std::min(lookups, diff.fields.size()));
     comparison.fields_are_raw = !looked_up.empty() && std::ranges::all_of(looked_up, [&](const FieldDiff& field) {
         return is_raw(states, field);
@@ -59,6 +60,7 @@ void list_fields(Comparison& comparison, Frame frame, std::span<const detail::Va
         auto last_agreed = agreed && comparison.fields.size() < lookups ? agreed_text(agreed, field) : std::nullopt;
         comparison.fields.push_back({std::move(field), std::move(last_agreed)});
     }
+    for (detail::LineDiff& line : diff.lines) comparison.fields[line.field].line = {std::move(line)};
 }
 
 }  // namespace forkpoint::analysis

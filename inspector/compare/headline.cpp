@@ -5,6 +5,7 @@
 
 #include "inspector/compare/steps.hpp"
 #include "inspector/model/blame_words.hpp"
+#include "inspector/model/line_words.hpp"
 #include "inspector/model/wording.hpp"
 
 namespace forkpoint::analysis {
@@ -51,7 +52,7 @@ std::string agreement_headline(const Comparison& comparison) {
     for (std::size_t side = 0; side < comparison.sides.size(); ++side) {
         if (comparison.took_part.empty() || comparison.took_part[side]) compared.push_back(comparison.sides[side]);
     }
-    std::vector<std::string> buts;
+    std::vector<std::string> buts = comparison.text ? comparison.text->doubts : std::vector<std::string>();
     if (comparison.checkpoint_mismatch)
         buts.push_back(describe_checkpoint(*comparison.checkpoint_mismatch, comparison.sides));
     if (comparison.other_bytes) buts.push_back(describe(*comparison.other_bytes));
@@ -60,7 +61,9 @@ std::string agreement_headline(const Comparison& comparison) {
                                                           : "agree";
     if (comparison.unchecked_frames > 0)
         buts.push_back(counted(comparison.unchecked_frames, "frame") + " could not be checked");
-    std::string text = fmt::format("{} {} in {}", listed(compared), finding, describe_frames(comparison.compared));
+    std::string text = fmt::format("{} {}", listed(compared), finding);
+    if (!comparison.text || comparison.text->has_frames) text += " in " + describe_frames(comparison.compared);
+    if (comparison.text && comparison.text->has_passes) text += ", in each frame's last pass";
     if (comparison.has_rules) text += ", apart from what the given rules leave out";
     if (!comparison.schema_only.empty()) {
         text += ", in the fields that they share";
@@ -152,6 +155,7 @@ std::string headline_of(const Comparison& comparison) {
         return agreement_headline(comparison) +
                (comparison.from > 0 ? fmt::format(" Frames before {} were not looked at.", comparison.from) : "");
     }
+    if (comparison.text && comparison.first_diverging_frame) return text_headline(comparison);
     const std::string blamed = blame_sentence(comparison.verdict);
     const std::string details = blame_details(comparison);
     return (blamed.empty() ? divergence_sentence(comparison) : what_differs(comparison) + ". " + blamed) +

@@ -36,10 +36,12 @@ Judge::Judge(const Tracks& tracks, const detail::DiffOptions& options, bool dist
       distrust_hashes_(distrust_hashes),
       together_until_(tracks.size() * tracks.size(), std::numeric_limits<Frame>::max()),
       shared_guesses_(together_until_.size()),
-      guessed_until_(tracks.size(), -1) {
+      guessed_until_(tracks.size(), -1),
+      text_pairs_(together_until_.size()) {
     options_.limit = 1;
     for (std::size_t a = 0; a < tracks.size(); ++a) {
         gaps_.push_back(stated_gaps(tracks[a]));
+        by_line_.push_back(has_frames_by_line(tracks[a]) ? tracks[a].summary().frames : std::nullopt);
         for (std::size_t b = 0; b < tracks.size(); ++b) {
             share_schema_.push_back(share_schema(tracks[a], tracks[b]));
             if (a < b) pairs_.push_back({a, b});
@@ -63,6 +65,10 @@ Judge::Judge(const Tracks& tracks, const detail::DiffOptions& options, bool dist
         if (apart) together_until_[a * tracks.size() + b] = 0;
     }
     for (const TrackPair pair : pairs_) {
+        if (is_text(tracks[pair.a])) {
+            text_pairs_[index_of(pair)] = examine_text_pair(*this, pair);
+            continue;
+        }
         const std::optional<FrameRange> ticks = shared_guesses_[index_of(pair)] = find_shared_guesses(pair);
         for (const std::size_t track : {pair.a, pair.b}) {
             if (!ticks || ticks->last < tracks[track].summary().frames->last) continue;
@@ -110,6 +116,10 @@ Relation Judge::relate(TrackPair pair, Heads heads) {
     const detail::FrameHead* a = heads[pair.a];
     const detail::FrameHead* b = heads[pair.b];
     if (!a || !b || a->frame > together_until(pair)) return Relation::unknown;
+    const TextPair& text = text_pair(pair);
+    if ((text.are_samples && (stands_in(a) || stands_in(b))) ||
+        std::ranges::count(text.cuts, a->frame, &CutFrame::frame) > 0)
+        return Relation::unknown;
     if (!a->final || !b->final) {
         const std::optional<FrameRange> ticks = shared_guesses(pair);
         if (!ticks || !ticks->contains(a->frame - 1)) return Relation::unknown;
@@ -136,11 +146,13 @@ void Judge::for_each_frame(FrameRange range, const std::function<void(Frame, Hea
     std::vector<std::vector<detail::FrameHead>> stored;
     for (std::size_t i = 0; i < tracks_.size(); ++i) {
         std::erase_if(stored.emplace_back(tracks_[i].heads(range)), [&](const detail::FrameHead& head) {
-            return (!head.final && head.frame > guessed_until_[i]) || !trusts(i, head.frame);
+            return (!head.final && head.frame > guessed_until_[i]) || !trusts(i, head.frame) ||
+                   (by_line_[i] && !head.hash);
         });
     }
     std::vector<std::size_t> next(tracks_.size());
     std::vector<const detail::FrameHead*> heads(tracks_.size());
+    detail::FrameHead no_lines{.final = true, .hash = hash_of_no_lines(), .label = stand_in_label};
     while (true) {
         std::optional<Frame> frame;
         for (std::size_t i = 0; i < heads.size(); ++i) {
@@ -151,7 +163,9 @@ void Judge::for_each_frame(FrameRange range, const std::function<void(Frame, Hea
         for (std::size_t i = 0; i < heads.size(); ++i) {
             if (heads[i] && heads[i]->frame != *frame) heads[i] = nullptr;
             if (heads[i]) ++next[i];
+            if (!heads[i] && by_line_[i] && by_line_[i]->contains(*frame) && trusts(i, *frame)) heads[i] = &no_lines;
         }
+        no_lines.frame = *frame;
         visit(*frame, heads);
     }
 }

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "inspector/compare/states.hpp"
+#include <limits>
+
+#include "inspector/compare/text_frames.hpp"
 
 namespace forkpoint::analysis {
 
@@ -50,11 +52,17 @@ public:
     /// False where the track states a gap. What it stores there was taken for final, and then turned out not to be.
     bool trusts(std::size_t track, Frame frame) const;
     Relation relate(TrackPair pair, Heads heads);
+    /// For two text logs.
+    const TextPair& text_pair(TrackPair pair) const { return text_pairs_[index_of(pair)]; }
+    /// Whether a head is none of its track's, but stands for a frame of which a text log has no line.
+    static bool stands_in(const detail::FrameHead* head) { return head->label == stand_in_label; }
 
     /// Calls `visit(frame, heads)` for the range's frames that are among any track's frames() and trusted, ascending.
     void for_each_frame(FrameRange range, const std::function<void(Frame, Heads)>& visit) const;
 
 private:
+    static constexpr std::int64_t stand_in_label = std::numeric_limits<std::int64_t>::min();
+
     std::size_t index_of(TrackPair pair) const { return pair.a * tracks_.size() + pair.b; }
     std::optional<FrameRange> find_shared_guesses(TrackPair pair);
     Relation relate_fields(TrackPair pair, Frame frame);
@@ -67,6 +75,9 @@ private:
     std::vector<std::optional<FrameRange>> shared_guesses_;
     std::vector<Frame> guessed_until_;
     std::vector<bool> share_schema_;
+    std::vector<TextPair> text_pairs_;
+    /// For each track, the frames within which it has no lines where it has no head.
+    std::vector<std::optional<FrameRange>> by_line_;
     /// For each track, ascending and apart.
     std::vector<std::vector<FrameRange>> gaps_;
     std::optional<FinalStates> states_;

@@ -4,10 +4,12 @@
 #include <forkpoint/detail/hash.hpp>
 #include <fstream>
 
+#include "core/state/outline.hpp"
 #include "core/state/sameness.hpp"
 #include "formats/import/imported.hpp"
 #include "formats/job/layout_text.hpp"
 #include "formats/job/logging_game.hpp"
+#include "formats/text/text_track.hpp"
 
 namespace forkpoint::analysis {
 
@@ -73,11 +75,34 @@ bool is_log(const Track& track) {
     return track.info().origin == detail::Origin::imported && track.info().setup.build_id.empty();
 }
 
+bool is_text(const Track& track) {
+    return detail::is_of_lines(track.info().state_schema);
+}
+
+bool has_frames_by_line(const Track& track) {
+    return is_text(track) &&
+           formats::environment_entry(track.info(), formats::text::frames_key) == formats::text::frames_by_line;
+}
+
+std::optional<detail::FrameRecord> read_state(const Track& track, Frame frame) {
+    std::optional<detail::FrameRecord> record = track.read(frame, state_only);
+    const std::optional<FrameRange>& frames = track.summary().frames;
+    if ((record && record->head.hash) || !frames || !frames->contains(frame) || !has_frames_by_line(track))
+        return record;
+    if (std::ranges::any_of(track.gaps(), [&](const formats::Gap& gap) { return gap.frames.contains(frame); }))
+        return record;
+    Bytes state = formats::text::state_of_lines({});
+    return detail::FrameRecord{{.frame = frame, .final = true, .hash = detail::hash_bytes(state)}, std::move(state)};
+}
+
 std::map<std::string, std::string> shown_environment(const detail::TrackInfo& track) {
     std::map<std::string, std::string> shown = track.environment;
-    for (const char* key : {formats::all_events_key, formats::match_in_log_key, formats::layout_key,
-                            formats::logging_game_key, formats::frame_path_key, formats::state_path_key})
+    for (const char* key :
+         {formats::all_events_key, formats::match_in_log_key, formats::layout_key, formats::logging_game_key,
+          formats::frame_path_key, formats::state_path_key, formats::line_prefix_key, formats::text::frames_key,
+          formats::text::table_key, formats::text::open_end_key})
         shown.erase(key);
+    std::erase_if(shown, [](const auto& entry) { return entry.first.starts_with(formats::text::try_key); });
     return shown;
 }
 
@@ -105,7 +130,7 @@ const FinalStates::Entry& FinalStates::entry(std::size_t track) {
     Entry& entry = entries_[track];
     if (entry.read) return entry;
     entry.read = true;
-    entry.record = tracks_[track].read(frame_, state_only);
+    entry.record = read_state(tracks_[track], frame_);
     const bool guess_counts = track < guessed_until_.size() && frame_ <= guessed_until_[track];
     if (entry.record && !entry.record->head.final && !guess_counts) entry.record.reset();
     const detail::SchemaPtr& schema = tracks_[track].info().state_schema;
@@ -132,6 +157,11 @@ detail::Value FinalStates::state(std::size_t track) {
     return {};
 }
 
+ByteView FinalStates::unmapped(std::size_t track) {
+    const Entry& own = entry(track);
+    return own.record ? own.record->unmapped : ByteView();
+}
+
 detail::StateDiff diff_known(std::span<const detail::Value> sides, const detail::DiffOptions& options) {
     std::vector<detail::Value> known;
     std::copy_if(sides.begin(), sides.end(), std::back_inserter(known),
@@ -142,6 +172,11 @@ detail::StateDiff diff_known(std::span<const detail::Value> sides, const detail:
             for (std::ptrdiff_t side = 0; side < std::ssize(sides); ++side) {
                 if (!sides[side]) field.values.emplace(field.values.begin() + side);
             }
+        }
+    }
+    for (detail::LineDiff& line : diff.lines) {
+        for (std::ptrdiff_t side = 0; side < std::ssize(sides); ++side) {
+            if (!sides[side]) line.sides.emplace(line.sides.begin() + side);
         }
     }
     return diff;

@@ -33,6 +33,11 @@ std::uint64_t data_fingerprint(const detail::SchemaPtr& schema, ByteView data);
 
 /// Whether the track is a game's own log, and no recording or export of one.
 bool is_log(const Track& track);
+/// Whether its states are the lines of a text log; and whether those lines gave its frames their numbers.
+bool is_text(const Track& track);
+bool has_frames_by_line(const Track& track);
+/// The frame with its state alone. One of which a text log has no line, among others that it has, is there and empty.
+std::optional<detail::FrameRecord> read_state(const Track& track, Frame frame);
 /// Without the entries that the tools keep there for themselves.
 std::map<std::string, std::string> shown_environment(const detail::TrackInfo& track);
 /// Whether --game could do anything for these tracks.
@@ -51,6 +56,8 @@ public:
     const detail::FrameHead* head(std::size_t track);
     /// Absent if it is not stored. A track that has only the hash borrows the state of one with the same hash.
     detail::Value state(std::size_t track);
+    /// Empty if the track does not hold the frame as final.
+    ByteView unmapped(std::size_t track);
 
 private:
     struct Entry {

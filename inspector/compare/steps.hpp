@@ -34,6 +34,8 @@ void look_beside_states(Comparison& comparison, Judge& judge, const Progress& pr
 /// "bytes outside the layout differ from state 101 on, at offset 24".
 std::string describe(const OtherBytes& bytes);
 
+inline constexpr std::string_view dumps_advice =
+    "Two dumps show what differs, not since when. Log every frame to find the first.";
 inline constexpr std::string_view raw_bytes_advice =
     "Raw bytes may differ in padding or pointers that no tick reads. Name them: add --type NAME, with --game or "
     "--symbols PROGRAM. Or give the state a layout or a description, and record again.";
@@ -42,6 +44,15 @@ inline constexpr std::string_view raw_bytes_advice =
 void explain_change(Comparison& comparison, const Track& track, const detail::Conflict& change);
 /// Whether the first diverging state differs only because tracks showed it twice. If so, it says that.
 bool explain_by_changed_states(Comparison& comparison, const Tracks& tracks, std::span<const TrackPair> pairs);
+
+/// Sets the places of the lines that are listed as fields.
+void place_lines(Comparison& comparison, FinalStates& states);
+/// For text logs, in place of the verdict on their first diverging frame. Throws if they differ only in their encoding.
+void explain_lines(Comparison& comparison, const Tracks& tracks);
+/// What was left out of a comparison of text logs, and could hide a difference.
+void doubt_text_logs(Comparison& comparison, const Judge& judge);
+/// How the logs were read, and which options would read them better.
+void advise_on_text_logs(Comparison& comparison, const Tracks& tracks);
 
 /// Warns of the user's rules that match nothing in the states.
 void warn_about_rules(Comparison& comparison, const Tracks& tracks);

@@ -33,7 +33,7 @@ public:
             return matches(rule) ||
                    (value.shape() == detail::Shape::bytes && rule.starts_with(std::string(shown) + '['));
         });
-        if (value.shape() == detail::Shape::list) std::erase_if(unused.unordered, matches);
+        if (value.shape() == detail::Shape::list || value.is_lines()) std::erase_if(unused.unordered, matches);
         if (in_list)
             std::erase_if(unused.keys, [&](const std::string& key) { return static_cast<bool>(value.member(key)); });
         if (value.shape() != detail::Shape::list && value.shape() != detail::Shape::object) return;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "formats/base/hex_word.hpp"
+#include "formats/import/imported.hpp"
 #include "inspector/compare/guard.hpp"
 #include "inspector/compare/inputs.hpp"
 #include "inspector/compare/steps.hpp"
@@ -31,7 +32,11 @@ public:
 
     void run() {
         check_setup();
-        if (comparison_.first_diverging_frame) {
+        if (comparison_.first_diverging_frame && comparison_.text) {
+            explain_lines(comparison_, tracks_);
+            state_symptom(comparison_);
+            find_outliers(*comparison_.first_diverging_frame);
+        } else if (comparison_.first_diverging_frame) {
             explain_divergence(*comparison_.first_diverging_frame);
         } else if (scan_.checksum) {
             explain_checksums(*scan_.checksum);
@@ -173,12 +178,8 @@ private:
     }
 
     void explain_start() {
-        const auto is_dump = [](const Track& track) {
-            const auto source = track.info().environment.find("source");
-            return source != track.info().environment.end() && source->second == "state dump";
-        };
-        if (std::any_of(tracks_.begin(), tracks_.end(), is_dump)) {
-            advise("Two dumps show what differs, not since when. Log every frame to find the first.");
+        if (std::ranges::any_of(tracks_, formats::is_dump, &Track::info)) {
+            advise(std::string(dumps_advice));
             return;
         }
         if (comparison_.by_checksum) return;

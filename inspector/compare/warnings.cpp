@@ -86,7 +86,7 @@ void warn_about_scan(Comparison& comparison, const Judge& judge, const Scan& sca
         if (!scan.took_part[i]) {
             warnings.push_back(
                 fmt::format("{} shares no final frame with the others, and was not compared.", tracks[i].name()));
-        } else if (latest - last_of(i) > early_end_frames && origin != detail::Origin::relayed &&
+        } else if (latest - last_of(i) > early_end_frames && !comparison.text && origin != detail::Origin::relayed &&
                    origin != detail::Origin::replay) {
             warnings.push_back(fmt::format("{} ends early, at frame {} of {}.", tracks[i].name(), last_of(i), latest));
         }

@@ -9,9 +9,10 @@
 
 #include "formats/base/output_file.hpp"
 #include "formats/base/path_text.hpp"
-#include "inspector/intake/side_by_side.hpp"
+#include "formats/import/side_by_side.hpp"
 #include "inspector/intake/sorting.hpp"
 #include "inspector/intake/survey_cache.hpp"
+#include "inspector/process/child.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -23,14 +24,71 @@ struct FoundFile {
     /// Changes with the file, its journal, and the way in which logs are read.
     std::string stamp{};
     std::optional<Survey> survey{};
+    /// For a file for each frame, which `shown` is the pattern of: their sizes and times; and as in Sighting.
+    std::uint64_t frames_stamp = 0;
+    bool fills_folder = false;
 };
+
+std::string generic_text(const fs::path& path) {
+    const std::u8string generic = path.generic_u8string();
+    return {generic.begin(), generic.end()};
+}
+
+/// Takes the names of frames out of those in a folder.
+void find_frames(const fs::path& root, const fs::path& below, std::vector<std::string>& names,
+                 std::vector<FoundFile>& found, const formats::OpenOptions& options) {
+    std::vector<formats::LogFile> files;
+    for (const std::string& name : names) {
+        const fs::path path = root / below / formats::path_from_text(name);
+        if (std::error_code ignored; fs::is_regular_file(path, ignored)) files.push_back({path, path});
+    }
+    const std::vector<formats::LogFiles> logs = take_frames(files, options);
+    std::set<std::string> taken;
+    for (const formats::LogFiles& log : logs) {
+        Fingerprint stamp;
+        for (const formats::LogFile& file : log.files)
+            stamp.add(*taken.insert(formats::path_text(file.path.filename())).first).add_file(file.path);
+        found.push_back({.shown = generic_text(below / log.shown.filename()),
+                         .frames_stamp = stamp.value(),
+                         .fills_folder = logs.size() == 1});
+    }
+    std::erase_if(names, [&](const std::string& name) { return taken.contains(name); });
+}
+
+/// A folder of reports is full of files that are no dump of a state, though they could be read as one. So dumps count
+/// only in a report that has nothing better, and there only the largest kind of which two were sent.
+void set_lone_dumps_aside(std::vector<Sighting>& sightings, bool are_wanted, Intake& intake) {
+    struct Report {
+        bool has_frames = false;
+        /// By kind, the count and the bytes.
+        std::map<std::uint64_t, std::pair<std::size_t, std::uint64_t>> dumps;
+        std::uint64_t kind = 0;
+    };
+    std::map<std::string, Report> reports;
+    const auto report_of = [&](const Sighting& each) -> Report& {
+        const std::size_t slash = each.shown.find('/');
+        return reports[slash == std::string::npos || slash == each.archive ? "" : each.shown.substr(0, slash)];
+    };
+    for (const Sighting& each : sightings) {
+        Report& report = report_of(each);
+        report.has_frames = report.has_frames || each.dump_kind == 0;
+        auto& [count, bytes] = report.dumps[each.dump_kind];
+        bytes += each.bytes;
+        if (++count > 1 && (report.kind == 0 || bytes > report.dumps[report.kind].second)) report.kind = each.dump_kind;
+    }
+    std::erase_if(sightings, [&](const Sighting& each) {
+        const Report& report = report_of(each);
+        if (each.dump_kind == 0 || (are_wanted && !report.has_frames && each.dump_kind == report.kind)) return false;
+        intake.ignored.push_back(each.shown);
+        return true;
+    });
+}
 
 /// Links to folders are not followed, as they may lead in a circle.
 void find_files(const fs::path& root, const fs::path& below, bool is_named, std::vector<FoundFile>& found,
-                Intake& intake) {
+                const formats::OpenOptions& options, Intake& intake) {
     const fs::path path = root / below;
-    const std::u8string generic = below.generic_u8string();
-    const std::string shown(generic.begin(), generic.end());
+    const std::string shown = generic_text(below);
     std::error_code error;
     if (fs::is_regular_file(path, error)) return found.push_back({shown});
     if (!error && !fs::is_directory(is_named ? fs::status(path, error) : fs::symlink_status(path, error)))
@@ -41,13 +99,17 @@ void find_files(const fs::path& root, const fs::path& below, bool is_named, std:
         names.push_back(formats::path_text(entry->path().filename()));
     if (error) intake.unreadable.push_back({shown, error.message()});
     std::ranges::sort(names);
-    for (const std::string& name : names) find_files(root, below / formats::path_from_text(name), false, found, intake);
+    find_frames(root, below, names, found, options);
+    for (const std::string& name : names)
+        find_files(root, below / formats::path_from_text(name), false, found, options, intake);
 }
 
 bool is_still_there(const Survey& survey, const Shelves& shelves) {
     return std::ranges::all_of(survey.sightings, [&](const Sighting& each) {
         std::error_code ignored;
-        return each.unpacked.empty() || fs::exists(shelves.unpacked / each.unpacked, ignored);
+        const fs::path file = shelves.unpacked / each.unpacked;
+        return each.unpacked.empty() ||
+               fs::exists(each.unpacked.find('*') == std::string::npos ? file : file.parent_path(), ignored);
     });
 }
 
@@ -55,8 +117,12 @@ void survey_files(std::vector<FoundFile>& files, const Shelves& shelves, const I
     std::map<std::string_view, FoundFile*> by_stamp;
     for (FoundFile& file : files) {
         const fs::path path = shelves.root / formats::path_from_text(file.shown);
-        Fingerprint stamp = Fingerprint().add(version()).add(options.open.frame_path).add(options.open.state_path);
-        file.stamp = stamp.add(file.shown).add_file(path).add_file(fs::path(path) += journal_suffix).text();
+        Fingerprint stamp = Fingerprint().add(version()).add(options.open.stamp());
+        file.stamp = stamp.add(file.shown)
+                         .add(file.frames_stamp)
+                         .add_file(path)
+                         .add_file(fs::path(path) += journal_suffix)
+                         .text();
         by_stamp[file.stamp] = &file;
     }
     std::ifstream known(options.cache, std::ios::binary);
@@ -67,15 +133,17 @@ void survey_files(std::vector<FoundFile>& files, const Shelves& shelves, const I
         if (file != by_stamp.end() && is_settled && is_still_there(survey, shelves))
             file->second->survey = std::move(survey);
     });
-    side_by_side(files.size(), options.threads, "Reading files", options.open.progress,
-                 [&](std::size_t index, const formats::Progress& keep_going) {
-                     FoundFile& file = files[index];
-                     if (file.survey) return;
-                     formats::OpenOptions open = options.open;
-                     open.progress = keep_going;
-                     file.survey = survey_file(shelves.root / formats::path_from_text(file.shown), file.shown,
-                                               shelves.unpacked, file.stamp, open);
-                 });
+    formats::side_by_side(files.size(), options.threads != 0 ? options.threads : process::usable_cores(),
+                          "Reading files", options.open.progress,
+                          [&](std::size_t index, const formats::Progress& keep_going) {
+                              FoundFile& file = files[index];
+                              if (file.survey) return;
+                              formats::OpenOptions open = options.open;
+                              open.progress = keep_going;
+                              file.survey = survey_file(shelves.root / formats::path_from_text(file.shown),
+                                                        {.shown = file.shown, .fills_folder = file.fills_folder},
+                                                        shelves.unpacked, file.stamp, open);
+                          });
     if (options.cache.empty()) return;
     formats::write_whole(options.cache, [&](std::ostream& out) {
         for (const FoundFile& file : files) write_survey(out, file.stamp, *file.survey);
@@ -139,7 +207,7 @@ Intake take_in(const Shelves& shelves, const std::vector<fs::path>& given, const
     Intake intake;
     std::vector<FoundFile> files;
     for (const fs::path& each : given.empty() ? std::vector{fs::path()} : given)
-        find_files(shelves.root, each, true, files, intake);
+        find_files(shelves.root, each, true, files, options.open, intake);
     const bool are_one_bundle =
         std::ranges::equal(files, given, {}, [](const FoundFile& file) { return formats::path_from_text(file.shown); });
     // A file that is named twice would be unpacked twice, into one folder.
@@ -156,6 +224,7 @@ Intake take_in(const Shelves& shelves, const std::vector<fs::path>& given, const
         std::ranges::move(survey.ignored, std::back_inserter(intake.ignored));
     }
     files = std::vector<FoundFile>();
+    set_lone_dumps_aside(sightings, options.takes_dumps, intake);
     std::map<std::string, std::size_t> by_key;
     std::map<std::string, int> namesakes;
     for (const std::vector<std::size_t>& indexes : sort_into_matches(sightings, are_one_bundle)) {

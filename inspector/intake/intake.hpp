@@ -39,6 +39,8 @@ struct IntakeOptions {
     unsigned threads = 0;
     /// A file that remembers what has been read. May be empty.
     std::filesystem::path cache{};
+    /// Whether dumps of a single state can make a match.
+    bool takes_dumps = false;
 };
 
 struct Intake {

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "formats/base/path_text.hpp"
+#include "formats/import/imported.hpp"
 #include "inspector/layouts/named_track.hpp"
 #include "inspector/layouts/programs.hpp"
 #include "inspector/model/wording.hpp"
@@ -57,7 +58,7 @@ public:
         : tracks_(tracks), naming_(naming), games_(games) {}
 
     std::string type_of(const Track& track) const {
-        return naming_.type.empty() ? report::environment_entry(track, formats::state_type_key) : naming_.type;
+        return naming_.type.empty() ? formats::environment_entry(track.info(), formats::state_type_key) : naming_.type;
     }
 
     /// The track's own first.

@@ -4,12 +4,17 @@
 
 #include <algorithm>
 #include <forkpoint/detail/hash.hpp>
-#include <set>
+#include <map>
 
+#include "core/state/outline.hpp"
+#include "core/state/words.hpp"
 #include "formats/base/folders.hpp"
 #include "formats/base/path_text.hpp"
+#include "formats/export/walk.hpp"
 #include "formats/import/file_bytes.hpp"
+#include "formats/import/imported.hpp"
 #include "formats/open/archive.hpp"
+#include "formats/open/frame_files.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -22,7 +27,6 @@ constexpr int changes_of_a_habit = 6;
 constexpr Frame frames_of_a_stretch = 32;
 constexpr Frame stretches_of_a_closing = 12;
 constexpr int changes_of_a_stretch = 3;
-constexpr int deepest_archive = 4;
 
 void mark_opening(const Track& track, PeerMark& mark) {
     const std::vector<detail::FrameHead> first = track.heads({0, 0});
@@ -74,11 +78,16 @@ PeerMark mark_of(const Track& track, bool is_log) {
     return mark;
 }
 
-/// A dump has no frames, and a folder of reports is full of JSON that is no dump either.
-bool tells_of_a_match(const Track& track) {
-    const auto source = track.info().environment.find("source");
-    const bool is_dump = source != track.info().environment.end() && source->second == "state dump";
-    return !is_dump && track.info().origin != detail::Origin::replay;
+/// By the names with which it begins: of a text's first line, or of a document's members.
+std::uint64_t kind_of_dump(const Track& track) {
+    Fingerprint kind = Fingerprint().add(formats::content_extension(track.source()));
+    const std::optional<detail::FrameRecord> frame = track.read(0);
+    const detail::Value state = frame ? formats::state_of(track, *frame) : detail::Value();
+    if (state.is_lines()) return kind.add(detail::line_name(detail::own_line(state.lines())).substr(0, 4)).value() | 1;
+    for (const detail::Member& member :
+         state.shape() == detail::Shape::object ? state.members() : std::vector<detail::Member>())
+        kind.add(member.name);
+    return kind.value() | 1;
 }
 
 class Surveyor {
@@ -90,24 +99,20 @@ public:
     void look_at(const std::filesystem::path& file, const Sighting& seen, const std::string& subfolder, int depth) {
         const std::string name = formats::path_text(file.filename());
         std::error_code ignored;
-        // What macOS puts beside each file that it packs or copies.
-        if (name.starts_with("._")) return survey.ignored.push_back(seen.shown);
-        if (name.ends_with(journal_suffix)) {
+        if (name.ends_with(journal_suffix) && !name.starts_with("._")) {
             const std::filesystem::path recording =
                 file.parent_path() / formats::path_from_text(name.substr(0, name.size() - journal_suffix.size()));
             if (!std::filesystem::exists(recording, ignored))
                 survey.unreadable.push_back({seen.shown, "this is the journal of a recording, which is not beside it"});
             return;
         }
+        if (!formats::may_be_a_log(file)) return survey.ignored.push_back(seen.shown);
         if (!formats::is_archive(file)) return read(file, seen);
-        if (depth == deepest_archive) {
+        if (depth == formats::deepest_archive) {
             return survey.unreadable.push_back(
                 {seen.shown, fmt::format("this archive lies within {} others; unpack it yourself", depth)});
         }
-        if (depth == 0) {
-            const std::uint64_t size = std::filesystem::file_size(file, ignored);
-            budget_ = std::max(formats::bytes_always_unpacked, ignored ? 0 : formats::most_unpacked_ratio * size);
-        }
+        if (depth == 0) budget_ = formats::unpacking_budget(file);
         open_archive(file, seen, subfolder, depth);
     }
 
@@ -120,15 +125,32 @@ private:
         std::filesystem::remove_all(unpacked_ / subfolder, ignored);
         const formats::Unpacked content = formats::unpack(file, unpacked_ / subfolder, budget_, options_.progress);
         std::size_t number = 0;
+        const auto look_inside = [&](const std::filesystem::path& inner, const std::string& name, bool fills_folder) {
+            look_at(inner,
+                    {.shown = seen.shown + '/' + name,
+                     .unpacked = inner.lexically_relative(unpacked_).generic_string(),
+                     .archive = depth == 0 ? seen.shown.size() : seen.archive,
+                     .fills_folder = fills_folder},
+                    fmt::format("{}/in-{}", subfolder, number++), depth + 1);
+        };
+        std::map<std::filesystem::path, std::vector<formats::LogFile>> folders;
+        std::map<std::filesystem::path, std::string> names;
         for (const formats::ArchiveEntry& entry : content.entries) {
-            const Sighting inner{.shown = seen.shown + '/' + entry.name,
-                                 .unpacked = entry.file.lexically_relative(unpacked_).generic_string(),
-                                 .archive = depth == 0 ? seen.shown.size() : seen.archive};
             if (entry.file.empty()) {
-                survey.unreadable.push_back({inner.shown, entry.failure});
+                survey.unreadable.push_back({seen.shown + '/' + entry.name, entry.failure});
             } else {
-                look_at(entry.file, inner, fmt::format("{}/in-{}", subfolder, number++), depth + 1);
+                folders[entry.file.parent_path()].push_back({entry.file, entry.file});
+                names[entry.file] = entry.name;
             }
+        }
+        for (auto& [folder, files] : folders) {
+            const std::vector<formats::LogFiles> logs = take_frames(files, options_);
+            for (const formats::LogFiles& log : logs) {
+                const std::string& name = names.at(log.files.front().path);
+                look_inside(log.shown, name.substr(0, name.rfind('/') + 1) + formats::path_text(log.shown.filename()),
+                            logs.size() == 1);
+            }
+            for (const formats::LogFile& inner : files) look_inside(inner.path, names.at(inner.path), false);
         }
         if (!content.failure.empty()) survey.unreadable.push_back({seen.shown, without_folders(content.failure, file)});
     }
@@ -144,16 +166,19 @@ private:
     void read(const std::filesystem::path& file, const Sighting& seen) {
         const std::size_t known = survey.sightings.size();
         try {
-            const bool is_log = formats::is_json_file(file);
+            const bool is_log = !formats::is_plain_recording(file);
             const std::vector<formats::Tracks> matches = formats::open_matches({file}, options_);
             std::map<std::string, std::size_t> rounds;
             for (std::size_t index = 0; index < matches.size(); ++index) {
                 Sighting sighting = seen;
                 sighting.number = matches.size() > 1 ? index + 1 : 0;
                 sighting.is_log = is_log;
-                sighting.bytes = std::filesystem::file_size(file);
+                std::error_code is_a_pattern;
+                sighting.bytes = std::filesystem::file_size(file, is_a_pattern);
+                if (is_a_pattern) sighting.bytes = 0;
                 for (const Track& track : matches[index]) {
-                    if (!tells_of_a_match(track)) continue;
+                    if (track.info().origin == detail::Origin::replay) continue;
+                    if (formats::is_dump(track.info())) sighting.dump_kind = kind_of_dump(track);
                     sighting.peers.push_back(mark_of(track, is_log));
                     if (sighting.match_id.empty()) sighting.match_id = track.info().setup.match_id;
                 }
@@ -164,8 +189,11 @@ private:
         } catch (const std::exception& error) {
             formats::report_progress(options_.progress, "Reading", 0);
             survey.sightings.resize(known);
-            const std::filesystem::path kind = formats::content_name(file).extension();
-            if (kind == ".fprec" || kind == ".jsonl" || kind == ".ndjson") {
+            // Any other file claims to be a log only by getting as far as a bad frame number or a limit.
+            const auto* fault = dynamic_cast<const formats::Error*>(&error);
+            const bool got_far = fault && (fault->code() == Code::limit || fault->code() == Code::invalid_argument ||
+                                           fault->code() == Code::io);
+            if (formats::is_named_as_tracks(file) || (got_far && formats::content_extension(file) != ".json")) {
                 survey.unreadable.push_back({seen.shown, without_folders(error.what(), file)});
             } else {
                 survey.ignored.push_back(seen.shown);
@@ -180,10 +208,18 @@ private:
 
 }  // namespace
 
-Survey survey_file(const std::filesystem::path& file, const std::string& shown, const std::filesystem::path& unpacked,
+std::vector<formats::LogFiles> take_frames(std::vector<formats::LogFile>& files, const formats::OpenOptions& options) {
+    try {
+        return formats::take_frame_files(files, false, options);
+    } catch (const formats::Error&) {
+        return {};  // Each file then speaks for itself.
+    }
+}
+
+Survey survey_file(const std::filesystem::path& file, const Sighting& seen, const std::filesystem::path& unpacked,
                    const std::string& subfolder, const formats::OpenOptions& options) {
     Surveyor surveyor(unpacked, options);
-    surveyor.look_at(file, {shown}, subfolder, 0);
+    surveyor.look_at(file, seen, subfolder, 0);
     return std::move(surveyor.survey);
 }
 

@@ -2,6 +2,7 @@
 
 // What one file says of itself, as far as that tells which match it belongs to.
 
+#include "formats/import/log_files.hpp"
 #include "formats/open/open.hpp"
 
 namespace forkpoint::analysis {
@@ -40,6 +41,10 @@ struct Sighting {
     bool is_log = false;
     std::uint64_t bytes = 0;
     std::vector<PeerMark> peers{};
+    /// Whether it is a file for each frame, in a folder that has no other peer's. `shown` then ends in their pattern.
+    bool fills_folder = false;
+    /// Not 0 for a single state. It is equal for dumps of one kind.
+    std::uint64_t dump_kind = 0;
 };
 
 struct Unreadable {
@@ -55,8 +60,11 @@ struct Survey {
     std::vector<std::string> ignored;
 };
 
+/// Takes the files that are frames out of `files`, which lie in one folder, and gives a log for each peer.
+std::vector<formats::LogFiles> take_frames(std::vector<formats::LogFile>& files, const formats::OpenOptions& options);
+
 /// An archive goes to `unpacked / subfolder`. Throws formats::Error only to cancel, or if that cannot be written to.
-Survey survey_file(const std::filesystem::path& file, const std::string& shown, const std::filesystem::path& unpacked,
+Survey survey_file(const std::filesystem::path& file, const Sighting& seen, const std::filesystem::path& unpacked,
                    const std::string& subfolder, const formats::OpenOptions& options);
 
 /// SQLite's, which belongs to the recording beside it.

@@ -196,10 +196,15 @@ std::vector<Indexes> sort_into_matches(const std::vector<Sighting>& sightings, b
     Sorter sorter(sightings);
     sorter.unite_copies();
     sorter.unite_by([](const Sighting& each) { return each.match_id.empty() ? Key() : each.match_id; }, true);
-    sorter.unite_by(without_id([](const Sighting& each) { return folder_of(each.shown); }), false);
+    const auto place_of = [](const Sighting& each) {
+        return folder_of(each.fills_folder ? folder_of(each.shown) : each.shown);
+    };
+    sorter.unite_by(without_id(place_of), false);
     sorter.unite_by(without_id(archive_of), false);
     // Each player may have packed their own file.
-    sorter.unite_by(without_id([&](const Sighting& each) { return folder_of(archive_of(each).value_or(each.shown)); }),
+    sorter.unite_by(without_id([&](const Sighting& each) {
+                        return each.archive == 0 ? place_of(each) : folder_of(*archive_of(each));
+                    }),
                     false);
     if (are_one_bundle) sorter.unite_by(without_id([](const Sighting&) { return std::string_view(); }), false);
     return sorter.take();

@@ -6,7 +6,8 @@
 namespace forkpoint::analysis {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PeerMark, id, name, seat, is_own, start, opening, habits, closing)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sighting, shown, unpacked, archive, number, match_id, round, is_log, bytes, peers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sighting, shown, unpacked, archive, number, match_id, round, is_log, bytes, peers,
+                                   fills_folder, dump_kind)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unreadable, file, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Survey, sightings, unreadable, ignored)
 

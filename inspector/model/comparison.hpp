@@ -36,10 +36,42 @@ const detail::TickRecord& first_record(const AlignedRecord& row);
 /// Whether a side whose records are known lacks this one.
 bool is_one_sided(const TickAlignment& alignment, const AlignedRecord& row);
 
+/// Where a line of a text log stands.
+struct LinePlace {
+    /// From 1. For a line that is missing, that of the line before its place; 0 if there is none.
+    std::int64_t number = 0;
+    /// Set in a folder of frames.
+    std::string file{};
+};
+
+struct LineFinding {
+    detail::LineDiff diff;
+    /// For each side.
+    std::vector<LinePlace> places{};
+};
+
 struct FieldFinding {
     FieldDiff diff;
     /// The value in the last equal frame. Of very many fields, only the first have it.
     std::optional<std::string> last_agreed;
+    /// Set for a line of a text log.
+    std::optional<LineFinding> line{};
+};
+
+/// What a comparison of text logs has to say in their own terms.
+struct TextFacts {
+    /// If not, each log is one state.
+    bool has_frames = false;
+    /// The first diverging frame as the logs spell it, if that is not in decimal.
+    std::string frame_spelling{};
+    /// The field that says most.
+    std::size_t leading_field = 0;
+    /// Clauses that keep a headline from claiming too much, each to follow "but".
+    std::vector<std::string> doubts{};
+    /// Whether lines were dropped as re-simulated.
+    bool has_passes = false;
+    /// Options that would read the logs better, each a name without dashes and a value.
+    std::vector<std::pair<std::string, std::string>> suggestions{};
 };
 
 /// A field that diverged in the wake of the first ones.
@@ -117,6 +149,8 @@ struct Comparison {
     /// Whether the states have bytes that their layout does not name, and are not declared complete.
     bool partial_layout = false;
     std::optional<OtherBytes> other_bytes;
+    /// Set if the tracks are text logs.
+    std::optional<TextFacts> text;
     /// The checkpoints of the first tick in which they differ although the states agree before and after it.
     std::optional<TickAlignment> checkpoint_mismatch;
 

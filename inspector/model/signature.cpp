@@ -8,6 +8,7 @@
 #include <set>
 
 #include "inspector/model/blame_words.hpp"
+#include "inspector/model/line_words.hpp"
 #include "inspector/model/wording.hpp"
 
 namespace forkpoint::analysis {
@@ -42,6 +43,7 @@ std::string lasting_name_of(const Location& location) {
 /// The first of the game's own fields that differ. Null if they are not known.
 const FieldDiff* leading_field(const Comparison& comparison) {
     if (comparison.fields.empty() || comparison.fields_frame != comparison.first_diverging_frame) return nullptr;
+    if (comparison.text) return &comparison.fields[comparison.text->leading_field].diff;
     const auto is_the_games = [](const FieldFinding& field) { return !field.diff.path.starts_with("$session"); };
     const auto own = std::ranges::find_if(comparison.fields, is_the_games);
     return &(own == comparison.fields.end() ? comparison.fields.front() : *own).diff;
@@ -51,6 +53,7 @@ const FieldDiff* leading_field(const Comparison& comparison) {
 std::string kind_of_entity(const Comparison& comparison) {
     const FieldDiff* field = leading_field(comparison);
     if (!field || comparison.fields_are_raw) return field ? "bytes" : "";
+    if (comparison.text) return kind_of_line(*comparison.fields[comparison.text->leading_field].line);
     const std::string& path = field->path;
     const std::size_t subscript = path.find('[');
     return subscript == std::string::npos ? path.substr(0, path.find('.')) : path.substr(0, subscript) + "[]";

@@ -8,7 +8,10 @@
 #include <set>
 
 #include "formats/base/path_text.hpp"
+#include "formats/import/imported.hpp"
+#include "formats/text/text_track.hpp"
 #include "inspector/compare/steps.hpp"
+#include "inspector/model/line_words.hpp"
 #include "inspector/model/signature.hpp"
 #include "inspector/model/wording.hpp"
 
@@ -309,18 +312,22 @@ std::vector<Fact> facts_of(const Tracks& tracks, const Comparison& comparison) {
         const Frame seconds = *comparison.first_diverging_frame / rate;
         facts.push_back({"Match time", fmt::format("{}:{:02}", seconds / 60, seconds % 60)});
     }
-    if (!comparison.diverged_ranges.empty()) facts.push_back({"Diverged", describe_frames(comparison.diverged_ranges)});
+    const bool has_frames = !comparison.text || comparison.text->has_frames;
+    if (!comparison.diverged_ranges.empty() && has_frames)
+        facts.push_back({"Diverged", describe_frames(comparison.diverged_ranges)});
     // Events that differ after the states do are only fallout.
     if (const auto tick = comparison.first_event_mismatch;
         tick && *tick < comparison.first_diverging_frame.value_or(*tick + 1))
         facts.push_back({"Events differ", fmt::format("first in tick {}", *tick)});
-    if (!comparison.compared.empty()) facts.push_back({"Compared", describe_frames(comparison.compared)});
-    for (Fact& rule : rule_facts(comparison.rules)) facts.push_back(std::move(rule));
+    if (!comparison.compared.empty() && has_frames) facts.push_back({"Compared", describe_frames(comparison.compared)});
+    for (Fact& rule : rule_facts(tracks.front().info(), comparison.rules)) facts.push_back(std::move(rule));
     return facts;
 }
 
-std::vector<Fact> rule_facts(const detail::DiffOptions& rules) {
+std::vector<Fact> rule_facts(const detail::TrackInfo& first, const detail::DiffOptions& rules) {
     std::vector<Fact> facts;
+    if (std::string options = formats::environment_entry(first, formats::text::read_with_key); !options.empty())
+        facts.push_back({"Read with", std::move(options), Tone::code});
     for (const auto& [label, list] :
          {std::pair{"Ignored", &rules.ignore}, {"Unordered", &rules.unordered}, {"Keys", &rules.keys}}) {
         if (!list->empty()) facts.push_back({label, fmt::format("{}", fmt::join(*list, ", ")), Tone::code});
@@ -336,6 +343,7 @@ std::vector<std::string> remarks_of(const Tracks& tracks, const Comparison& comp
 }
 
 std::optional<Frame> tick_of_interest(const Comparison& comparison) {
+    if (comparison.text && !comparison.text->has_passes) return {};
     if (comparison.guilty_tick) return comparison.guilty_tick->tick;
     if (!comparison.first_diverging_frame && comparison.first_event_mismatch) return comparison.first_event_mismatch;
     const auto frame =
@@ -377,6 +385,12 @@ Table fields_table(const Comparison& comparison, std::size_t most_rows) {
     if (!comparison.fields_frame) return {};
     Table table{fmt::format("Fields that differ in state {}", *comparison.fields_frame),
                 header_of({"Field"}, comparison.sides)};
+    if (comparison.text) {
+        table.title = comparison.text->has_frames
+                          ? fmt::format("Lines that differ in frame {}", *comparison.fields_frame)
+                          : "Lines that differ";
+        table.header[0] = "Line";
+    }
     const auto& fields = comparison.fields;
     const auto known = [&](std::size_t side) {
         return side >= comparison.fields_known.size() || comparison.fields_known[side];
@@ -389,10 +403,13 @@ Table fields_table(const Comparison& comparison, std::size_t most_rows) {
                                     [](const FieldFinding& field) { return field.last_agreed.has_value(); });
     if (agreed) table.header.push_back(fmt::format("Last agreed ({})", comparison.fields_agreed_frame.value_or(0)));
     for (const FieldFinding& field : std::span(fields).first(std::min(most_rows, fields.size()))) {
-        Row row{{{field.diff.path, Tone::code, change_remark(field.diff), field.diff.path}}, true};
+        Row row{{{field.diff.path, Tone::code, field.line ? line_remark(field) : change_remark(field.diff),
+                  field.diff.path}},
+                true};
         for (std::size_t side = 0; side < field.diff.values.size(); ++side) {
             const auto& value = field.diff.values[side];
             row.cells.push_back(value ? code_cell(*value) : faint_cell(known(side) ? "absent" : "not recorded"));
+            if (field.line && known(side)) row.cells.back().aside = describe_place(*field.line, side);
         }
         if (agreed) row.cells.push_back(field.last_agreed ? code_cell(*field.last_agreed) : faint_cell("-"));
         table.rows.push_back(std::move(row));
@@ -507,14 +524,11 @@ Table owners_table(const Tracks& tracks, bool with_folders) {
         for (const Player player : track.info().local_players) players.push_back(describe_player(player));
         return listed(players);
     });
-    add_column("Started", Tone::plain, [](const Track& track) { return environment_entry(track, "started"); });
-    add_column("System", Tone::plain, [](const Track& track) { return environment_entry(track, "os"); });
+    add_column("Started", Tone::plain,
+               [](const Track& track) { return formats::environment_entry(track.info(), "started"); });
+    add_column("System", Tone::plain,
+               [](const Track& track) { return formats::environment_entry(track.info(), "os"); });
     return table;
-}
-
-std::string environment_entry(const Track& track, const std::string& name) {
-    const auto found = track.info().environment.find(name);
-    return found == track.info().environment.end() ? std::string() : found->second;
 }
 
 bool is_start_time(const SetupRow& row) {

@@ -66,8 +66,8 @@ std::vector<Fact> verdict_facts(const Comparison& comparison);
 std::vector<Fact> advice_of(const Comparison& comparison);
 /// The verdict's facts, the frames and the rules.
 std::vector<Fact> facts_of(const Tracks& tracks, const Comparison& comparison);
-/// The rules that the comparison was made under, one fact for each kind.
-std::vector<Fact> rule_facts(const detail::DiffOptions& rules);
+/// The options that text logs were read with and the rules that the comparison was made under, one fact for each kind.
+std::vector<Fact> rule_facts(const detail::TrackInfo& first, const detail::DiffOptions& rules);
 /// The sentences that follow the headline: on the checksum, a later desync and the other matches.
 std::vector<std::string> remarks_of(const Tracks& tracks, const Comparison& comparison, const ReportContext& context);
 /// The tick around which there is something to show.
@@ -85,8 +85,6 @@ Table setup_table(const std::vector<std::string>& track_names, const std::vector
 Table matches_table(const ReportContext& context, std::size_t most_rows);
 /// Whose file is whose: name, seat, date and system.
 Table owners_table(const Tracks& tracks, bool with_folders);
-/// An entry of the track's environment, or empty.
-std::string environment_entry(const Track& track, const std::string& name);
 /// Whether the row says only when a recording began, which is no part of the setup to compare.
 bool is_start_time(const SetupRow& row);
 

@@ -1,4 +1,5 @@
 #include "formats/base/path_text.hpp"
+#include "formats/import/imported.hpp"
 #include "inspector/model/signature.hpp"
 #include "inspector/model/wording.hpp"
 #include "inspector/report/document.hpp"
@@ -45,8 +46,8 @@ Json track_json(const Track& track) {
             {"first_frame", frames ? Json(frames->first) : Json()},
             {"last_frame", frames ? Json(frames->last) : Json()},
             {"local_players", track.info().local_players},
-            {"started", text_or_null(environment_entry(track, "started"))},
-            {"os", text_or_null(environment_entry(track, "os"))}};
+            {"started", text_or_null(formats::environment_entry(track.info(), "started"))},
+            {"os", text_or_null(formats::environment_entry(track.info(), "os"))}};
 }
 
 Json diff_json(const FieldDiff& diff) {
@@ -63,6 +64,17 @@ Json diff_json(const FieldDiff& diff) {
 Json finding_json(const FieldFinding& finding) {
     Json field = diff_json(finding.diff);
     field["last_agreed"] = or_null(finding.last_agreed);
+    if (!finding.line) return field;
+    field["lines_below"] = finding.line->diff.lines_below;
+    for (std::size_t side = 0; side < finding.line->places.size(); ++side) {
+        const detail::LineSide& line = finding.line->diff.sides[side];
+        const LinePlace& place = finding.line->places[side];
+        const Json number = place.number > 0 ? Json(place.number) : Json();
+        field["lines"].push_back(line.text ? number : Json());
+        field["after_lines"].push_back(line.text ? Json() : number);
+        field["files"].push_back(text_or_null(place.file));
+        field["words"].push_back(array_of(line.words, [](const auto& word) { return Json(word.second); }));
+    }
     return field;
 }
 
@@ -158,6 +170,7 @@ std::string render_json(const Tracks& tracks, const Comparison& comparison, cons
     report["from"] = comparison.from;
     report["last_equal_frame"] = or_null(comparison.last_equal_frame);
     report["first_diverging_frame"] = or_null(comparison.first_diverging_frame);
+    report["frame_spelling"] = comparison.text ? text_or_null(comparison.text->frame_spelling) : Json();
     report["exact"] = comparison.exact;
     report["first_checksum_mismatch"] = or_null(comparison.first_checksum_mismatch);
     report["first_event_mismatch"] = or_null(comparison.first_event_mismatch);
@@ -183,6 +196,11 @@ std::string render_json(const Tracks& tracks, const Comparison& comparison, cons
     const auto& bytes = comparison.other_bytes;
     report["other_bytes"] = bytes ? Json{{"frame", bytes->frame}, {"offset", or_null(bytes->offset)}} : Json();
     report["setup"] = array_of(comparison.setup, setup_json);
+    report["suggested_options"] = Json::array();
+    for (const auto& [name, value] : comparison.text.value_or(TextFacts()).suggestions) {
+        report["suggested_options"].push_back("--" + name);
+        report["suggested_options"].push_back(value);
+    }
     report["warnings"] = comparison.warnings;
     // As ASCII, the document is safe on a terminal too.
     return report.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/base/path_text.hpp"
+#include "formats/import/imported.hpp"
 #include "inspector/model/blame_words.hpp"
 #include "inspector/report/document.hpp"
 #include "inspector/report/source.hpp"
@@ -11,7 +12,8 @@ namespace forkpoint::analysis::report {
 
 ShortPaths::ShortPaths(const Tracks& tracks, const ReportContext& context, Audience audience)
     : keep_(audience == Audience::shared && context.keep_folders), source_(context.source) {
-    for (const Track& track : tracks) root_hashes_.push_back(environment_entry(track, "source_root_hash"));
+    for (const Track& track : tracks)
+        root_hashes_.push_back(formats::environment_entry(track.info(), "source_root_hash"));
     std::error_code error;
     const std::filesystem::path working = std::filesystem::current_path(error);
     if (working.has_relative_path() &&

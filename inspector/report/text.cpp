@@ -39,7 +39,8 @@ std::string render_text(const Tracks& tracks, const Comparison& comparison, cons
     write_headline(page, comparison);
     for (const std::string& remark : remarks_of(tracks, comparison, context)) page.prose("", remark);
     page.table(fields_table(comparison, terminal_rows));
-    page.facts(comparison.diverged ? facts_of(tracks, comparison) : rule_facts(comparison.rules));
+    page.facts(comparison.diverged ? facts_of(tracks, comparison)
+                                   : rule_facts(tracks.front().info(), comparison.rules));
     for (const Table& table : blame_tables(comparison, listings, terminal_rows)) page.table(table);
     if (comparison.diverged && has_namesakes(tracks)) page.table(owners_table(tracks, true));
     page.table(matches_table(context, terminal_rows));
@@ -57,8 +58,9 @@ std::string render_text(const Tracks& tracks, const Comparison& comparison, cons
     page.table(schema_table(comparison, terminal_rows));
     for (const Fact& advice : advice_of(comparison)) {
         page.heading(advice.label);
-        // After experiments, the next step tends to end in a command.
-        const bool stays_whole = advice.text == verdict.next_step && !verdict.experiments.empty();
+        // After experiments, the next step tends to end in a command, and for text logs in options.
+        const bool suggests = comparison.text && !comparison.text->suggestions.empty();
+        const bool stays_whole = advice.text == verdict.next_step && (!verdict.experiments.empty() || suggests);
         stays_whole ? page.line("  " + advice.text) : page.prose("  ", advice.text);
     }
     if (!comparison.warnings.empty()) page.heading("Warnings");

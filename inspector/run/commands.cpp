@@ -109,10 +109,4 @@ std::string join_command(const std::vector<std::string>& words) {
     return text;
 }
 
-std::string shell_word(const std::string& text) {
-    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@";
-    if (!text.empty() && text.find_first_not_of(plain) == std::string::npos) return text;
-    return "'" + with_each_replaced(text, '\'', "'\\''") + "'";
-}
-
 }  // namespace forkpoint::analysis

@@ -14,8 +14,6 @@ std::vector<std::string> split_command(const std::string& text);
 std::string join_command(const std::vector<std::string>& words);
 /// As parse_games() reads it: the name of a file needs no quotes there.
 std::string command_text(const std::vector<std::string>& command);
-/// Quoted for a POSIX shell, if it needs that.
-std::string shell_word(const std::string& text);
 
 /// The programs that the user named. A recording never chooses what is executed.
 struct Games {

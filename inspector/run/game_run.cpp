@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "formats/base/path_text.hpp"
+#include "formats/base/shell_word.hpp"
 #include "formats/job/logging_game.hpp"
 #include "formats/job/replay_job.hpp"
 #include "inspector/compare/states.hpp"
@@ -247,16 +248,17 @@ std::string replay_command_line(const Tracks& tracks, const GameRun& run, const 
         if (each.info().origin == detail::Origin::replay || std::ranges::count(files, each.source()) != 0) continue;
         files.push_back(each.source());
         const std::string file = formats::path_text(each.source());
-        line += " " + shell_word(file.starts_with('-') ? "./" + file : file);
+        line += " " + formats::shell_word(file.starts_with('-') ? "./" + file : file);
     }
     const auto add = [&line](std::string_view flag, const std::string& value) {
-        line += fmt::format(" {}{}{}", flag, value.starts_with('-') ? '=' : ' ', shell_word(value));
+        line += formats::shell_option(flag, value);
     };
     if (tracks.size() > 1) add("--track", tracks[run.track].name());
     add("--game", command_text(run.command));
     const auto& environment = tracks[run.track].info().environment;
     if (environment.contains(formats::frame_path_key)) add("--frame-path", environment.at(formats::frame_path_key));
     if (environment.contains(formats::state_path_key)) add("--state-path", environment.at(formats::state_path_key));
+    if (environment.contains(formats::line_prefix_key)) add("--line-prefix", environment.at(formats::line_prefix_key));
     if (environment.contains(formats::layout_key) && !environment.contains(formats::state_type_key))
         add("--type", formats::read_layout_text(environment.at(formats::layout_key)).type);
     for (const formats::VariationMember& member : formats::variation_members()) {

@@ -61,8 +61,8 @@ detail::TrackInfo info_of_replay(detail::TrackInfo info, const LoggedPasses& log
 
 class LogChecker {
 public:
-    LogChecker(const std::filesystem::path& out, const detail::TrackInfo& info, bool has_events)
-        : writer_(out), track_(writer_.add_track(info)), has_events_(has_events) {}
+    LogChecker(const std::filesystem::path& out, const detail::TrackInfo& info, bool has_records)
+        : writer_(out), track_(writer_.add_track(info)), has_records_(has_records) {}
 
     void expect(const detail::Cue& cue, StepPart part) {
         const detail::ReplayStep& step = cue.step;
@@ -148,14 +148,14 @@ private:
     void write_through(Frame last) {
         while (!frames_.empty() && frames_.begin()->first <= last) {
             auto node = frames_.extract(frames_.begin());
-            node.mapped().detailed = has_events_ && node.mapped().last_pass();
+            node.mapped().detailed = has_records_ && node.mapped().last_pass();
             writer_.append(track_, std::move(node.mapped()));
         }
     }
 
     formats::Writer writer_;
     formats::Writer::TrackHandle track_;
-    bool has_events_;
+    bool has_records_;
     std::map<Frame, detail::FrameRecord> frames_;
     std::deque<Pass> passes_;
     std::vector<detail::ReplayStep> test_;
@@ -170,7 +170,7 @@ std::optional<Frame> write_logged_replay(const Tracks& tracks, std::size_t track
                                          const std::filesystem::path& log, const std::filesystem::path& out) {
     LoggedPasses passes(log, tracks[track]);
     LogChecker checker(out, info_of_replay(setup_of_run(tracks, track, variation), passes, variation.mode),
-                       passes.has_events());
+                       passes.has_records());
     for_each_log_step(tracks, track, variation,
                       [&](const detail::Cue& cue, StepPart part) { checker.expect(cue, part); });
     passes.for_each([&](formats::FrameLine line) { checker.take(std::move(line)); });

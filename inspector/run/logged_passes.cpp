@@ -13,6 +13,7 @@ formats::OpenOptions reading_of(const detail::TrackInfo& track) {
     for (const auto& [name, value] : track.environment) {
         if (name == formats::frame_path_key) options.frame_path = value;
         if (name == formats::state_path_key) options.state_path = value;
+        if (name == formats::line_prefix_key) options.line_prefix = value;
     }
     return options;
 }
@@ -46,7 +47,7 @@ LoggedPasses::LoggedPasses(const std::filesystem::path& file, const formats::Tra
         const formats::LineOutline outline = reader_->parser.outline(entry);
         if (outline.header) header_ = outline.header;
         has_states_ = has_states_ || outline.has_state;
-        has_events_ = has_events_ || outline.has_events;
+        has_records_ = has_records_ || outline.has_records;
         last_position_ = entry.position;
         return true;
     });

@@ -14,7 +14,7 @@ public:
     /// Null if the game wrote none.
     const formats::LogHeader* header() const { return header_.get(); }
     bool has_states() const { return has_states_; }
-    bool has_events() const { return has_events_; }
+    bool has_records() const { return has_records_; }
     /// Visits each line that has inputs, with what a line beside it adds to its frame.
     void for_each(const std::function<void(formats::FrameLine)>& visit);
 
@@ -23,7 +23,7 @@ private:
     std::unique_ptr<Reader> reader_;
     std::shared_ptr<const formats::LogHeader> header_;
     bool has_states_ = false;
-    bool has_events_ = false;
+    bool has_records_ = false;
     std::int64_t last_position_ = -1;
 };
 

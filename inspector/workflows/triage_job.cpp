@@ -8,8 +8,9 @@
 #include <set>
 
 #include "formats/base/path_text.hpp"
+#include "formats/import/imported.hpp"
+#include "formats/import/side_by_side.hpp"
 #include "inspector/diagnosis/diagnosis.hpp"
-#include "inspector/intake/side_by_side.hpp"
 #include "inspector/model/signature.hpp"
 #include "inspector/model/wording.hpp"
 #include "inspector/process/child.hpp"
@@ -37,7 +38,7 @@ std::string build_label(const Setup& setup) {
 /// "Linux x86-64".
 std::string platform_label(const Track& track) {
     const auto first_word = [&](const char* entry) {
-        const std::string text = report::environment_entry(track, entry);
+        const std::string text = formats::environment_entry(track.info(), entry);
         return text.substr(0, text.find(' '));
     };
     const std::string system = first_word("os");
@@ -47,7 +48,7 @@ std::string platform_label(const Track& track) {
 }
 
 std::string rules_stamp_of(const TriageOptions& options) {
-    Fingerprint stamp = Fingerprint().add(version()).add(options.open.frame_path).add(options.open.state_path);
+    Fingerprint stamp = Fingerprint().add(version()).add(options.open.stamp());
     for (const auto* list : {&options.rules.ignore, &options.rules.unordered, &options.rules.keys}) {
         stamp.add(list->size());
         for (const std::string& rule : *list) stamp.add(rule);
@@ -177,7 +178,7 @@ private:
 }  // namespace
 
 Intake plan_triage(const std::filesystem::path& reports, const TriageFolder& out, const TriageOptions& options) {
-    Intake plan = take_in({reports, out.unpacked()}, {}, {options.open, options.jobs, out.surveys()});
+    Intake plan = take_in({reports, out.unpacked()}, {}, {options.open, options.jobs, out.surveys(), true});
     out.keep_only(plan.matches);
     formats::write_whole(out.plan(), [&](std::ostream& stream) { write_plan(stream, plan); });
     return plan;
@@ -191,12 +192,13 @@ bool triage_match(const MatchFiles& match, const std::filesystem::path& reports,
 std::size_t triage_matches(const std::vector<MatchFiles>& matches, const std::filesystem::path& reports,
                            const TriageFolder& out, const TriageOptions& options) {
     std::atomic<std::size_t> done{0};
-    side_by_side(matches.size(), options.jobs, "Comparing matches", options.open.progress,
-                 [&](std::size_t index, const Progress& keep_going) {
-                     TriageOptions own = options;
-                     own.open.progress = keep_going;
-                     if (triage_match(matches[index], reports, out, own)) ++done;
-                 });
+    formats::side_by_side(matches.size(), options.jobs != 0 ? options.jobs : process::usable_cores(),
+                          "Comparing matches", options.open.progress,
+                          [&](std::size_t index, const Progress& keep_going) {
+                              TriageOptions own = options;
+                              own.open.progress = keep_going;
+                              if (triage_match(matches[index], reports, out, own)) ++done;
+                          });
     return done;
 }
 

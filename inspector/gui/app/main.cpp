@@ -6,7 +6,7 @@
 
 #include "formats/base/output_file.hpp"
 #include "formats/base/path_text.hpp"
-#include "inspector/cli/input_options.hpp"
+#include "inspector/cli/project.hpp"
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/models/theme.hpp"
 #include "inspector/gui/window/main_window.hpp"
@@ -42,7 +42,7 @@ void describe_arguments(QCommandLineParser& parser, const cli::Options& shared) 
     parser.setApplicationDescription(
         "Shows where the recordings of one match diverge, and why.\n\n"
         "Example:\n  forkpoint-inspector A.fprec B.fprec --source ~/my-game");
-    parser.addPositionalArgument("files", "Recordings, JSON Lines logs or JSON state dumps.", "[FILE...]");
+    parser.addPositionalArgument("files", "Recordings, logs or dumps; or folders or archives of those.", "[FILE...]");
     parser.addOptions({
         {QStringList{"h", "help"}, "Print this help."},
         {"version", "Print the version."},
@@ -73,6 +73,8 @@ std::optional<int> read_arguments(QCommandLineParser& parser, const cli::Options
     if (!is_number) return refuse("--frame takes a frame number, not \"" + parser.value("frame") + "\"");
     try {
         for (const cli::Option& option : shared) {
+            if (option.arity == cli::Arity::none && parser.isSet(name_without_dashes(option))) option.store({});
+            if (option.arity == cli::Arity::none) continue;
             for (const QString& value : parser.values(name_without_dashes(option))) option.store(value.toStdString());
         }
     } catch (const formats::Error& error) {
@@ -100,12 +102,14 @@ int main(int argc, char** argv) {
     formats::survive_file_size_limit();
     QCommandLineParser parser;
     gui::Sources sources;
-    const cli::Options shared = shared_options(sources);
+    cli::ProjectChoice project;
+    const cli::Options shared = project.declare(shared_options(sources));
     describe_arguments(parser, shared);
     if (const auto exit_code = read_arguments(parser, shared, argc, argv)) return *exit_code;
     std::optional<analysis::Builds>& builds = sources.games.builds;
     if (parser.isSet("game")) sources.games.commands = {parser.value("game").toStdString()};
     try {
+        project.settle(shared_options(sources));
         if (parser.isSet("builds")) builds.emplace(formats::path_from_text(parser.value("builds").toStdString()));
     } catch (const formats::Error& error) {
         return refuse(error.what());
@@ -121,6 +125,7 @@ int main(int argc, char** argv) {
     gui::apply_theme(theme.isEmpty() ? gui::current_theme() : theme == "dark" ? gui::Theme::dark : gui::Theme::light);
 
     gui::MainWindow window;
+    window.set_defaults(sources, QString::fromStdString(formats::path_text(project.file())));
     if (parser.isSet("source")) window.set_source_folder(parser.value("source"));
     if (parser.isSet("game")) window.set_game(parser.value("game"));
     if (builds) window.set_builds(*builds);

@@ -5,6 +5,7 @@
 #include <forkpoint/detail/hash.hpp>
 #include <set>
 
+#include "core/state/words.hpp"
 #include "inspector/gui/data/frame_states.hpp"
 #include "inspector/gui/data/text.hpp"
 
@@ -73,7 +74,7 @@ FieldHistory read_field_history(const Document& document, const std::string& pat
     FieldHistory history{.path = path, .range = range, .stride = (range.last - range.first) / most_samples + 1};
     std::map<std::uint64_t, double> ordinals;
     const auto height_of = [&](const detail::Value& value) {
-        if (const auto number = value.number()) return *number;
+        if (const auto number = value.is_block() ? detail::last_decimal(value.text()) : value.number()) return *number;
         const bool is_list = value.shape() == detail::Shape::list;
         history.heights = is_list ? FieldHistory::Heights::length : FieldHistory::Heights::ordinal;
         if (is_list) return static_cast<double>(value.size());

@@ -21,12 +21,19 @@ bool encoded_alike(const detail::Value& a, const detail::Value& b) {
 
 }  // namespace
 
-HeldStatePtr hold_state(Frame frame, const detail::SchemaPtr& schema, std::optional<Bytes> bytes) {
+std::string HeldState::place_of(const detail::Value& block) const {
+    if (!root.is_lines() || !block.is_block()) return {};
+    const auto index = static_cast<std::size_t>(std::count(root.lines().data(), block.lines().data(), '\n'));
+    return index < places.numbers.size() ? "line " + std::to_string(places.numbers[index]) : "";
+}
+
+HeldStatePtr hold_state(Frame frame, const detail::SchemaPtr& schema, std::optional<Bytes> bytes, ByteView unmapped) {
     if (!schema || !bytes) return nullptr;
     auto state = std::make_shared<HeldState>(HeldState{frame, schema, std::move(*bytes)});
     const auto root = detail::Value::open(*schema, state->bytes);
     if (!root) throw formats::Error(Code::damaged, "state " + std::to_string(frame) + ": " + root.status().message());
     state->root = *root;
+    if (root->is_lines()) state->places = formats::text::Places::read(unmapped);
     return state;
 }
 
@@ -59,8 +66,14 @@ std::vector<detail::Value> FrameStates::roots() const {
 }
 
 bool FrameStates::differs(const std::string& path, std::span<const detail::Value> values) const {
+    // Lines that only some sides have may share a path.
+    if (bytes_decide_ && std::ranges::any_of(values, &detail::Value::is_lines)) return bytes_differ(values);
     if (!diff_.truncated) return differing_paths_.contains(path);
     if (!bytes_decide_) return !detail::diff_below(compared_of(values), path, rules_).fields.empty();
+    return bytes_differ(values);
+}
+
+bool FrameStates::bytes_differ(std::span<const detail::Value> values) const {
     return std::any_of(compared_.begin() + 1, compared_.end(),
                        [&](std::size_t side) { return !encoded_alike(values[compared_[0]], values[side]); });
 }

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "formats/text/text_track.hpp"
 #include "inspector/gui/data/document.hpp"
 
 namespace forkpoint::gui {
@@ -12,11 +13,17 @@ struct HeldState {
     detail::SchemaPtr schema;
     Bytes bytes;
     detail::Value root;
+    /// For the lines of a text log.
+    formats::text::Places places{};
+
+    /// "line 16" for a block of this state; otherwise empty.
+    std::string place_of(const detail::Value& block) const;
 };
 using HeldStatePtr = std::shared_ptr<const HeldState>;
 
 /// Null without bytes or schema. Throws formats::Error if the bytes do not fit the schema.
-HeldStatePtr hold_state(Frame frame, const detail::SchemaPtr& schema, std::optional<Bytes> bytes);
+HeldStatePtr hold_state(Frame frame, const detail::SchemaPtr& schema, std::optional<Bytes> bytes,
+                        ByteView unmapped = {});
 
 /// One column of the state diff: a track, a pass, or a track at the frame before.
 struct Side {
@@ -52,6 +59,7 @@ public:
     std::optional<std::string> value_in(const FieldDiff& difference, std::size_t side) const;
 
 private:
+    bool bytes_differ(std::span<const detail::Value> values) const;
     std::vector<detail::Value> compared_of(std::span<const detail::Value> values) const;
 
     std::vector<Side> sides_;

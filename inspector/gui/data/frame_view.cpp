@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "inspector/compare/states.hpp"
 #include "inspector/gui/data/text.hpp"
 
 namespace forkpoint::gui {
@@ -9,12 +10,12 @@ namespace {
 
 Side read_side(const Document& document, std::size_t track, Frame frame) {
     Side side{document.facts[track].name, track};
-    auto record = document.tracks()[track].read(frame, {.steps = false, .records = false});
+    auto record = analysis::read_state(document.tracks()[track], frame);
     if (!record) return side;
     side.head = record->head;
     side.votes = document.facts[track].votes;
     side.compared = document.facts[track].is_compared(record->head) && document.refusal.isEmpty();
-    side.state = hold_state(frame, document.facts[track].info.state_schema, std::move(record->state));
+    side.state = hold_state(frame, document.facts[track].info.state_schema, std::move(record->state), record->unmapped);
     if (!record->head.final) side.title += " (not final)";
     return side;
 }

@@ -55,6 +55,7 @@ bool StateTree::has_children(const StateNode& node) {
     if (node.has_listed_children) return !node.children.empty();
     return std::any_of(node.field.sides.begin(), node.field.sides.end(), [](const detail::Value& value) {
         if (!is_container(value)) return false;
+        if (value.is_lines()) return !value.lines_below().empty();
         // Counting a record's fields walks through them, and a view asks this of thousands of rows.
         const detail::Type& type = value.type();
         return (type.kind == detail::Kind::record && !type.fields.empty() && !type.fields[0].name.empty()) ||

@@ -67,8 +67,9 @@ void Workspace::adopt(DocumentPtr document, Frame frame, bool other_files) {
 }
 
 void Workspace::reveal_first_difference() {
-    const auto& fields = document_->comparison.fields;
-    if (!fields.empty()) reveal(fields.front().diff.path);
+    const analysis::Comparison& comparison = document_->comparison;
+    if (!comparison.fields.empty())
+        reveal(comparison.fields[comparison.text ? comparison.text->leading_field : 0].diff.path);
 }
 
 void Workspace::set_frame(Frame frame) {

@@ -138,11 +138,23 @@ QString StateModel::text_of(const StateNode& node, std::size_t side) const {
     if (side == states().sides().size()) return value && node.differs ? value_text(value, format_) : QString();
     if (!states().sides()[side].state) return "no state";
     if (!value) return "absent";
+    if (value.is_block()) return line_text(node, side);
     const FieldDiff* difference = node.differs ? states().difference_at(node.field.path) : nullptr;
     if (difference && difference->change == Change::order) {
         if (const auto order = states().value_in(*difference, side)) return shown(*order);
     }
     return value_text(value, format_);
+}
+
+QString StateModel::line_text(const StateNode& node, std::size_t side) const {
+    const detail::Value& line = node.field.sides[side];
+    if (!node.differs) return shown(line.text());
+    // In a long line, the words that differ must not be cut off.
+    const FieldDiff* difference = states().difference_at(node.field.path);
+    const bool is_changed = difference && difference->change == Change::value;
+    const std::string text = is_changed ? states().value_in(*difference, side).value_or(line.text()) : line.text();
+    const std::string place = states().sides()[side].state->place_of(line);
+    return shown(place.empty() ? text : place + ":  " + text);
 }
 
 Tone StateModel::tone_of(const StateNode& node, int column) const {

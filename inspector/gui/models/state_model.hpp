@@ -38,6 +38,7 @@ private:
     StateNode* container_at(const QModelIndex& index) const;
     QString label_of(const StateNode& node) const;
     QString text_of(const StateNode& node, std::size_t side) const;
+    QString line_text(const StateNode& node, std::size_t side) const;
     const FrameStates& states() const { return view_->tree->states(); }
 
     FrameViewPtr view_;

@@ -9,6 +9,7 @@
 #include <QPushButton>
 #include <algorithm>
 
+#include "core/state/outline.hpp"
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/data/workspace.hpp"
 #include "inspector/gui/models/theme.hpp"
@@ -60,7 +61,7 @@ QString sentence_of(const Document& document) {
 
 }  // namespace
 
-Banner::Banner(Workspace& workspace, QAction* show_evidence, QAction* diagnose)
+Banner::Banner(Workspace& workspace, QAction* show_evidence, QAction* diagnose, QAction* open_logs)
     : workspace_(workspace),
       standing_(plain_label("standing")),
       sentence_(plain_label("verdict")),
@@ -86,13 +87,14 @@ Banner::Banner(Workspace& workspace, QAction* show_evidence, QAction* diagnose)
         sources.match = static_cast<std::size_t>(index);
         workspace.open(sources);
     });
-    for (QAction* action : {diagnose, show_evidence}) {
-        auto* button = new QPushButton(action->iconText());
+    for (QAction* action : {open_logs, diagnose, show_evidence}) {
+        auto* button = new QPushButton(action == open_logs ? "Log Options…" : action->iconText());
         button->setObjectName(action->objectName() + "_button");
         button->setFocusPolicy(Qt::TabFocus);
         connect(button, &QPushButton::clicked, action, &QAction::trigger);
         layout->addWidget(button);
         if (action == diagnose) diagnose_ = button;
+        if (action == open_logs) log_options_ = button;
     }
     connect(&workspace, &Workspace::document_changed, this, &Banner::show_verdict);
 }
@@ -114,7 +116,9 @@ void Banner::show_verdict() {
     sentence_->setText(sentence_of(document));
     const bool unexplained =
         document.comparison.diverged && document.comparison.verdict.cause == analysis::Cause::undetermined;
-    diagnose_->setVisible(unexplained || document.standing() == Standing::alone);
+    const bool is_text = detail::is_of_lines(document.facts.front().info.state_schema);
+    diagnose_->setVisible(!is_text && (unexplained || document.standing() == Standing::alone));
+    log_options_->setVisible(is_text);
     list_matches();
     recolour();
 }

@@ -14,7 +14,7 @@ class Workspace;
 class Banner : public QFrame {
 public:
     /// The actions become its buttons.
-    Banner(Workspace& workspace, QAction* show_evidence, QAction* diagnose);
+    Banner(Workspace& workspace, QAction* show_evidence, QAction* diagnose, QAction* open_logs);
 
 protected:
     bool event(QEvent* event) override;
@@ -30,6 +30,7 @@ private:
     QLabel* sentence_;
     QComboBox* match_;
     QWidget* diagnose_ = nullptr;
+    QWidget* log_options_ = nullptr;
     QColor colour_;
 };
 

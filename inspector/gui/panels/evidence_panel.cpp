@@ -161,7 +161,7 @@ void write_details(Page& page, const Document& document) {
     page.table(report::frames_table(comparison, most_evidence_rows));
     page.table(report::fallout_table(comparison, most_evidence_rows, longest_evidence_row));
     page.table(report::schema_table(comparison, report::most_report_rows));
-    page.facts("Rules in force", report::rule_facts(document.sources.rules));
+    page.facts("Rules in force", report::rule_facts(document.facts.front().info, document.sources.rules));
     page.table(report::matches_table({document.matches, document.sources.match.value_or(0)}, report::most_report_rows));
     std::vector<std::string> names;
     for (const TrackFacts& track : document.facts) {

@@ -25,6 +25,7 @@
 #include "inspector/gui/panels/widgets.hpp"
 #include "inspector/gui/window/dock_area.hpp"
 #include "inspector/gui/window/icons.hpp"
+#include "inspector/gui/window/open_dialog.hpp"
 #include "inspector/gui/window/recent.hpp"
 #include "inspector/gui/window/start_page.hpp"
 #include "inspector/model/wording.hpp"
@@ -79,9 +80,10 @@ MainWindow::MainWindow()
     auto* layout = new QVBoxLayout(work_page);
     layout->setContentsMargins({});
     layout->setSpacing(2);
-    layout->addWidget(new Banner(workspace_, findChild<QAction*>("show_evidence"), findChild<QAction*>("diagnose")));
+    layout->addWidget(new Banner(workspace_, findChild<QAction*>("show_evidence"), findChild<QAction*>("diagnose"),
+                                 findChild<QAction*>("open_logs")));
     layout->addWidget(docks_, 1);
-    pages_->addWidget(make_start_page(workspace_, findChild<QAction*>("open")));
+    pages_->addWidget(make_start_page(workspace_, findChild<QAction*>("open"), findChild<QAction*>("open_logs")));
     pages_->addWidget(work_page);
     setCentralWidget(pages_);
 
@@ -112,6 +114,11 @@ void MainWindow::set_source_folder(const QString& folder) {
     docks_->source->set_folder(folder);
 }
 
+void MainWindow::set_defaults(Sources sources, const QString& project) {
+    defaults_ = {{}, std::move(sources.rules), std::move(sources.reading)};
+    project_ = project;
+}
+
 void MainWindow::set_game(const QString& command) {
     docks_->replay->set_command(command);
 }
@@ -121,8 +128,9 @@ void MainWindow::set_builds(const analysis::Builds& builds) {
 }
 
 bool MainWindow::busy() const {
-    return !workspace_.settled() || exporter_.busy() || docks_->timeline->busy() || docks_->source->busy() ||
-           docks_->history->busy() || docks_->replay->runner().busy();
+    const auto* dialog = dynamic_cast<const OpenDialog*>(findChild<QDialog*>("open_dialog"));
+    return (dialog && dialog->busy()) || !workspace_.settled() || exporter_.busy() || docks_->timeline->busy() ||
+           docks_->source->busy() || docks_->history->busy() || docks_->replay->runner().busy();
 }
 
 void MainWindow::closeEvent(QCloseEvent* /*event*/) {
@@ -135,7 +143,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    workspace_.open({local_files(event->mimeData())});
+    workspace_.open({local_files(event->mimeData()), defaults_.rules, defaults_.reading});
     // Whatever the source proposed, it must not take this for a move and delete the files.
     event->setDropAction(Qt::CopyAction);
     event->accept();
@@ -175,16 +183,25 @@ void MainWindow::watch(Worker& worker, const QString& name) {
 
 void MainWindow::choose_files(bool add_to_open) {
     auto* dialog = new QFileDialog(this, add_to_open ? "Add to the Comparison" : "Open the Recordings of One Match",
-                                   folder_of(workspace_.document()),
-                                   "Recordings and logs (*.fprec *.jsonl *.ndjson *.json);;All files (*)");
+                                   folder_of(workspace_.document()), input_filter);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFiles);
     connect(dialog, &QFileDialog::filesSelected, this, [=, this](const QStringList& files) {
-        Sources sources = add_to_open ? workspace_.document()->sources : Sources();
+        Sources sources = add_to_open ? workspace_.document()->sources : defaults_;
         sources.match.reset();
         sources.files << files;
         sources.files.removeDuplicates();
-        workspace_.open(sources);
+        const auto is_recording = [](const QString& file) { return file.endsWith(".fprec"); };
+        add_to_open || std::ranges::all_of(files, is_recording) ? workspace_.open(sources) : open_logs(sources);
+    });
+    dialog->open();
+}
+
+void MainWindow::open_logs(const Sources& sources) {
+    auto* dialog = new OpenDialog(sources, project_, this);
+    connect(dialog, &QDialog::accepted, this, [=, this] {
+        if (!dialog->project().isEmpty()) set_defaults(dialog->sources(), dialog->project());
+        workspace_.open(dialog->sources());
     });
     dialog->open();
 }

@@ -23,6 +23,8 @@ public:
 
     Workspace& workspace() { return workspace_; }
     void set_source_folder(const QString& folder);
+    /// How files that the user picks are read and compared, and the project file that says so, if any.
+    void set_defaults(Sources sources, const QString& project);
     void set_game(const QString& command);
     void set_builds(const analysis::Builds& builds);
     /// Whether any work is still under way in the background.
@@ -44,6 +46,8 @@ private:
     /// Shows a worker's progress in the status bar, with a button to cancel it.
     void watch(Worker& worker, const QString& name);
     void choose_files(bool add_to_open);
+    /// Shows the Open dialog.
+    void open_logs(const Sources& sources);
     void export_file(bool cut_down);
     void write_export(const DocumentPtr& document, const QString& file, bool cut_down, bool overwrite);
     void show_document();
@@ -51,6 +55,8 @@ private:
 
     Workspace workspace_;
     Worker exporter_;
+    Sources defaults_;
+    QString project_;
     QStackedWidget* pages_;
     DockArea* docks_;
     QLabel* overview_;

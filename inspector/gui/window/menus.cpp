@@ -29,6 +29,9 @@ QAction* MainWindow::add_command(QMenu* menu, const QString& name, const QString
 void MainWindow::add_file_menu() {
     QMenu* menu = menuBar()->addMenu("&File");
     menu->addAction("&Open…", QKeySequence::Open, this, [this] { choose_files(false); })->setObjectName("open");
+    menu->addAction("Open &Logs…", QKeySequence("Ctrl+L"), this,
+                    [this] { open_logs(workspace_.document() ? workspace_.document()->sources : defaults_); })
+        ->setObjectName("open_logs");
     QMenu* recent = menu->addMenu("Open &Recent");
     recent->setObjectName("recent_menu");
     connect(recent, &QMenu::aboutToShow, this, [=, this] {
@@ -39,7 +42,7 @@ void MainWindow::add_file_menu() {
         if (recent->isEmpty()) recent->addAction("None yet")->setEnabled(false);
     });
     add_command(menu, "add_files", "&Add to Comparison…", "Ctrl+Shift+O", [this] { choose_files(true); });
-    add_command(menu, "reload", "Re&load", "F5", [this] { workspace_.reload(); });
+    add_command(menu, "reload", "Reloa&d", "F5", [this] { workspace_.reload(); });
     menu->addSeparator();
     add_command(menu, "export_report", "&Export Report…", "Ctrl+E", [this] { export_file(false); });
     add_command(menu, "export_cut", "Export &Cut-Down File…", "Ctrl+Shift+E", [this] { export_file(true); });

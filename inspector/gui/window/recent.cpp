@@ -3,27 +3,25 @@
 #include <QDir>
 #include <QSettings>
 
+#include "inspector/cli/project.hpp"
 #include "inspector/gui/data/text.hpp"
 
 namespace forkpoint::gui {
-namespace {
-
-constexpr std::pair<const char*, std::vector<std::string> detail::DiffOptions::*> stored_rules[] = {
-    {"ignore", &detail::DiffOptions::ignore},
-    {"unordered", &detail::DiffOptions::unordered},
-    {"keys", &detail::DiffOptions::keys}};
-
-}  // namespace
 
 std::vector<Sources> recent_comparisons() {
     std::vector<Sources> recent;
     for (const QVariant& stored : QSettings().value("recent").toList()) {
         const QVariantMap entry = stored.toMap();
-        Sources sources{entry["files"].toStringList(),
-                        {},
-                        {entry["frame_path"].toString().toStdString(), entry["state_path"].toString().toStdString()}};
-        for (const auto& [name, list] : stored_rules) {
-            for (const QString& rule : entry[name].toStringList()) (sources.rules.*list).push_back(rule.toStdString());
+        Sources sources{entry["files"].toStringList()};
+        cli::Project options;
+        for (const auto& [name, values] : entry.asKeyValueRange()) {
+            for (const QString& value : values.toStringList())
+                options[name.toStdString()].push_back(value.toStdString());
+        }
+        try {
+            cli::apply_project(options, sources.reading, sources.rules);
+        } catch (const formats::Error&) {
+            continue;  // Someone has edited the settings.
         }
         if (!sources.files.isEmpty()) recent.push_back(std::move(sources));
     }
@@ -33,13 +31,11 @@ std::vector<Sources> recent_comparisons() {
 void remember_comparison(Sources sources) {
     constexpr qsizetype most_kept = 8;
     for (QString& file : sources.files) file = QFileInfo(file).absoluteFilePath();
-    QVariantMap entry{{"files", sources.files},
-                      {"frame_path", QString::fromStdString(sources.reading.frame_path)},
-                      {"state_path", QString::fromStdString(sources.reading.state_path)}};
-    for (const auto& [name, list] : stored_rules) {
-        QStringList rules;
-        for (const std::string& rule : sources.rules.*list) rules << QString::fromStdString(rule);
-        entry[name] = rules;
+    QVariantMap entry{{"files", sources.files}};
+    for (const auto& [name, values] : cli::project_of(sources.reading, sources.rules)) {
+        QStringList list;
+        for (const std::string& value : values) list << QString::fromStdString(value);
+        entry[QString::fromStdString(name)] = list;
     }
     QSettings settings;
     QVariantList recent = settings.value("recent").toList();

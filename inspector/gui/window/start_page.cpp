@@ -36,7 +36,7 @@ void add_recent_list(QBoxLayout* column, Workspace& workspace) {
 
 }  // namespace
 
-QWidget* make_start_page(Workspace& workspace, QAction* open) {
+QWidget* make_start_page(Workspace& workspace, QAction* open, QAction* open_logs) {
     auto* content = new QWidget;
     content->setFixedWidth(560);
     auto* column = new QVBoxLayout(content);
@@ -52,11 +52,14 @@ QWidget* make_start_page(Workspace& workspace, QAction* open) {
     column->addWidget(plain_label({},
                                   "Open or drop the recordings of one match, a file from each peer. The inspector goes "
                                   "straight to the first frame at which they differ.\n\nIt reads .fprec recordings, "
-                                  "JSON Lines logs and JSON state dumps. One file is enough if it holds a desync alarm "
+                                  "and logs and dumps in text or JSON, also in folders and archives. One file is "
+                                  "enough if it holds a desync alarm "
                                   "or a failed sync test."));
     auto* button = new QPushButton("Open Recordings…");
     QObject::connect(button, &QPushButton::clicked, open, &QAction::trigger);
-    add_controls(column, {button});
+    auto* logs = new QPushButton("Open Logs…");
+    QObject::connect(logs, &QPushButton::clicked, open_logs, &QAction::trigger);
+    add_controls(column, {button, logs});
     add_recent_list(column, workspace);
     column->addWidget(
         plain_label({}, "No recording yet? Let each peer write a .jsonl file, with a line like this for each frame:"));

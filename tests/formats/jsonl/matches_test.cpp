@@ -79,7 +79,7 @@ TEST_F(Matches, ARollbackMayCrossTheWrapOfACounter) {
 TEST_F(Matches, TheMatchesOfAllFilesArePairedInOrderAlsoAfterAnImport) {
     test::write_file(scratch / "A.jsonl", header + runs({{0, 20}, {0, 21}, {0, 22}}));
     test::write_file(scratch / "B.jsonl", header + runs({{0, 20}, {0, 21}}));
-    import_json(scratch / "B.jsonl", scratch / "B.fprec");
+    import_log(scratch / "B.jsonl", scratch / "B.fprec");
     const std::vector<std::filesystem::path> files{scratch / "A.jsonl", scratch / "B.fprec"};
     EXPECT_EQ(pairs(files), "A20B20 A21B21 A22 ");
     EXPECT_EQ(open_tracks(files).at(4).name(), "A (match 3)");

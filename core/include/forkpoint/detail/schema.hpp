@@ -79,6 +79,8 @@ struct Type {
     std::vector<HiddenMember> hidden{};
     /// For an integer: what its values are shown as. Like labels, they are no part of the schema's id.
     std::vector<Enumerator> enumerators{};
+    /// For text: it is lines of a log, each with its line feed, which the tools see as a tree.
+    bool lines = false;
 };
 
 class Schema;

@@ -1,0 +1,33 @@
+#pragma once
+
+// The one reading of a text log: from its files to passes.
+
+#include "formats/import/log_files.hpp"
+#include "formats/import/open_options.hpp"
+#include "formats/text/hints.hpp"
+#include "formats/text/spool.hpp"
+
+namespace forkpoint::formats::text {
+
+struct Scan {
+    /// As for frames_key; empty for one state.
+    std::string_view frames;
+    bool is_hex = false;
+    bool is_table = false;
+    /// Whether its last line has no line end.
+    bool has_open_end = false;
+    /// The number of a last line that a crash cut off, and that was left out.
+    std::int64_t cut_line = 0;
+    std::int64_t header_lines = 0;
+    /// The patterns to strip that match no line.
+    std::vector<std::string> unused_patterns;
+    Hints hints;
+};
+
+/// Throws Error for a bad pattern, for a file that is no text, and with Code::not_found if no frame is found.
+Scan scan_log(const LogFiles& log, const OpenOptions& options, Spool& spool);
+
+/// Whether a file begins with zero bytes among its text.
+bool is_binary(const std::filesystem::path& file);
+
+}  // namespace forkpoint::formats::text
