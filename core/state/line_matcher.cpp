@@ -52,6 +52,9 @@ std::uint64_t name_token(const OutlineLine& line) {
 /// The share of the longer text that lies in the start and the end which both have.
 float likeness(std::string_view a, std::string_view b) {
     const auto start = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+    // The same key with quite another value.
+    if (a.substr(0, start).find(": ") != std::string_view::npos && 2 * start < std::max(a.size(), b.size()))
+        return 0.5F;
     const auto end = std::mismatch(a.rbegin(), a.rend() - static_cast<std::ptrdiff_t>(start), b.rbegin(),
                                    b.rend() - static_cast<std::ptrdiff_t>(start));
     return static_cast<float>(start + (end.first - a.rbegin())) / static_cast<float>(std::max(a.size(), b.size()) + 1);

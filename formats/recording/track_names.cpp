@@ -23,7 +23,7 @@ bool is_home_folder(const std::filesystem::path& folder) {
     return above == "home" || above == "Users" || (home && std::filesystem::equivalent(folder, home, ignored));
 }
 
-/// The file's stem, then its folders from the nearest outwards, as far as a home folder.
+/// The file's stem, then its folders from the nearest outwards, as far as a home folder; then its extension.
 std::vector<std::string> place_labels(const Track& track) {
     std::error_code ignored;
     const std::filesystem::path file = std::filesystem::absolute(track.source(), ignored).lexically_normal();
@@ -32,6 +32,7 @@ std::vector<std::string> place_labels(const Track& track) {
          folder = folder.parent_path()) {
         labels.push_back(path_text(folder.filename()));
     }
+    labels.push_back(path_text(file.extension()).erase(0, 1));
     return labels;
 }
 

@@ -138,6 +138,7 @@ void tell_of_matches(Survey& survey, const std::vector<Tally>& tallies, const Sc
             header.notes.push_back({first, kind, {}, std::move(text)});
         };
         if (2 * tally.dropped >= tally.lines && tally.dropped > 0) {
+            header.info.environment[mostly_dropped_key] = "true";
             note(reading_note, fmt::format("most lines ({} of {}) were dropped as re-simulated; {}", tally.dropped,
                                            tally.lines, ask_for_no_rollbacks));
         } else if (tally.dropped > 0) {

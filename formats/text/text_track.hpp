@@ -19,6 +19,8 @@ inline constexpr std::string_view frames_by_size = "parts";
 inline constexpr const char* table_key = "log_table";
 /// Present if its last line has no line end.
 inline constexpr const char* open_end_key = "log_open_end";
+/// Present if most of its lines were dropped as re-simulated.
+inline constexpr const char* mostly_dropped_key = "log_mostly_dropped";
 /// With an option's name after it: a value that seems to fit the log.
 inline constexpr std::string_view try_key = "log_try_";
 

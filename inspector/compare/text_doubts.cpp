@@ -83,6 +83,10 @@ void doubt_text_logs(Comparison& comparison, const Judge& judge) {
         warn_about_ends(comparison, tracks[pair.a], tracks[pair.b]);
         warn_about_ends(comparison, tracks[pair.b], tracks[pair.a]);
     }
+    const auto is_mostly_dropped = [](const Track& track) {
+        return track.info().environment.contains(formats::text::mostly_dropped_key);
+    };
+    if (std::ranges::any_of(tracks, is_mostly_dropped)) doubts.emplace_back("most lines were dropped as re-simulated");
     if (comparison.diverged) return;
     std::vector<FrameRange> ranges;
     for (const Frame frame : cut) ranges.push_back({frame, frame});

@@ -130,7 +130,8 @@ TextPair examine_text_pair(Judge& judge, TrackPair pair) {
     if (shared.first > shared.last) return found;
     find_cuts(tracks, pair.a, b, shared.first < shared.last, found);
     find_cuts(tracks, pair.b, a, shared.first < shared.last, found);
-    count_lone_frames(judge, pair, shared, false, found);
+    if (a.state_ranges().size() > 1 || b.state_ranges().size() > 1 || a.summary().rollbacks + b.summary().rollbacks > 0)
+        count_lone_frames(judge, pair, shared, false, found);
     // A folder has a file even for a frame without lines, so one that is missing was lost.
     if (has_frames_by_line(a) && has_frames_by_line(b))
         found.are_samples =

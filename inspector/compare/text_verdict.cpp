@@ -151,7 +151,8 @@ private:
     void tell_of_marks(bool alone) {
         constexpr std::string_view marks = "what look like time stamps or other marks of each peer's own";
         const std::string lines = counted(stamped_, "line") + (stamped_ == 1 ? " differs" : " differ");
-        facts_.doubts.push_back(alone ? fmt::format("they differ only in {}, so this may be no desync", marks)
+        facts_.doubts.push_back(alone ? fmt::format("{} differ only in {}, so this may be no desync",
+                                                    comparison_.fields_truncated ? "the first of them" : "they", marks)
                                       : fmt::format("{} in {}", lines, marks));
         verdict_.note("time-stamps",
                       fmt::format("{} in {}. Those say nothing of the game, so leave them out.", lines, marks));

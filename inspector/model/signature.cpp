@@ -55,6 +55,7 @@ std::string kind_of_entity(const Comparison& comparison) {
     if (!field || comparison.fields_are_raw) return field ? "bytes" : "";
     if (comparison.text) return kind_of_line(*comparison.fields[comparison.text->leading_field].line);
     const std::string& path = field->path;
+    if (path.starts_with("[\"")) return path.substr(0, path.find("\"]") + 2);
     const std::size_t subscript = path.find('[');
     return subscript == std::string::npos ? path.substr(0, path.find('.')) : path.substr(0, subscript) + "[]";
 }
