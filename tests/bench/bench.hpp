@@ -34,6 +34,7 @@ double peak_memory(std::vector<std::string> command, const std::filesystem::path
 void measure_game_thread(const std::filesystem::path& folder);
 void measure_writer(const std::filesystem::path& folder);
 void measure_files(const std::filesystem::path& folder);
+void measure_logs(const std::filesystem::path& folder);
 void measure_blame(const std::filesystem::path& folder);
 void measure_triage(const std::filesystem::path& folder);
 void measure_proof(const std::filesystem::path& folder);

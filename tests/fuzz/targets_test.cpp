@@ -76,6 +76,14 @@ TEST(FuzzTargets, Lines) {
     exercise(lines_target, 100);
 }
 
+TEST(FuzzTargets, Text) {
+    exercise(text_target, 200);
+}
+
+TEST(FuzzTargets, Project) {
+    exercise(project_target, 200);
+}
+
 TEST(FuzzTargets, Job) {
     exercise(job_target);
 }

@@ -180,7 +180,6 @@ TEST_F(JsonLines, AnyOtherBadLineGivesFileLineAndCause) {
              {"[1]", "each line must be a JSON object"},
              {R"({"tick":1,"state":1})",
               R"(there is no "frame"; if the frame number has another name, pass --frame-path)"},
-             {R"({"frame":1,"world":1})", R"(there is neither a "state" nor a "checksum")"},
              {R"({"frame":1.5,"state":1})", R"("frame" must be a whole number from 0, not 1.5)"},
              {R"({"frame":-1,"state":1})", R"("frame" must be a whole number from 0, not -1)"},
              {R"({"frame":1e18,"state":1})", R"("frame" must be at most)"},
@@ -188,6 +187,8 @@ TEST_F(JsonLines, AnyOtherBadLineGivesFileLineAndCause) {
              {R"({"frame":1,"state":1,"events":3})", R"("events" must be an array)"}}) {
         EXPECT_STARTS(cause(line), "log.jsonl, line 3: " + expected);
     }
+    EXPECT_STARTS(refusal("{\"lobby\":1}\n{\"frame\":1,\"world\":1}\n"),
+                  R"(log.jsonl, line 2: there is neither a "state" nor a "checksum")");
     EXPECT_STARTS(refusal(lines({0}) + "oops"), "log.jsonl, line 2: not valid JSON");
     EXPECT_STARTS(refusal("{\"forkpoint\":2}\n"), "log.jsonl, line 1: written with format 2, this build reads up to 1");
     EXPECT_EQ(refusal("{\"forkpoint\":1}\n"), "log.jsonl: the log has no frames");
@@ -208,7 +209,7 @@ TEST_F(JsonLines, DeepNestingIsRefusedClearly) {
 
 TEST_F(JsonLines, AForeignFileIsRefusedAtItsFirstLine) {
     EXPECT_STARTS(refusal(std::string("\x89PNG\r\n\x1a\n\0\0\0\rIHDR", 16)), "log.jsonl, line 1: this is not text");
-    EXPECT_STARTS(refusal("frame,x\n0,1\n", "log.csv"), "log.csv, line 1: not valid JSON at column 2");
+    EXPECT_STARTS(refusal("frame,x\n0,1\n"), "log.jsonl, line 1: not valid JSON at column 2");
 }
 
 TEST_F(JsonLines, ADumpIsOneStateHoweverItIsLaidOut) {

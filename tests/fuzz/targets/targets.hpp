@@ -28,6 +28,9 @@ extern const FuzzTarget paths_target;
 extern const FuzzTarget rows_target;
 /// A log in JSON Lines, or a state dump: import, and the way back through export.
 extern const FuzzTarget lines_target;
+/// Two text logs or tables: how they are read, compared and reported.
+extern const FuzzTarget text_target;
+extern const FuzzTarget project_target;
 extern const FuzzTarget job_target;
 /// The layout that a job hands to a game.
 extern const FuzzTarget layout_target;

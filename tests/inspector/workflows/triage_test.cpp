@@ -131,6 +131,7 @@ TEST_F(SentIn, LogsArePairedByIdAndByTheirPlaceInTheFile) {
 
 TEST_F(SentIn, AnArchiveWritesNothingOutsideTheCacheAndNoMoreThanItsLimit) {
     play("m", {"cheat"});
+    zip("good.zip", "z.write('m/A.fprec')\nz.write('m/B.fprec')");
     zip("odd.zip",
         "z.writestr('../../../../../escaped.fprec', open('m/A.fprec', 'rb').read())\n"
         "z.writestr(os.getcwd() + '/absolute.fprec', open('m/B.fprec', 'rb').read())");
@@ -138,6 +139,7 @@ TEST_F(SentIn, AnArchiveWritesNothingOutsideTheCacheAndNoMoreThanItsLimit) {
     std::filesystem::remove_all(path("m"));
     const nlohmann::json result = triage(1);
     EXPECT_EQ(result["groups"].at(0)["count"], 1);
+    EXPECT_TRUE(holds(reasons_in(result).at("odd.zip"), "leaves the archive's folder"));
     EXPECT_TRUE(holds(reasons_in(result).at("large.zip"), "200 times its size"));
     for (const auto& entry : std::filesystem::recursive_directory_iterator(scratch.path())) {
         if (entry.path().extension() != ".fprec") continue;
