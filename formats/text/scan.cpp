@@ -173,11 +173,13 @@ Scan scan_log(const LogFiles& log, const OpenOptions& options, Spool& spool) {
 
 bool is_binary(const std::filesystem::path& file) {
     constexpr std::size_t enough_to_tell = 4096;
-    std::size_t seen = 0;
-    for (LineReader lines(file); seen < enough_to_tell && lines.next(); seen += lines.text().size()) {
-        if (lines.text().substr(0, enough_to_tell).find('\0') != std::string_view::npos) return true;
-    }
-    return false;
+    std::string start;
+    for (LineReader lines(file); start.size() < enough_to_tell && lines.next();)
+        start += lines.text().substr(0, enough_to_tell);
+    const auto is_control = [](char c) {
+        return static_cast<unsigned char>(c) < ' ' && c != '\t' && c != '\r' && c != '\f' && c != '\x1b';
+    };
+    return start.find('\0') != std::string::npos || 4 * std::ranges::count_if(start, is_control) > std::ssize(start);
 }
 
 }  // namespace forkpoint::formats::text

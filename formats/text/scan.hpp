@@ -27,7 +27,7 @@ struct Scan {
 /// Throws Error for a bad pattern, for a file that is no text, and with Code::not_found if no frame is found.
 Scan scan_log(const LogFiles& log, const OpenOptions& options, Spool& spool);
 
-/// Whether a file begins with zero bytes among its text.
+/// Whether a file begins with zero bytes, or with many other control characters.
 bool is_binary(const std::filesystem::path& file);
 
 }  // namespace forkpoint::formats::text

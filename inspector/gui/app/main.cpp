@@ -59,7 +59,10 @@ void describe_arguments(QCommandLineParser& parser, const cli::Options& shared) 
 }
 
 /// Answers what needs no window. Returns the exit code if that is all there is to do.
-std::optional<int> read_arguments(QCommandLineParser& parser, const cli::Options& shared, int argc, char** argv) {
+std::optional<int> read_arguments(QCommandLineParser& parser, cli::ProjectChoice& project, gui::Sources& sources,
+                                  int argc, char** argv) {
+    const cli::Options shared = project.declare(shared_options(sources));
+    describe_arguments(parser, shared);
     const QCoreApplication without_display(argc, argv);
     if (!parser.parse(QCoreApplication::arguments())) return refuse(parser.errorText() + " See --help.");
     if (parser.isSet("help") || parser.isSet("version")) {
@@ -77,6 +80,7 @@ std::optional<int> read_arguments(QCommandLineParser& parser, const cli::Options
             if (option.arity == cli::Arity::none) continue;
             for (const QString& value : parser.values(name_without_dashes(option))) option.store(value.toStdString());
         }
+        project.settle(shared_options(sources));
     } catch (const formats::Error& error) {
         return refuse(error.what());
     }
@@ -103,13 +107,10 @@ int main(int argc, char** argv) {
     QCommandLineParser parser;
     gui::Sources sources;
     cli::ProjectChoice project;
-    const cli::Options shared = project.declare(shared_options(sources));
-    describe_arguments(parser, shared);
-    if (const auto exit_code = read_arguments(parser, shared, argc, argv)) return *exit_code;
+    if (const auto exit_code = read_arguments(parser, project, sources, argc, argv)) return *exit_code;
     std::optional<analysis::Builds>& builds = sources.games.builds;
     if (parser.isSet("game")) sources.games.commands = {parser.value("game").toStdString()};
     try {
-        project.settle(shared_options(sources));
         if (parser.isSet("builds")) builds.emplace(formats::path_from_text(parser.value("builds").toStdString()));
     } catch (const formats::Error& error) {
         return refuse(error.what());

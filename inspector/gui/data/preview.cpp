@@ -12,13 +12,17 @@ namespace forkpoint::gui {
 namespace {
 
 constexpr qsizetype previewed_frames = 30;
+constexpr qsizetype previewed_lines = 3;
 
 QStringList frame_row(const formats::Track& track, Frame frame) {
     const std::optional<detail::FrameRecord> record = track.read(frame, {.steps = false, .records = false});
     const detail::Value state = record ? formats::state_of(track, *record) : detail::Value();
     if (!state.is_lines()) return {QString::number(frame), {}, state ? shown(state.text()) : "no state"};
+    QStringList lines;
+    for (std::string_view rest = state.lines(); !rest.empty() && lines.size() < previewed_lines;)
+        lines << shown(detail::own_line(detail::take_line(rest)));
     return {QString::number(frame), shown(analysis::counted(std::ranges::count(state.lines(), '\n'), "line")),
-            shown(detail::own_line(state.lines()))};
+            lines.join("  ¶ ")};
 }
 
 TrackPreview preview_track(const formats::Track& track) {

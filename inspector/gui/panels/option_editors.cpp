@@ -25,9 +25,9 @@ Edit* add_field(QWidget* editor, const QString& name, const QString& title, cons
         edit->setMinimumHeight(2 * edit->fontMetrics().height() + 12);
         edit->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     }
-    if (!editor->layout()) editor->setLayout(new QVBoxLayout);
-    editor->layout()->addWidget(plain_label({}, title));
-    editor->layout()->addWidget(edit);
+    auto* layout = editor->layout() ? qobject_cast<QBoxLayout*>(editor->layout()) : new QVBoxLayout(editor);
+    layout->addWidget(plain_label({}, title));
+    layout->addWidget(edit, std::is_same_v<Edit, QPlainTextEdit> ? 1 : 0);
     if (changed) QObject::connect(edit, &Edit::textChanged, editor, changed);
     return edit;
 }
@@ -68,10 +68,10 @@ detail::DiffOptions RulesEditor::rules() const {
 
 ReadingEditor::ReadingEditor(const std::function<void()>& changed)
     : frame_regex_(add_field<QLineEdit>(
-          this, "frame_regex", "Text: a line that begins a frame, with its number in a group:", R"(tick (\d+))",
+          this, "frame_regex", "Text: a line that begins a frame, with its number in a group:", R"(such as tick (\d+))",
           changed)),
       strip_regexes_(add_field<QPlainTextEdit>(
-          this, "strip_regexes", "Text: what to remove from each line, a pattern a line:", R"(^\[[\d:.]+\] )",
+          this, "strip_regexes", "Text: what to remove from each line, a pattern a line:", R"(such as ^\[[\d:.]+\] )",
           changed)),
       no_rollbacks_(new QCheckBox("Text: nothing was re-simulated")) {
     no_rollbacks_->setObjectName("no_rollbacks");

@@ -6,6 +6,7 @@
 #include <QSettings>
 #include <QTimer>
 
+#include "core/state/outline.hpp"
 #include "inspector/gui/data/workspace.hpp"
 #include "inspector/gui/panels/evidence_panel.hpp"
 #include "inspector/gui/panels/history_panel.hpp"
@@ -56,6 +57,7 @@ DockArea::DockArea(Workspace& workspace)
     connect(&workspace, &Workspace::document_changed, this, [this] {
         const std::size_t lanes = workspace_.document()->facts.size();
         if (std::exchange(lanes_, lanes) != lanes && laid_out_) fit_timeline();
+        if (laid_out_) suit_the_document();
     });
 }
 
@@ -104,9 +106,19 @@ void DockArea::reset_layout() {
     }
 }
 
+void DockArea::suit_the_document() {
+    const DocumentPtr& document = workspace_.document();
+    const bool is_text = document && detail::is_of_lines(document->facts.front().info.state_schema);
+    if (is_text != usual_layout_.isEmpty()) return;
+    if (!is_text) return void(restoreState(std::exchange(usual_layout_, {}), layout_version));
+    usual_layout_ = saveState(layout_version);
+    for (const char* title : {"Inside the Tick", "Passes", "Source", "Scene", "Replay"}) dock(title)->hide();
+    resizeDocks({dock("State"), dock("Field History")}, {width() * 4 / 5, width() / 5}, Qt::Horizontal);
+}
+
 void DockArea::save_layout() const {
     if (!laid_out_) return;
-    QSettings().setValue("layout", saveState(layout_version));
+    QSettings().setValue("layout", usual_layout_.isEmpty() ? saveState(layout_version) : usual_layout_);
     QSettings().setValue("layout_lanes", qulonglong{lanes_});
 }
 
@@ -117,6 +129,7 @@ void DockArea::showEvent(QShowEvent* /*event*/) {
     if (QSettings().value("layout_lanes", qulonglong{lanes_}).toULongLong() != lanes_) {
         QTimer::singleShot(0, this, &DockArea::fit_timeline);  // The restored sizes take effect first.
     }
+    QTimer::singleShot(0, this, &DockArea::suit_the_document);
 }
 
 void DockArea::add_dock(const QString& title, QWidget* panel) {

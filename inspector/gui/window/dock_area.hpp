@@ -39,9 +39,13 @@ private:
     void add_dock(const QString& title, QWidget* panel);
     QDockWidget* dock(const QString& title) const;
     void fit_timeline();
+    /// Text logs have long lines, and nothing for the panels of ticks, source and scene to show.
+    void suit_the_document();
 
     Workspace& workspace_;
     std::vector<QDockWidget*> docks_;
+    /// The user's own, while text logs are open.
+    QByteArray usual_layout_;
     bool laid_out_ = false;
     std::size_t lanes_ = 0;
 };

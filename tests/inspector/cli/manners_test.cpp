@@ -49,6 +49,7 @@ TEST_F(Manners, AMissingEmptyForeignOrTooNewFileGetsOneSentence) {
     std::string too_new = read_file(a);
     too_new[63] = 99;  // The last byte of SQLite's user_version.
     ASSERT_EQ(run({"sqlite3", path("other.db"), "CREATE TABLE t(x)"}).exit_code, 0);
+    std::filesystem::create_directory(scratch / "none");
     const std::vector<std::pair<std::string, std::string>> cases{
         {path("missing.fprec"), "no such file"},
         {path("missing.jsonl"), "no such file"},
@@ -57,7 +58,7 @@ TEST_F(Manners, AMissingEmptyForeignOrTooNewFileGetsOneSentence) {
         {write("text.fprec", "Dear diary, today we desynced.\n"), "not a Forkpoint recording"},
         {path("other.db"), "not a Forkpoint recording"},
         {write("log.gz", std::string("\x1f\x8b\x08\0\0\0\0\0", 8)), "foreign binary file"},
-        {folder.string(), "folder"},
+        {(scratch / "none").string(), "no recording or log in this folder"},
         {write("new.fprec", too_new), "update Forkpoint"},
         {write("new.jsonl", "{\"forkpoint\":2}\n" + one_frame), "update Forkpoint"}};
     const std::ptrdiff_t files = file_count();
@@ -109,7 +110,7 @@ TEST_F(Manners, RecordingsAndExportsAreReplacedOnlyWithForce) {
 }
 
 TEST_F(Manners, ABadLineLeavesNoOutputAndKeepsTheOldOne) {
-    const std::string log = write("A.jsonl", one_frame + "{\"frame\":1}\n");
+    const std::string log = write("A.jsonl", one_frame + "{\"state\":1}\n");
     write("A.fprec", "old");
     EXPECT_TRUE(holds(trouble({"import", log, "-o", a, "--force"}), "A.jsonl, line 2: "));
     EXPECT_EQ(read_file(a), "old");

@@ -1,5 +1,6 @@
 #include <QDialog>
 #include <QLineEdit>
+#include <QListWidget>
 #include <QPushButton>
 
 #include "tests/inspector/gui/window_fixture.hpp"
@@ -26,7 +27,8 @@ TEST_F(Inspector, TheOpenDialogPreviewsTheFramesAsTheOptionsAreTyped) {
 
     click("use_suggestions");
     EXPECT_THAT(rows("preview_frames"), Contains("B | 6 frames | frames 88-93"));
-    EXPECT_THAT(rows("preview_frames"), Contains("89 | 4 lines | step 89: kettle heat 78"));
+    EXPECT_THAT(rows("preview_frames"),
+                Contains(StartsWith("89 | 4 lines | step 89: kettle heat 78  ¶ step 89: oven")));
     EXPECT_THAT(label("preview_warnings"), HasSubstr("only the end of frame 88"));
     click("save_project");
     choose({path("forkpoint.json")});
@@ -35,7 +37,7 @@ TEST_F(Inspector, TheOpenDialogPreviewsTheFramesAsTheOptionsAreTyped) {
     click("accept_logs");
     EXPECT_EQ(frame(), 91);
     EXPECT_THAT(
-        rows("state_tree"),
+        rows("state"),
         Contains(StartsWith(
             R"(≠ ["step #: oven heat"] | line 13:  step 91: oven heat 181 | line 11:  step 91: oven heat 186)")));
     // The project's options now serve what is dropped on the window.
@@ -52,10 +54,15 @@ TEST_F(Inspector, AFolderOfFramesOpensAndItsOptionsCanBeChanged) {
     choose({write("p.json", R"({"strip-regex": "^\\d+:\\d+ "})")});
     click("accept_logs");
     EXPECT_EQ(frame(), 419);
-    EXPECT_THAT(rows("state_tree"), Contains(HasSubstr("| absent | line 3:  roll() thermal.cpp:141")));
+    EXPECT_THAT(rows("state"), Contains(HasSubstr("| absent | line 3:  roll() thermal.cpp:141")));
+
+    EXPECT_FALSE(find("Scene")->isVisible());
+    drop(coin_chase());
+    EXPECT_TRUE(find("Scene")->isVisible());
 
     restart();
-    click_row("recent", "folder-of-frames");
+    auto* recent = find<QListWidget>("recent");
+    click_at(recent->viewport(), recent->visualItemRect(recent->item(1)).center());
     EXPECT_THAT(label("verdict"), testing::EndsWith("range 0..15 gave 9\"."));
 }
 
