@@ -85,7 +85,7 @@ Blocks::Blocks(const Value& parent) {
         entries_.push_back({block, 0, block.find('\n') < block.size() - 1});
     }
     // The line that begins a frame holds the frame's number, and must be the same step of a path in each frame.
-    if (!parent.is_block() && !entries_.empty() && entries_[0].is_literal) {
+    if (!parent.is_block() && !entries_.empty() && entries_[0].is_literal && !entries_[0].text.starts_with("- ")) {
         const std::string name = name_of_block(entries_[0].text, false);
         entries_[0].is_literal = std::any_of(entries_.begin() + 1, entries_.end(), [&](const Entry& other) {
             return other.is_literal && name_of_block(other.text, false) == name;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <forkpoint/detail/hash.hpp>
+#include <limits>
 
 #include "core/state/outline.hpp"
 #include "core/state/rows.hpp"
@@ -65,6 +66,13 @@ std::optional<double> distance_of(std::span<LineSide* const> sides) {
         numbers.push_back(*number);
     }
     const double distance = std::ranges::max(numbers) - std::ranges::min(numbers);
+    // A double holds too few digits to call long numbers equal, and 0 is not -0.
+    const auto is_long = [](const LineSide* side) {
+        return side->words[0].second.size() > std::numeric_limits<double>::digits10;
+    };
+    const auto has_other_sign = [&](double number) { return std::signbit(number) != std::signbit(numbers[0]); };
+    if (distance == 0 && (std::ranges::any_of(sides, is_long) || std::ranges::any_of(numbers, has_other_sign)))
+        return {};
     return std::isfinite(distance) ? std::optional(distance) : std::nullopt;
 }
 

@@ -23,7 +23,7 @@ bool value_follows(std::string_view line, std::size_t at, bool after_a_number) {
     if (line[at] == '=') return rest.find('=') == std::string_view::npos;
     if (line[at] != ':' || after_a_number || !rest.starts_with(' ') || rest.size() < 2) return false;
     return rest.find(": ") == std::string_view::npos &&
-           (rest.find(' ', 1) == std::string_view::npos || !is_word_byte(rest[1]) || is_number(token_at(rest, 1)));
+           (rest.find(' ', 1) == std::string_view::npos || !is_word_byte(rest[1]) || is_numeral(token_at(rest, 1)));
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ std::string_view token_at(std::string_view line, std::size_t at) {
     return line.substr(at, std::max<std::size_t>(end - at, 1));
 }
 
-bool is_number(std::string_view token) {
+bool is_numeral(std::string_view token) {
     if (is_decimal_digit(token[0]) || (token.size() > 1 && (token[0] == '-' || token[0] == '+'))) return true;
     return token.size() >= 6 && std::ranges::all_of(token, is_hex_digit) &&
            (token.size() >= 8 || std::ranges::any_of(token, is_decimal_digit));
@@ -76,7 +76,7 @@ std::string line_name(std::string_view line) {
         const std::string_view token = token_at(line, at);
         if (named > 0 && (name.size() + token.size() > longest_line_name || value_follows(line, at, has_number))) break;
         at += token.size();
-        if (is_number(token)) {
+        if (is_numeral(token)) {
             name += '#';
             has_number = has_number || named > 0;
             continue;
@@ -88,6 +88,11 @@ std::string line_name(std::string_view line) {
     }
     name.resize(named);
     return name.empty() ? "line" : name;
+}
+
+std::string first_word(std::string_view line) {
+    const std::string name = line_name(line);
+    return name.substr(0, name.find_first_of(" :"));
 }
 
 std::string_view through_number(std::string_view line, int count) {

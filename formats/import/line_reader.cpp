@@ -134,6 +134,7 @@ bool LineReader::next() {
             text_.remove_suffix(1);
         // Files that were joined have one at each seam.
         if (text_.starts_with(byte_order_mark)) text_.remove_prefix(byte_order_mark.size());
+        ends_in_blanks_ = is_open_ && text_.empty();
     } while (text_.empty());
     return true;
 }

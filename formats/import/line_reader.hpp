@@ -25,6 +25,8 @@ public:
     std::int64_t number() const { return number_; }
     /// Whether the file ends in this line, with no line ending.
     bool is_open() const { return is_open_; }
+    /// Whether it has ended so in a line of nothing but blanks.
+    bool ends_in_blanks() const { return ends_in_blanks_; }
     /// The share of the file that has been read.
     double done() const;
 
@@ -44,6 +46,7 @@ private:
     std::string mended_;
     std::int64_t number_ = 0;
     bool is_open_ = false;
+    bool ends_in_blanks_ = false;
 };
 
 /// How much of the text is whole characters in UTF-8.

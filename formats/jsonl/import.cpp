@@ -35,6 +35,15 @@ detail::FrameRecord dump_frame(const Json& document, const OpenOptions& options,
     return record;
 }
 
+bool breaks_off(std::string_view document) {
+    try {
+        parse_outline(document, 1);
+        return false;
+    } catch (const SyntaxError& error) {
+        return error.cut_off() || document.empty();
+    }
+}
+
 std::string rounding_warning(const std::filesystem::path& file) {
     return path_text(file) + ": no float has more than six decimals; if the writer rounds them, as printf's %f and " +
            "Godot's to_json do, a smaller difference cannot be seen";
@@ -92,18 +101,24 @@ std::vector<std::string> write_dumps(const LogFiles& dumps, const std::filesyste
     const Writer::TrackHandle track = writer.add_track(info);
     const bool is_hex = std::ranges::any_of(dumps.files, &FrameNumber::is_hex, &LogFile::number);
     DecimalsWatch decimals;
+    std::vector<std::string> warnings;
     for (std::size_t i = 0; i < dumps.files.size(); ++i) {
         const std::filesystem::path& file = dumps.files[i].path;
         report_progress(options.progress, "Importing " + dumps.name,
                         static_cast<double>(i) / static_cast<double>(dumps.files.size()));
         const std::string text = read_all_lines(file);
+        if (i > 0 && i + 1 == dumps.files.size() && breaks_off(text)) {
+            warnings.push_back(path_text(file) + ": the last dump is cut off and was left out");
+            break;
+        }
         detail::FrameRecord record =
             naming_file(file, [&] { return dump_frame(parse_whole(text), options, {}, decimals); });
         record.head.frame = dumps.files[i].number.value(is_hex);
         writer.append(track, std::move(record));
     }
     writer.finish();
-    return decimals.looks_rounded() ? std::vector{rounding_warning(dumps.shown)} : std::vector<std::string>();
+    if (decimals.looks_rounded()) warnings.push_back(rounding_warning(dumps.shown));
+    return warnings;
 }
 
 std::vector<std::string> Import::write(const std::filesystem::path& out, ChecksumReading wanted) {

@@ -28,7 +28,8 @@ struct SplitName {
 using Namesakes = std::vector<SplitName>;
 
 SplitName split_name(LogFile& file) {
-    static const text::Pattern number(R"((?:^|[^0-9A-Za-z])([0-9][0-9a-fA-F]{3,14})(?:$|[^0-9A-Za-z])|(\d+))", "");
+    static const text::Pattern number(
+        R"((?:^|[^0-9A-Za-z])([0-9][0-9a-fA-F]{3,}|[0-9a-fA-F]{6,})(?:$|[^0-9A-Za-z])|(\d+))", "");
     const std::string whole = path_text(content_name(file.shown));
     SplitName name{&file};
     std::string_view rest = std::string_view(whole).substr(0, whole.size() - content_extension(file.shown).size());
@@ -59,15 +60,27 @@ std::size_t distinct_numbers(const Namesakes& names, std::size_t position) {
     return numbers.size();
 }
 
+/// A date, a time of day, seconds since 1970, or a hash.
+bool is_a_stamp(const Namesakes& names, std::size_t position) {
+    static const text::Pattern stamp(R"(^(?:20\d{6}|(?:0[1-9]|1\d|2[0-3])[0-5]\d[0-5]\d|[1-9a-fA-F]\w{7,}|\w{16,})$)",
+                                     "");
+    return 2 * std::ranges::count_if(
+                   names, [&](const SplitName& name) { return stamp.find(name.numbers[position]).has_value(); }) >
+           std::ssize(names);
+}
+
 /// Which of the numbers in the names is the frame.
 std::optional<std::size_t> frame_position(const Namesakes& names) {
     std::optional<std::size_t> best;
+    std::pair<bool, std::size_t> best_rank;
     const std::vector<std::string>& texts = names.front().texts;
     for (std::size_t position = 0; position + 1 < texts.size(); ++position) {
         if (names_a_frame(texts[position])) return position;
-        if (!names_a_peer(texts[position]) &&
-            (!best || distinct_numbers(names, position) >= distinct_numbers(names, *best)))
-            best = position;
+        const std::size_t values = distinct_numbers(names, position);
+        const std::pair rank(values > 1 && !is_a_stamp(names, position), values);
+        if (names_a_peer(texts[position]) || rank < best_rank) continue;
+        best = position;
+        best_rank = rank;
     }
     return best;
 }

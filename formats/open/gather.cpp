@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/state/words.hpp"
 #include "formats/base/first_bytes.hpp"
 #include "formats/base/output_file.hpp"
 #include "formats/base/path_text.hpp"
@@ -35,6 +36,11 @@ std::string some_names(const std::vector<LogFiles>& logs, const fs::path& root) 
         names.push_back(path_text(log.shown.lexically_relative(root)));
     if (logs.size() > most_named) names.push_back(fmt::format("and {} more", logs.size() - most_named));
     return fmt::format("{}", fmt::join(names, ", "));
+}
+
+std::string first_word_of(const LogFiles& log) {
+    LineReader lines(log.files.front().path);
+    return lines.next() ? detail::first_word(lines.text()) : "";
 }
 
 /// All files below a folder or in an archive, through archives within.
@@ -108,17 +114,22 @@ public:
     std::vector<LogFiles> choose(std::vector<LogFile> files) {
         std::erase_if(files, [](const LogFile& file) { return !may_be_a_log(file.shown); });
         std::ranges::sort(files, {}, &LogFile::shown);
-        std::vector<LogFiles> logs;
-        for (const LogFile& file : files) {
-            if (is_named_as_tracks(file.shown)) logs.push_back(log_of(file));
+        const auto others = std::ranges::stable_partition(files, is_named_as_tracks, &LogFile::shown);
+        std::vector<LogFiles> tracks;
+        std::transform(files.begin(), others.begin(), std::back_inserter(tracks), log_of);
+        files.erase(files.begin(), others.begin());
+        const auto is_recording = [](const LogFiles& log) { return content_extension(log.shown) == ".fprec"; };
+        if (std::ranges::any_of(tracks, is_recording)) return of_one_match(std::move(tracks));
+        std::vector<LogFiles> logs = folders_of_frames(files);
+        if (logs.empty()) logs = loose_logs(files, files.size() + tracks.size() == 1);
+        // JSON Lines come before other text, unless the options look for that.
+        if (!tracks.empty() && (logs.empty() || !looks_for_lines())) {
+            std::ranges::move(std::exchange(logs, std::move(tracks)), std::back_inserter(left_out_));
+        } else {
+            std::ranges::move(tracks, std::back_inserter(left_out_));
+            if (logs.empty()) fail("there is no recording or log in this folder or archive" + unmet_option_);
+            keep_the_most_alike(logs);
         }
-        if (!logs.empty()) return of_one_match(std::move(logs));
-        logs = folders_of_frames(files);
-        if (logs.empty()) logs = loose_logs(files);
-        if (logs.empty()) fail("there is no recording or log in this folder or archive" + unmet_option_);
-        keep_the_most_alike(logs);
-        if (!is_alone_ && logs.size() > 1)
-            fail("it is not clear which of these to compare: " + some_names(logs, root_) + "; name it");
         if (!left_out_.empty())
             logs.front().warnings.push_back(path_text(root_) + ": not read: " + some_names(left_out_, root_));
         return of_one_match(std::move(logs));
@@ -128,6 +139,8 @@ private:
     [[noreturn]] void fail(const std::string& cause) const {
         throw Error(Code::not_found, path_text(root_) + ": " + cause);
     }
+
+    bool looks_for_lines() const { return !options_.frame_regex.empty() || !options_.line_prefix.empty(); }
 
     std::vector<LogFiles> of_one_match(std::vector<LogFiles> logs) const {
         std::map<fs::path, std::size_t> by_folder;
@@ -157,8 +170,7 @@ private:
 
     /// Whether the file has the lines that the options look for.
     bool fits_the_options(const LogFile& file) {
-        if (options_.frame_regex.empty() && options_.line_prefix.empty()) return true;
-        if (kind_of(file.path, {}) == FileKind::json) return true;
+        if (!looks_for_lines()) return true;
         std::optional<text::Pattern> pattern;
         if (options_.line_prefix.empty()) pattern.emplace(options_.frame_regex, "--frame-regex");
         for (LineReader lines(file.path); lines.next();) {
@@ -171,31 +183,43 @@ private:
         return false;
     }
 
-    std::vector<LogFiles> loose_logs(const std::vector<LogFile>& files) {
+    std::vector<LogFiles> loose_logs(const std::vector<LogFile>& files, bool is_lone) {
         std::vector<LogFiles> logs;
         for (const LogFile& file : files) {
             // A lone file is meant, and its reader says what is wrong with it.
-            if (files.size() > 1 && (first_bytes(file.path, 1).value_or("").empty() || text::is_binary(file.path)))
-                continue;
-            (files.size() == 1 || fits_the_options(file) ? logs : left_out_).push_back(log_of(file));
+            if (!is_lone && (first_bytes(file.path, 1).value_or("").empty() || text::is_binary(file.path))) continue;
+            (is_lone || fits_the_options(file) ? logs : left_out_).push_back(log_of(file));
         }
+        // A team's options for its text logs must not stand in the way of its JSON.
+        const auto is_text = [](const LogFiles& log) { return kind_of(log.files.front().path, {}) != FileKind::json; };
+        if (!logs.empty()) return logs;
+        const auto json = std::ranges::stable_partition(left_out_, is_text);
+        std::ranges::move(json, std::back_inserter(logs));
+        left_out_.erase(json.begin(), json.end());
         return logs;
     }
 
-    /// Peers' logs have one extension, and what else lies there has others.
+    /// Peers' logs have one extension and begin alike, and what else lies there does not.
     void keep_the_most_alike(std::vector<LogFiles>& logs) {
         const auto extension_of = [](const LogFiles& log) { return content_extension(log.files.front().shown); };
         std::map<std::string, std::size_t> counts;
         for (const LogFiles& log : logs) counts[extension_of(log)] += log.files.size();
-        if (counts.size() == 1 || (is_alone_ && logs.size() == 2)) return;
+        const std::string unclear =
+            "it is not clear which of these to compare: " + some_names(logs, root_) + "; name them";
+        if (logs.size() == 1 || (is_alone_ && logs.size() == 2)) return;
         const auto count_of = [](const auto& each) { return each.second; };
         const auto most = std::ranges::max_element(counts, {}, count_of);
-        if (std::ranges::count(counts, most->second, count_of) > 1)
-            fail("it is not clear which of these to compare: " + some_names(logs, root_) + "; name them");
+        if (std::ranges::count(counts, most->second, count_of) > 1) fail(unclear);
         const auto others =
             std::ranges::stable_partition(logs, [&](const LogFiles& log) { return extension_of(log) == most->first; });
         std::ranges::move(others, std::back_inserter(left_out_));
         logs.erase(others.begin(), others.end());
+        const auto begins_otherwise = [&](const LogFiles& log) {
+            return first_word_of(log) != first_word_of(logs.front());
+        };
+        if (is_alone_ ? logs.size() > 2 && !looks_for_lines() && std::ranges::any_of(logs, begins_otherwise)
+                      : logs.size() > 1)
+            fail(unclear);
     }
 
     fs::path root_;

@@ -73,9 +73,12 @@ void open_text_logs(const std::vector<Input>& inputs, const OpenOptions& options
         own.progress = progress;
         imports[i].emplace(inputs[logs[i]].log, own);
     });
-    const bool is_hex = std::ranges::any_of(imports, [](const auto& import) { return import->is_hex(); });
+    text::Manner manner{std::ranges::any_of(imports, [](const auto& import) { return import->is_hex(); })};
+    // Peers roll back each in its own way, and begin their matches together.
+    manner.restarts_are_matches =
+        imports.size() > 1 && std::ranges::all_of(imports, [](const auto& import) { return import->restarts(); });
     for_each_log("Sorting the frames", [&](std::size_t i, const Progress& progress) {
-        opened[logs[i]] = imports[i]->open(is_hex, progress);
+        opened[logs[i]] = imports[i]->open(manner, progress);
     });
 }
 

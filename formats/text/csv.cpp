@@ -31,9 +31,9 @@ bool is_plain_column_name(const std::string& cell) {
     return !cell.empty() && is_column_name(cell) && cell.find_first_of(" :=") == std::string::npos;
 }
 
-/// A spreadsheet writes 1.50 as 1.5, and in some languages as 1,5.
-std::string as_plain_number(const std::string& cell) {
-    const std::size_t point = cell.find_first_of(".,");
+/// A spreadsheet writes 1.50 as 1.5, and in some languages as 1,5. It then parts its cells with something else.
+std::string as_plain_number(const std::string& cell, char delimiter) {
+    const std::size_t point = cell.find_first_of(delimiter == ',' ? "." : ".,");
     const auto are_digits = [](std::string_view text) {
         return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
     };
@@ -59,10 +59,12 @@ std::optional<Table> Table::find_in(const std::filesystem::path& file) {
         table.delimiter_ = delimiter;
         std::vector<Cells> rows;
         for (const auto& line : start) rows.push_back(table.cells_of(line.second).value_or(Cells()));
-        // A title has fewer cells than the header, and no row has more.
-        const auto header = is_named ? std::ranges::max_element(rows, {}, filled) : rows.begin();
-        if (header == rows.end() || filled(*header) < (is_named ? 2 : 3)) continue;
-        if (!std::ranges::all_of(*header, is_named ? is_column_name : is_plain_column_name)) continue;
+        // A title has fewer cells than the header.
+        const auto names_in = [&](const Cells& row) {
+            return std::ranges::all_of(row, is_named ? is_column_name : is_plain_column_name) ? filled(row) : 0;
+        };
+        const auto header = is_named ? std::ranges::max_element(rows, {}, names_in) : rows.begin();
+        if (header == rows.end() || names_in(*header) < (is_named ? 2 : 3)) continue;
         const auto is_as_wide = [&](const Cells& row) { return row.size() == header->size(); };
         if (!is_named && (rows.size() < 3 || !std::all_of(rows.begin(), rows.end() - 1, is_as_wide))) continue;
         table.header_line_ = start[header - rows.begin()].first;
@@ -106,13 +108,13 @@ std::optional<Cells> Table::cells_of(std::string_view row) const {
 std::string Table::lines_of(const Cells& cells, std::optional<std::size_t> left_out) const {
     if (is_blank_row(cells)) return {};
     const bool has_id = id_column_ && id_column_ != left_out && *id_column_ < cells.size();
-    std::string lines = has_id ? columns_[*id_column_] + ' ' + cells[*id_column_] + '\n' : "row\n";
+    std::string lines = has_id ? "- " + columns_[*id_column_] + ' ' + cells[*id_column_] + '\n' : "row\n";
     const auto add = [&](std::size_t column) {
         if (column >= cells.size() || cells[column].empty() || column == left_out || (has_id && column == id_column_))
             return;
         const bool is_named = column < columns_.size() && !columns_[column].empty();
         ((lines += "  ") += is_named ? columns_[column] : fmt::format("column{}", column + 1)) += ": ";
-        (lines += as_plain_number(cells[column])) += '\n';
+        (lines += as_plain_number(cells[column], delimiter_)) += '\n';
     };
     for (const std::size_t column : order_) add(column);
     for (std::size_t column = columns_.size(); column < cells.size(); ++column) add(column);

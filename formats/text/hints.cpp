@@ -92,6 +92,10 @@ void count_numbers(std::string_view line, std::map<std::string, Counter>& counte
         const std::optional<FrameNumber> number = FrameNumber::read(digits);
         const bool is_fraction =
             line.substr(from).starts_with('.') && line.find_first_of("0123456789", from) == from + 1;
+        // Letters within a hex number or a colour's escape are no word.
+        const auto start = static_cast<std::size_t>(found->data() - line.data());
+        if ((start > 0 && detail::is_word_byte(line[start - 1])) || (!word.empty() && detail::is_numeral(*found)))
+            continue;
         const auto is_around = [&](std::string_view stamp) {
             return stamp.data() <= digits.data() && digits.data() < stamp.data() + stamp.size();
         };

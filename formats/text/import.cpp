@@ -22,11 +22,32 @@ constexpr Frame widest_stride = Frame{1} << 32;
 constexpr std::string_view ask_for_no_rollbacks =
     "if nothing was re-simulated, as in a log with sections, add --no-rollbacks";
 
+/// Notices a log that goes back to its very first frame from further than the usual rollback does.
+class RestartWatch {
+public:
+    bool is_restart(const Pass& pass) {
+        constexpr int usual_rollback = 8;
+        const bool restarts = pass.begins_match == 0 && pass.digits == first_ && rises_ > usual_rollback;
+        if (restarts || pass.begins_match != 0 || !first_) {
+            first_ = highest_ = pass.digits;
+            rises_ = 0;
+        }
+        rises_ += pass.digits > highest_ ? 1 : 0;
+        highest_ = std::max(highest_, pass.digits);
+        return restarts;
+    }
+
+private:
+    std::optional<std::uint64_t> first_;
+    std::uint64_t highest_ = 0;
+    int rises_ = 0;
+};
+
 /// Shows the passes to the survey and the writer that all logs share.
 class PassParser final : public LineParser {
 public:
-    PassParser(Spool& spool, std::filesystem::path file, LogHeader header, bool is_hex)
-        : spool_(spool), file_(std::move(file)), header_(std::move(header)), is_hex_(is_hex) {
+    PassParser(Spool& spool, std::filesystem::path file, LogHeader header, Manner manner)
+        : spool_(spool), file_(std::move(file)), header_(std::move(header)), manner_(manner) {
         std::optional<Frame> stride;
         std::optional<Frame> last;
         spool.for_each([&](const Pass& pass) {
@@ -40,7 +61,7 @@ public:
 
     const std::filesystem::path& file() const override { return file_; }
     LogHeader default_header() const override { return header_; }
-    Frame frame_of(const Pass& pass) const { return FrameNumber{pass.digits}.value(is_hex_); }
+    Frame frame_of(const Pass& pass) const { return FrameNumber{pass.digits}.value(manner_.is_hex); }
 
     void for_each(const std::function<bool(const Entry&)>& visit) const override {
         std::int64_t position = 0;
@@ -52,7 +73,9 @@ public:
     }
 
     LineOutline outline(const Entry& /*entry*/) override {
-        return {.header = pass_.begins_match != 0 ? std::make_shared<const LogHeader>(header_) : nullptr,
+        const bool begins_match =
+            (restarts_.is_restart(pass_) && manner_.restarts_are_matches) || pass_.begins_match != 0;
+        return {.header = begins_match ? std::make_shared<const LogHeader>(header_) : nullptr,
                 .frame = frame_of(pass_),
                 .has_state = true};
     }
@@ -67,7 +90,8 @@ private:
     Spool& spool_;
     std::filesystem::path file_;
     LogHeader header_;
-    bool is_hex_;
+    Manner manner_;
+    RestartWatch restarts_;
     mutable Pass pass_;
 };
 
@@ -146,10 +170,9 @@ void tell_of_matches(Survey& survey, const std::vector<Tally>& tallies, const Sc
                                            tally.dropped, tally.lines, tally.first_dropped, ask_for_no_rollbacks));
         }
         if (tallies.size() > 1 && !tallies[1].begins_at_header) {
-            note(reading_note,
-                 fmt::format("the frames start again at line {}, so the log was read as {} matches; if it is "
-                             "one with sections, add --no-rollbacks",
-                             tallies[1].first_line, tallies.size()));
+            note(reading_note, fmt::format("the frames start again at line {}, so the log was read as {} matches; if "
+                                           "it is one with sections and nothing was re-simulated, add --no-rollbacks",
+                                           tallies[1].first_line, tallies.size()));
         }
         if (i + 1 < tallies.size() && tallies[i + 1].begins_at_header && scan.header_lines > 0)
             note(dropped_note, fmt::format("the lines just before line {} were taken for the next match's header",
@@ -157,6 +180,8 @@ void tell_of_matches(Survey& survey, const std::vector<Tally>& tallies, const Sc
         if (i + 1 == tallies.size() && scan.cut_line > 0)
             note(reading_note, fmt::format("line {}, the last, is cut off and was left out", scan.cut_line));
         if (i + 1 == tallies.size() && scan.has_open_end) header.info.environment[open_end_key] = "true";
+        if (i + 1 == tallies.size() && scan.is_cut) header.info.environment[cut_key] = "true";
+        if (scan.negative_lines > 0) note(dropped_note, "the frames below 0 were left out");
         for (const std::string& pattern : scan.unused_patterns) note(unused_note, pattern);
         match.header = std::make_shared<const LogHeader>(std::move(header));
     }
@@ -179,7 +204,7 @@ void Import::join_passes_of_each_frame() {
         return true;
     });
     // The end of the file is then not that of the last frame.
-    scan_.has_open_end = false;
+    scan_.has_open_end = scan_.is_cut = false;
     std::ranges::sort(passes);
     spool.start_over();
     detail::FrameRecord record;
@@ -202,10 +227,21 @@ void Import::join_passes_of_each_frame() {
     }
 }
 
-Tracks Import::open(bool as_hex, const Progress& progress) {
+bool Import::restarts() const {
+    bool found = false;
+    RestartWatch watch;
+    if (!options_.no_rollbacks)
+        files_->spool.for_each([&](const Pass& pass) { return !(found = watch.is_restart(pass)); });
+    return found;
+}
+
+Tracks Import::open(Manner manner, const Progress& progress) {
     if (options_.no_rollbacks) join_passes_of_each_frame();
     const bool is_numbered = !scan_.frames.empty() && scan_.frames != frames_by_size;
-    PassParser parser(files_->spool, log_.shown, header_of(log_.name, options_, scan_), as_hex && is_numbered);
+    LogHeader header = header_of(log_.name, options_, scan_);
+    manner.is_hex = manner.is_hex && is_numbered;
+    if (manner.is_hex) header.info.environment[hex_key] = "true";
+    PassParser parser(files_->spool, log_.shown, std::move(header), manner);
     Survey survey = survey_log(parser, progress);
     tell_of_matches(survey, tally_lines(files_->spool, parser, survey), scan_);
     const std::filesystem::path recording = files_->folder.path() / "imported.fprec";

@@ -6,15 +6,23 @@
 
 namespace forkpoint::formats::text {
 
-/// Turns a text log into tracks, in two steps, so that the other logs can settle in between whether the frame numbers
-/// are hex. Both throw Error.
+/// What the logs that are read together settle among them.
+struct Manner {
+    bool is_hex = false;
+    /// Whether going back to the very first frame begins a match, though a deep rollback could explain it.
+    bool restarts_are_matches = false;
+};
+
+/// Turns a text log into tracks, in two steps, so that the other logs can have their say in between. Both throw Error.
 class Import {
 public:
     Import(LogFiles log, const OpenOptions& options);
 
     bool is_hex() const { return scan_.is_hex; }
+    /// Whether it goes back to its very first frame from afar.
+    bool restarts() const;
     /// A track for each match. To be called once.
-    Tracks open(bool as_hex, const Progress& progress);
+    Tracks open(Manner manner, const Progress& progress);
 
 private:
     /// Outlives the import for as long as its tracks do.

@@ -15,12 +15,6 @@ namespace {
 constexpr std::size_t part_bytes = std::size_t{16} << 20;
 constexpr std::size_t longest_marker = 256;
 
-/// The first word of a header stays, whatever it goes on to say of the peer and the match.
-std::string header_name_of(std::string_view line) {
-    const std::string name = detail::line_name(line);
-    return name.substr(0, name.find_first_of(" :"));
-}
-
 /// A part ends before a line that the other log has too, so that one more line does not shift all later parts.
 bool ends_a_part(std::size_t size, std::string_view line) {
     if (size < part_bytes) return false;
@@ -38,9 +32,13 @@ FrameNumber frame_number_of(std::string_view spelling) {
 }  // namespace
 
 void PassBuilder::begin_file(std::string name) {
+    leave_frames();
+    places_.file = std::move(name);
+}
+
+void PassBuilder::leave_frames() {
     settle_bare_marker();
     end_pass();
-    places_.file = std::move(name);
 }
 
 void PassBuilder::begin_pass(FrameNumber number, std::string_view spelling) {
@@ -71,7 +69,7 @@ void PassBuilder::add(std::string_view lines, std::int64_t number) {
         is_open_ = true;
     }
     if (is_open_) return append(lines, number);
-    if (header_name_.empty() && !first_digits_) header_name_ = header_name_of(lines);
+    if (header_name_.empty() && !first_digits_) header_name_ = detail::first_word(lines);
 }
 
 void PassBuilder::add_marked(std::string_view spelling, std::string_view raw, std::string_view lines,
@@ -133,7 +131,7 @@ bool PassBuilder::drop_header() {
         std::string_view rest = text;
         // A pass begins with a line of its own.
         for (detail::take_line(rest); !rest.empty(); detail::take_line(rest)) {
-            if (header_name_of(rest.substr(0, rest.find('\n'))) == header_name_) return text.size() - rest.size();
+            if (detail::first_word(rest.substr(0, rest.find('\n'))) == header_name_) return text.size() - rest.size();
         }
         return std::string_view::npos;
     };

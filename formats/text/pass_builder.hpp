@@ -13,6 +13,8 @@ public:
 
     /// The lines that follow are of another file, and of no frame yet.
     void begin_file(std::string name);
+    /// They are of no frame.
+    void leave_frames();
     /// They are of this frame, and begin a pass.
     void begin_pass(FrameNumber number, std::string_view spelling);
     /// They have no frames, and go into parts of a bounded size.

@@ -72,7 +72,9 @@ private:
             log_.has_file_per_frame ? passes_.begin_pass(file.number, file.spelling) : passes_.begin_parts();
         const std::string activity = "Reading " + log_.name;
         const auto files_before = static_cast<double>(&file - log_.files.data());
-        for (LineReader lines(file.path); lines.next(); ++lines_) {
+        LineReader lines(file.path);
+        const std::int64_t lines_before = lines_;
+        for (; lines.next(); ++lines_) {
             if (lines_ % lines_between_reports == 0)
                 report_progress(options_.progress, activity,
                                 (files_before + lines.done()) / static_cast<double>(log_.files.size()));
@@ -84,6 +86,7 @@ private:
                 throw error.code() == Code::io ? error : at_line(file.path, number, error);
             }
         }
+        result_.is_cut = result_.cut_line > 0 || lines.ends_in_blanks() || lines_ == lines_before;
     }
 
     void suggest_column(const LogFile& file) {
@@ -119,6 +122,10 @@ private:
     void add_line(std::string_view raw, std::int64_t number) {
         const std::optional<std::string_view> spelling = frame_pattern_ ? frame_pattern_->group_in(raw) : std::nullopt;
         if (is_cut(raw, spelling)) return leave_out(number);
+        if (spelling && spelling->starts_with('-')) {
+            ++result_.negative_lines;
+            return passes_.leave_frames();
+        }
         const std::string_view kept = stripped(raw);
         spelling ? passes_.add_marked(*spelling, raw, kept, number) : passes_.add(kept, number);
     }
@@ -177,9 +184,10 @@ bool is_binary(const std::filesystem::path& file) {
     for (LineReader lines(file); start.size() < enough_to_tell && lines.next();)
         start += lines.text().substr(0, enough_to_tell);
     const auto is_control = [](char c) {
-        return static_cast<unsigned char>(c) < ' ' && c != '\t' && c != '\r' && c != '\f' && c != '\x1b';
+        return static_cast<unsigned char>(c) < ' ' && c != '\1' && c != '\t' && c != '\r' && c != '\f' && c != '\x1b';
     };
-    return start.find('\0') != std::string::npos || 4 * std::ranges::count_if(start, is_control) > std::ssize(start);
+    const auto controls = std::ranges::count_if(start, is_control);
+    return controls > 1 && 20 * controls > std::ssize(start);
 }
 
 }  // namespace forkpoint::formats::text

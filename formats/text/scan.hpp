@@ -18,7 +18,11 @@ struct Scan {
     bool has_open_end = false;
     /// The number of a last line that a crash cut off, and that was left out.
     std::int64_t cut_line = 0;
+    /// Whether it surely breaks off: in such a line, in an indentation, or with an empty file.
+    bool is_cut = false;
     std::int64_t header_lines = 0;
+    /// How many lines have a frame number below 0.
+    std::int64_t negative_lines = 0;
     /// The patterns to strip that match no line.
     std::vector<std::string> unused_patterns;
     Hints hints;
@@ -27,7 +31,7 @@ struct Scan {
 /// Throws Error for a bad pattern, for a file that is no text, and with Code::not_found if no frame is found.
 Scan scan_log(const LogFiles& log, const OpenOptions& options, Spool& spool);
 
-/// Whether a file begins with zero bytes, or with many other control characters.
+/// Whether a file begins with many zero bytes or other control characters.
 bool is_binary(const std::filesystem::path& file);
 
 }  // namespace forkpoint::formats::text

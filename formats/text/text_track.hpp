@@ -2,6 +2,7 @@
 
 // What a track of text says about itself. docs/format.md specifies it.
 
+#include <array>
 #include <forkpoint/detail/record.hpp>
 
 namespace forkpoint::formats::text {
@@ -19,10 +20,15 @@ inline constexpr std::string_view frames_by_size = "parts";
 inline constexpr const char* table_key = "log_table";
 /// Present if its last line has no line end.
 inline constexpr const char* open_end_key = "log_open_end";
+/// Present if it surely breaks off.
+inline constexpr const char* cut_key = "log_cut";
+/// Present if its frame numbers were read as hex.
+inline constexpr const char* hex_key = "log_hex";
 /// Present if most of its lines were dropped as re-simulated.
 inline constexpr const char* mostly_dropped_key = "log_mostly_dropped";
 /// With an option's name after it: a value that seems to fit the log.
 inline constexpr std::string_view try_key = "log_try_";
+inline constexpr std::array own_keys{frames_key, table_key, open_end_key, cut_key, hex_key, mostly_dropped_key};
 
 /// The kind of a note that tells of lines that were left out, and that may hide a difference.
 inline constexpr const char* dropped_note = "dropped";

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "formats/import/imported.hpp"
 #include "inspector/compare/steps.hpp"
 #include "inspector/model/wording.hpp"
 
@@ -25,20 +24,6 @@ void require_one_match(const Tracks& tracks) {
                                 first->name(), track.name(), detail::quoted_text(first->info().setup.match_id),
                                 detail::quoted_text(id)));
     }
-}
-
-/// Absent unless the tracks are text logs.
-std::optional<TextFacts> text_facts_of(const Tracks& tracks) {
-    const auto text = std::ranges::find_if(tracks, is_text);
-    if (text == tracks.end()) return {};
-    if (const auto other = std::ranges::find_if_not(tracks, is_text); other != tracks.end()) {
-        throw Error(Code::invalid_argument,
-                    fmt::format("{} is a text log and {} is not, so they cannot be compared; compare files of one kind",
-                                text->name(), other->name()));
-    }
-    return TextFacts{
-        .has_frames = std::ranges::none_of(tracks, formats::is_dump, &Track::info),
-        .has_passes = std::ranges::any_of(tracks, [](const Track& track) { return track.summary().rollbacks > 0; })};
 }
 
 [[noreturn]] void fail_for_lack_of_frames(const Tracks& tracks, const Scan& scan, Frame from) {

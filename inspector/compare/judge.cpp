@@ -67,6 +67,7 @@ Judge::Judge(const Tracks& tracks, const detail::DiffOptions& options, bool dist
     for (const TrackPair pair : pairs_) {
         if (is_text(tracks[pair.a])) {
             text_pairs_[index_of(pair)] = examine_text_pair(*this, pair);
+            std::ranges::copy(text_pair(pair).cuts, std::back_inserter(cuts_));
             continue;
         }
         const std::optional<FrameRange> ticks = shared_guesses_[index_of(pair)] = find_shared_guesses(pair);
@@ -112,13 +113,16 @@ bool Judge::trusts(std::size_t track, Frame frame) const {
     return gap == gaps.end() || !gap->contains(frame);
 }
 
+bool Judge::is_cut(TrackPair pair, Frame frame) const {
+    return std::ranges::any_of(
+        cuts_, [&](const CutFrame& cut) { return cut.frame == frame && (cut.track == pair.a || cut.track == pair.b); });
+}
+
 Relation Judge::relate(TrackPair pair, Heads heads) {
     const detail::FrameHead* a = heads[pair.a];
     const detail::FrameHead* b = heads[pair.b];
     if (!a || !b || a->frame > together_until(pair)) return Relation::unknown;
-    const TextPair& text = text_pair(pair);
-    if ((text.are_samples && (stands_in(a) || stands_in(b))) ||
-        std::ranges::count(text.cuts, a->frame, &CutFrame::frame) > 0)
+    if ((text_pair(pair).are_samples && (stands_in(a) || stands_in(b))) || is_cut(pair, a->frame))
         return Relation::unknown;
     if (!a->final || !b->final) {
         const std::optional<FrameRange> ticks = shared_guesses(pair);

@@ -54,6 +54,8 @@ public:
     Relation relate(TrackPair pair, Heads heads);
     /// For two text logs.
     const TextPair& text_pair(TrackPair pair) const { return text_pairs_[index_of(pair)]; }
+    /// Whether any text log shows one of the two to have that frame cut short.
+    bool is_cut(TrackPair pair, Frame frame) const;
     /// Whether a head is none of its track's, but stands for a frame of which a text log has no line.
     static bool stands_in(const detail::FrameHead* head) { return head->label == stand_in_label; }
 
@@ -76,6 +78,7 @@ private:
     std::vector<Frame> guessed_until_;
     std::vector<bool> share_schema_;
     std::vector<TextPair> text_pairs_;
+    std::vector<CutFrame> cuts_;
     /// For each track, the frames within which it has no lines where it has no head.
     std::vector<std::optional<FrameRange>> by_line_;
     /// For each track, ascending and apart.

@@ -99,9 +99,9 @@ std::map<std::string, std::string> shown_environment(const detail::TrackInfo& tr
     std::map<std::string, std::string> shown = track.environment;
     for (const char* key :
          {formats::all_events_key, formats::match_in_log_key, formats::layout_key, formats::logging_game_key,
-          formats::frame_path_key, formats::state_path_key, formats::line_prefix_key, formats::text::frames_key,
-          formats::text::table_key, formats::text::open_end_key, formats::text::mostly_dropped_key})
+          formats::frame_path_key, formats::state_path_key, formats::line_prefix_key})
         shown.erase(key);
+    for (const char* key : formats::text::own_keys) shown.erase(key);
     std::erase_if(shown, [](const auto& entry) { return entry.first.starts_with(formats::text::try_key); });
     return shown;
 }

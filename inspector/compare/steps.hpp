@@ -45,6 +45,9 @@ void explain_change(Comparison& comparison, const Track& track, const detail::Co
 /// Whether the first diverging state differs only because tracks showed it twice. If so, it says that.
 bool explain_by_changed_states(Comparison& comparison, const Tracks& tracks, std::span<const TrackPair> pairs);
 
+/// Absent unless the tracks are text logs. Throws if only some are, or if they were read in ways that do not go
+/// together.
+std::optional<TextFacts> text_facts_of(const Tracks& tracks);
 /// Sets the places of the lines that are listed as fields.
 void place_lines(Comparison& comparison, FinalStates& states);
 /// For text logs, in place of the verdict on their first diverging frame. Throws if they differ only in their encoding.

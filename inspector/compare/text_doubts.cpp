@@ -35,7 +35,7 @@ std::optional<Frame> first_differing_guess(const Judge& judge, TrackPair pair) {
     const TextPair& text = judge.text_pair(pair);
     for (const auto& [frame, own] : hashes) {
         const bool differs = own.size() == 2 ? own[0] != own[1] : !text.are_samples;
-        if (differs && std::ranges::count(text.cuts, frame, &CutFrame::frame) == 0) return frame;
+        if (differs && !judge.is_cut(pair, frame)) return frame;
     }
     return {};
 }
@@ -53,6 +53,27 @@ void warn_about_ends(Comparison& comparison, const Track& track, const Track& ot
 }
 
 }  // namespace
+
+std::optional<TextFacts> text_facts_of(const Tracks& tracks) {
+    if (std::ranges::none_of(tracks, is_text)) return {};
+    const auto require_alike = [&](const auto& test, const char* sentence) {
+        const auto with = std::ranges::find_if(tracks, test);
+        const auto without = std::ranges::find_if_not(tracks, test);
+        if (with == tracks.end() || without == tracks.end()) return;
+        const std::string options = formats::environment_entry(with->info(), formats::text::read_with_key);
+        throw formats::Error(Code::invalid_argument, fmt::format(fmt::runtime(sentence), with->name(), without->name(),
+                                                                 options.empty() ? "its frames" : options));
+    };
+    const auto has_frames = [](const Track& track) { return !formats::is_dump(track.info()); };
+    require_alike(is_text, "{0} is a text log and {1} is not, so they cannot be compared; compare files of one kind");
+    require_alike(has_frames, "{0} was read with {2}, and {1} as one state; read both alike");
+    require_alike(
+        [](const Track& track) { return track.info().environment.contains(formats::text::hex_key); },
+        "the frame numbers of {0} were read as hex and those of {1} were not; compare or pack the logs together");
+    return TextFacts{
+        .has_frames = has_frames(tracks.front()),
+        .has_passes = std::ranges::any_of(tracks, [](const Track& track) { return track.summary().rollbacks > 0; })};
+}
 
 void doubt_text_logs(Comparison& comparison, const Judge& judge) {
     const Tracks& tracks = judge.tracks();

@@ -32,7 +32,7 @@ bool is_end_of(const FrameLines& part, const FrameLines& whole) {
     return is_first_line || whole.text[whole.text.size() - part.text.size() - 1] == '\n';
 }
 
-bool is_start_of(const FrameLines& part, const FrameLines& whole, bool has_open_end, bool other_goes_on) {
+bool is_start_of(const FrameLines& part, const FrameLines& whole, bool has_open_end, bool lacks_more) {
     std::string_view own = part.text;
     std::string_view other = whole.text;
     bool breaks_off = false;
@@ -45,7 +45,7 @@ bool is_start_of(const FrameLines& part, const FrameLines& whole, bool has_open_
         const bool is_last = index < numbers.size() && numbers[index] == numbers.back();
         if (!has_open_end || !is_last || !full.starts_with(line) || std::exchange(breaks_off, true)) return false;
     }
-    return breaks_off || (other_goes_on && !other.empty());
+    return breaks_off || (lacks_more && !other.empty());
 }
 
 void find_cuts(const Tracks& tracks, std::size_t track, const Track& other, bool has_other_frames, TextPair& found) {
@@ -65,8 +65,9 @@ void find_cuts(const Tracks& tracks, std::size_t track, const Track& other, bool
     if (first > 0 && has_other_frames && has_frames_by_line(own) && is_cut(first, is_end_of))
         found.cuts.push_back({first, track, true});
     const auto is_start = [&](const FrameLines& part, const FrameLines& whole) {
-        return is_start_of(part, whole, own.info().environment.contains(formats::text::open_end_key),
-                           other.summary().last_recorded > last);
+        return is_start_of(
+            part, whole, own.info().environment.contains(formats::text::open_end_key),
+            other.summary().last_recorded > last || own.info().environment.contains(formats::text::cut_key));
     };
     if (has_other_frames && is_cut(last, is_start)) found.cuts.push_back({last, track, false});
 }

@@ -158,6 +158,18 @@ private:
                       fmt::format("{} in {}. Those say nothing of the game, so leave them out.", lines, marks));
     }
 
+    /// Where no rule leaves such a frame out: at frame 0, and where all logs end.
+    bool lacks_only_an_end(std::size_t track, const std::vector<std::size_t>& candidates) const {
+        const formats::TrackSummary& summary = tracks_[track].summary();
+        return std::ranges::all_of(candidates, [&](std::size_t index) {
+            const detail::LineSide& side = comparison_.fields[index].line->diff.sides[track];
+            return !side.text &&
+                   ((side.index == 0 && comparison_.fields_frame == summary.frames->first &&
+                     has_frames_by_line(tracks_[track])) ||
+                    (side.index == line_counts_[track] && comparison_.fields_frame == summary.last_recorded));
+        });
+    }
+
     void look_for_harmless_causes(const std::vector<std::size_t>& candidates) {
         const auto all = [&](const auto& test) {
             return std::ranges::all_of(candidates, [&](std::size_t index) { return test(comparison_.fields[index]); });
@@ -180,6 +192,9 @@ private:
                 verdict_.note(
                     "frame-has-no-lines",
                     fmt::format("{} has no line of frame {}, though it has earlier and later ones.", name, frame));
+            } else if (line_counts_[track] == fewest && lacks_only_an_end(track, candidates)) {
+                verdict_.note("frame-may-be-cut", fmt::format("{} lacks only lines at an end of its log.", name));
+                facts_.doubts.push_back(fmt::format("{} may just be cut off there", name));
             } else if (line_counts_[track] == 2 * fewest && has_frames_by_line(tracks_[track])) {
                 verdict_.note(
                     "frame-has-twice-the-lines",

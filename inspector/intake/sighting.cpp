@@ -27,6 +27,7 @@ constexpr int changes_of_a_habit = 6;
 constexpr Frame frames_of_a_stretch = 32;
 constexpr Frame stretches_of_a_closing = 12;
 constexpr int changes_of_a_stretch = 3;
+constexpr std::size_t most_samples = 8;
 
 void mark_opening(const Track& track, PeerMark& mark) {
     const std::vector<detail::FrameHead> first = track.heads({0, 0});
@@ -71,8 +72,14 @@ PeerMark mark_of(const Track& track, bool is_log) {
     Fingerprint content = Fingerprint().add(mark.name).add(mark.opening).add(track.summary().last_recorded);
     for (const Player player : mark.seat) content.add(player);
     for (const formats::FrameRange extent : track.extents()) {
-        for (const detail::FrameHead& head : track.heads(extent))
+        for (const detail::FrameHead& head : track.heads(extent)) {
             content.add(head.hash.value_or(0)).add(head.checksum.value_or(0));
+            // All matches may begin alike, and two logs need not begin together.
+            const std::uint64_t sample =
+                Fingerprint().add(head.frame).add(head.hash.value_or(head.checksum.value_or(0))).value();
+            if (head.frame > 0 && mark.samples.size() < most_samples && (mark.samples.size() < 2 || sample % 16 == 0))
+                mark.samples.push_back(sample);
+        }
     }
     mark.id = content.value();
     return mark;
@@ -83,7 +90,7 @@ std::uint64_t kind_of_dump(const Track& track) {
     Fingerprint kind = Fingerprint().add(formats::content_extension(track.source()));
     const std::optional<detail::FrameRecord> frame = track.read(0);
     const detail::Value state = frame ? formats::state_of(track, *frame) : detail::Value();
-    if (state.is_lines()) return kind.add(detail::line_name(detail::own_line(state.lines())).substr(0, 4)).value() | 1;
+    if (state.is_lines()) return kind.add(detail::first_word(detail::own_line(state.lines()))).value() | 1;
     for (const detail::Member& member :
          state.shape() == detail::Shape::object ? state.members() : std::vector<detail::Member>())
         kind.add(member.name);

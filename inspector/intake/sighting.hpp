@@ -23,6 +23,8 @@ struct PeerMark {
     /// The changes of the inputs in each of the last few stretches of frames that have enough of them, for a track with
     /// no match id. A peer that joined late has these in common with the others.
     std::vector<std::uint64_t> closing{};
+    /// For a log: some of its early frames, each with its state.
+    std::vector<std::uint64_t> samples{};
 };
 
 /// One match in one file.

@@ -54,6 +54,27 @@ public:
         for (const auto& place : places) unite_place(leaders_of(place.second), is_proof);
     }
 
+    /// A match's folder may have one for each peer. Then each log in it is alone so far, and they have states in
+    /// common.
+    void unite_folders_of_peers() {
+        std::map<std::pair<std::string_view, std::size_t>, Indexes> places;
+        for (std::size_t index = 0; index < sightings_.size(); ++index)
+            places[{folder_of(folder_of(sightings_[index].shown)), sightings_[index].round}].push_back(index);
+        for (const auto& [place, indexes] : places) {
+            const auto samples_of = [&](std::size_t index) -> const auto& {
+                return sightings_[index].peers.front().samples;
+            };
+            const auto belongs = [&, first = indexes.front()](std::size_t index) {
+                const Sighting& each = sightings_[index];
+                return each.match_id.empty() && members_[leaders_[index]].size() == 1 && each.peers.size() == 1 &&
+                       std::ranges::find_first_of(samples_of(index), samples_of(first)) != samples_of(index).end();
+            };
+            if (!place.first.empty() && indexes.size() <= most_namesakes_of_a_match &&
+                std::ranges::all_of(indexes, belongs))
+                unite_place(leaders_of(indexes), false);
+        }
+    }
+
     std::vector<Indexes> take() {
         std::erase(members_, Indexes());
         for (Indexes& match : members_) std::ranges::sort(match);
@@ -206,6 +227,7 @@ std::vector<Indexes> sort_into_matches(const std::vector<Sighting>& sightings, b
                         return each.archive == 0 ? place_of(each) : folder_of(*archive_of(each));
                     }),
                     false);
+    sorter.unite_folders_of_peers();
     if (are_one_bundle) sorter.unite_by(without_id([](const Sighting&) { return std::string_view(); }), false);
     return sorter.take();
 }

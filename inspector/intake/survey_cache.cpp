@@ -5,7 +5,7 @@
 
 namespace forkpoint::analysis {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PeerMark, id, name, seat, is_own, start, opening, habits, closing)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PeerMark, id, name, seat, is_own, start, opening, habits, closing, samples)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sighting, shown, unpacked, archive, number, match_id, round, is_log, bytes, peers,
                                    fills_folder, dump_kind)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unreadable, file, reason)

@@ -22,6 +22,10 @@ const detail::LineSide& first_present(const LineFinding& line) {
     return *std::ranges::find_if(line.diff.sides, [](const detail::LineSide& side) { return side.text.has_value(); });
 }
 
+bool differs_in_blanks(const LineFinding& line) {
+    return std::ranges::all_of(line.diff.sides, [](const detail::LineSide& side) { return side.words.empty(); });
+}
+
 std::string with_place(const std::string& text, const LineFinding& line, std::size_t side) {
     const std::string place = describe_place(line, side);
     return place.empty() ? text : fmt::format("{} ({})", text, place);
@@ -38,7 +42,8 @@ std::string describe_line(const FieldFinding& field, std::span<const std::string
         const std::string where = with_place(names[side], line, side);
         parts.push_back(field.diff.change == Change::value ? quote(line.diff.sides[side]) + " on " + where : where);
     }
-    if (field.diff.change == Change::value) return listed(parts);
+    if (field.diff.change == Change::value)
+        return listed(parts) + (differs_in_blanks(line) ? ", with other blanks" : "");
     std::string what = quote(first_present(line));
     if (line.diff.lines_below > 0)
         what += fmt::format(" with {} below it", counted(static_cast<std::int64_t>(line.diff.lines_below), "line"));
@@ -69,8 +74,7 @@ std::string line_remark(const FieldFinding& field) {
             : fmt::format("with {} below", counted(static_cast<std::int64_t>(diff.lines_below), "line"));
     if (field.diff.change == Change::order) return below.empty() ? "moved" : "moved, " + below;
     if (field.diff.change != Change::value) return below;
-    if (std::ranges::all_of(diff.sides, [](const detail::LineSide& side) { return side.words.empty(); }))
-        return "only in blanks";
+    if (differs_in_blanks(*field.line)) return "only in blanks";
     if (first_present(*field.line).text->size() <= plain_line_bytes) return {};
     std::vector<std::string> sides;
     for (const detail::LineSide& side : diff.sides) {
@@ -113,7 +117,7 @@ std::string kind_of_line(const LineFinding& line) {
     std::string subject;
     for (std::size_t at = 0; !side.words.empty() && at <= side.words.front().first;) {
         const std::string_view token = detail::token_at(*side.text, at);
-        if (detail::is_word_byte(token[0]) && !detail::is_number(token) &&
+        if (detail::is_word_byte(token[0]) && !detail::is_numeral(token) &&
             (at < side.words.front().first || without_digits(std::string(token)) != token))
             subject = without_digits(std::string(token));
         at += token.size();

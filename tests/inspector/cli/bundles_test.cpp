@@ -74,11 +74,42 @@ TEST_F(Bundles, NumberedPeersAreNoFramesAndOtherFilesAreNamed) {
     EXPECT_TRUE(holds(report["warnings"][0], "not read: crash.log"));
 }
 
+TEST_F(Bundles, ATimeOrAHashInANameIsNoFrameAndTheLastDumpMayBeCut) {
+    for (const std::string names : {"dump_{0}_1200{1:02}.txt", "dump_{0}_17000000{1:02}.json", "{0}_f{1}bbcd88.txt"}) {
+        std::filesystem::remove_all(folder / "m");
+        for (int frame = 1; frame < 6; ++frame) {
+            for (const int peer : {1, 2}) {
+                const std::string dump = fmt::format(
+                    fmt::runtime(names.ends_with("json") ? "{{\"hp\": {}}}" : "hp: {}\n"), frame == 3 ? peer : 0);
+                put(fmt::format("m/{}/", peer) + fmt::format(fmt::runtime(names), frame, frame + peer),
+                    peer == 2 && frame == 5 ? "" : dump);
+            }
+        }
+        EXPECT_EQ(diff({path("m/1"), path("m/2")})["diverged_ranges"], nlohmann::json::parse("[[3,3]]")) << names;
+    }
+}
+
+TEST_F(Bundles, OtherJsonDoesNotDisplaceTheLogsThatTheOptionsFit) {
+    for (const std::string peer : {"alice", "bob"}) {
+        put("r/m/" + peer + "/sync.log", steps(0, 9, peer == "bob" ? 5 : 99));
+        put("r/m/" + peer + "/settings.json", "{\"volume\": 1}");
+    }
+    const auto result =
+        nlohmann::json::parse(out(joined({"triage", path("r"), "-o", path("out"), "--json"}, by_step), 1));
+    EXPECT_EQ(result["matches"], 1);
+    for (const std::string peer : {"alice", "bob"}) put("r/m/" + peer + "/perf.jsonl", "{\"frame\":0,\"state\":1}\n");
+    const Arguments folders{path("r/m/alice"), path("r/m/bob")};
+    EXPECT_EQ(diff(joined(folders, by_step))["first_diverging_frame"], 5);
+    EXPECT_TRUE(holds(diff(folders)["warnings"][0], "not read: settings.json, sync.log"));
+}
+
 TEST_F(Bundles, WhatIsAmbiguousIsListed) {
     for (const char* name : {"A/sync.log", "A/console.log", "B/sync.log", "B/console.log"}) put(name, "x\n");
     EXPECT_TRUE(
         holds(trouble({"diff", path("A"), path("B")}), "not clear which of these to compare: console.log, sync.log"));
     EXPECT_TRUE(holds(trouble({"diff", folder.string()}), "A/console.log, A/sync.log"));
+    put("A/traces.log", "y\n");
+    EXPECT_TRUE(holds(trouble({"diff", path("A")}), "not clear which of these to compare"));
     std::filesystem::create_directory(folder / "empty");
     EXPECT_TRUE(holds(trouble({"diff", path("empty")}), "no recording or log"));
 }

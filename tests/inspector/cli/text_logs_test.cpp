@@ -74,6 +74,41 @@ TEST_F(TextLogs, ACrashAtAnyByteIsNoDesyncAndHidesNone) {
     }
 }
 
+TEST_F(TextLogs, ALogThatBreaksOffIsCutEvenIfTheOtherEndsInThatFrame) {
+    const std::string start = steps(0, 1) + "step 2: a\n";
+    const std::string whole = start + "step 2: b\n  hp 98\n";
+    for (const std::string& cut : {start + "st", start + "step 2: b\n ", start + "step 2: b\n  hp 9"})
+        EXPECT_TRUE(holds(diff_texts(whole, cut)["headline"], "but frame 2 was cut short")) << cut;
+    EXPECT_TRUE(holds(diff_texts(whole, start)["headline"], "But B may just be cut off there"));
+    EXPECT_EQ(diff(joined({write("A.log", whole + steps(3, 4)), write("B.log", whole.substr(0, whole.size() - 8)),
+                           write("C.log", start)},
+                          by_step))["status"],
+              "identical");
+}
+
+TEST_F(TextLogs, OnlyEqualNumbersAreCalledEqual) {
+    EXPECT_EQ(codes_of(diff_texts("x 1e-05\n", "x 1e-005\n", {})), "numbers-respelled ");
+    EXPECT_EQ(codes_of(diff_texts("x 9007199254740993\n", "x 9007199254740992\n", {})), "");
+    EXPECT_EQ(codes_of(diff_texts("x -0.0\n", "x 0.0\n", {})), "");
+    EXPECT_EQ(diff({write("A.csv", "id,cell\n1,\"3,10\"\n"),
+                    write("B.csv", "id,cell\n1,\"3,1\",more\n")})["fields"][0]["path"],
+              R"(["id 1"].cell)");
+}
+
+TEST_F(TextLogs, NoPartOfAHexNumberOrAColourIsSuggestedAsTheFrame) {
+    std::string log;
+    for (int frame = 0; frame < 9; ++frame)
+        log += fmt::format("\x1b[32m {0}\x1b[0m sync: {1:08x}; f{0}00000{0}\n", frame, frame + 5);
+    EXPECT_EQ(diff_texts(log, log, {})["suggested_options"], nlohmann::json({"--frame-regex", "sync: ([0-9a-f]+)"}));
+}
+
+TEST_F(TextLogs, AZeroByteOrAFrameBelowZeroIsNoDeadEnd) {
+    const std::string start = "step -1: loading" + std::string(1, '\0') + "\n";
+    EXPECT_EQ(diff_texts(start + steps(0, 3), start + steps(0, 3, 2),
+                         {"--frame-regex", R"(step (-?\d+))"})["first_diverging_frame"],
+              2);
+}
+
 TEST_F(TextLogs, ARingBufferMayBeginAtAnyByte) {
     for (std::size_t lost = 1; lost < steps(5, 5).size(); ++lost)
         EXPECT_EQ(diff_texts(steps(5, 9), steps(5, 9).substr(lost))["status"], "identical") << lost;
@@ -142,7 +177,10 @@ TEST_F(TextLogs, AFileMayHoldSeveralMatches) {
     const nlohmann::json long_ones = diff_texts(steps(0, 60) + steps(0, 60), steps(0, 60) + steps(0, 60, 7));
     EXPECT_EQ(long_ones["match"], 2);
     EXPECT_EQ(long_ones["first_diverging_frame"], 7);
-    EXPECT_TRUE(holds(long_ones["warnings"][0], "read as 2 matches; if it is one with sections, add --no-rollbacks"));
+    EXPECT_TRUE(holds(long_ones["warnings"][0], "read as 2 matches; if it is one with sections"));
+
+    EXPECT_EQ(diff_texts(steps(0, 12) + steps(0, 12), steps(0, 12, 5) + steps(0, 12))["first_diverging_frame"], 5);
+    EXPECT_EQ(diff_texts(steps(0, 40), steps(0, 12, 5) + steps(0, 40))["status"], "identical");
 
     const auto with_headers = [](const std::string& peer, int wrong) {
         const std::string header = "Seat: " + peer + "\nbuilt by " + peer + '\n';
@@ -186,6 +224,11 @@ TEST_F(TextLogs, AllLogsCountInHexIfOneDoes) {
         diff_texts("f 0f x\nf 10 x\nf 11 y\n", "f 10 x\nf 11 z\n", {"--frame-regex", "^f ([0-9a-f]+)"});
     EXPECT_EQ(report["first_diverging_frame"], 17);
     EXPECT_EQ(report["frame_spelling"], "11");
+    for (const std::string peer : {"A", "B"})
+        out({"import", path(peer + ".log"), "--frame-regex", "^f ([0-9a-f]+)", "-o", path(peer + ".fprec")});
+    EXPECT_TRUE(holds(trouble({"diff", a, b}), "those of B were not; compare or pack the logs together"));
+    EXPECT_TRUE(holds(trouble({"diff", a, path("B.log")}),
+                      "A was read with --frame-regex '^f ([0-9a-f]+)', and B as one state"));
 }
 
 TEST_F(TextLogs, ALegacyCodePageIsComparedOrNamed) {
