@@ -31,6 +31,8 @@ struct CopyReader::Cache {
     std::optional<std::vector<codec::ScheduleEntry>> schedule;
     std::optional<codec::RecordsBlock> records;
     std::optional<codec::StatesDecoder> states;
+    /// For each head, if the states are to be fetched.
+    std::vector<std::optional<std::int64_t>> positions;
 };
 
 CopyReader::CopyReader(std::shared_ptr<Source> source, const StoredTrack& track)
@@ -61,6 +63,10 @@ CopyReader::Cache* CopyReader::open(const Span& span) {
     }
     std::erase_if(heads, [&](const codec::StoredHead& stored) { return stored.head.frame > span.frames.last; });
     cache_ = std::make_unique<Cache>(Cache{&span, std::move(heads)});
+    if (source_->stand_in().fetch_state) {
+        for (codec::StoredHead& stored : cache_->heads)
+            cache_->positions.push_back(std::exchange(stored.head.label, {}));
+    }
     return cache_.get();
 }
 
@@ -130,6 +136,8 @@ void CopyReader::read_steps(Cache& cache, std::size_t index, bool records, detai
 }
 
 void CopyReader::read_state(Cache& cache, std::size_t index, detail::FrameRecord& frame) const {
+    if (index < cache.positions.size() && cache.positions[index])
+        return source_->stand_in().fetch_state(*cache.positions[index], frame);
     if (!cache.heads[index].state && !cache.heads[index].unmapped) return;
     if (!cache.states) cache.states.emplace(source_->block(*track_, *cache.span, codec::Codec::states), cache.heads);
     try {
@@ -138,7 +146,6 @@ void CopyReader::read_state(Cache& cache, std::size_t index, detail::FrameRecord
         cache.states.reset();
         throw;
     }
-    if (const auto& fetch = source_->stand_in().fetch_state) fetch(frame);
     if (frame.state && frame.head.hash && detail::hash_bytes(*frame.state) != *frame.head.hash) {
         codec::malformed("a state does not match its hash");
     }

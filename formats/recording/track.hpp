@@ -157,9 +157,9 @@ struct StandIn {
     std::filesystem::path source;       ///< The file that the user named.
     std::shared_ptr<const void> owner;  ///< Kept alive by the tracks; it may delete the recording.
     std::vector<std::string> warnings;
-    /// Set if the recording has no states, but in each frame's `unmapped` a clue to where they are. This replaces the
-    /// clue with the frame's `state` and `unmapped`. Any thread may call it.
-    std::function<void(detail::FrameRecord&)> fetch_state{};
+    /// Set if the recording has no states, and in place of each frame's label the position of its state elsewhere. This
+    /// sets the frame's `state` and `unmapped` from there. Any thread may call it.
+    std::function<void(std::int64_t position, detail::FrameRecord&)> fetch_state{};
 };
 
 /// The tracks of one recording, with copies of one timeline merged. The file is never changed.

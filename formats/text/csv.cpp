@@ -81,6 +81,12 @@ std::optional<Table> Table::find_in(const std::filesystem::path& file) {
     return best;
 }
 
+std::string Table::column_list() const {
+    std::string list;
+    for (const std::size_t column : order_) list += list.empty() ? columns_[column] : ", " + columns_[column];
+    return list;
+}
+
 std::optional<std::size_t> Table::column_named(const std::string& name) const {
     const auto found = std::ranges::find(columns_, in_lower_case(name), in_lower_case);
     return found == columns_.end() ? std::nullopt : std::optional<std::size_t>(found - columns_.begin());
@@ -101,7 +107,7 @@ std::optional<Cells> Table::cells_of(std::string_view row) const {
             cells.back() += c;
         }
     }
-    for (std::string& cell : cells) cell.erase(cell.find_last_not_of(' ') + 1);
+    for (std::string& cell : cells) cell = as_plain_number(cell.erase(cell.find_last_not_of(' ') + 1), delimiter_);
     return quoted ? std::nullopt : std::optional(std::move(cells));
 }
 
@@ -114,7 +120,7 @@ std::string Table::lines_of(const Cells& cells, std::optional<std::size_t> left_
             return;
         const bool is_named = column < columns_.size() && !columns_[column].empty();
         ((lines += "  ") += is_named ? columns_[column] : fmt::format("column{}", column + 1)) += ": ";
-        (lines += as_plain_number(cells[column], delimiter_)) += '\n';
+        (lines += cells[column]) += '\n';
     };
     for (const std::size_t column : order_) add(column);
     for (std::size_t column = columns_.size(); column < cells.size(); ++column) add(column);

@@ -15,6 +15,8 @@ public:
 
     std::int64_t header_line() const { return header_line_; }
     const std::vector<std::string>& columns() const { return columns_; }
+    /// Their names in the order of the alphabet, with commas between them.
+    std::string column_list() const;
     /// Whatever its case.
     std::optional<std::size_t> column_named(const std::string& name) const;
 

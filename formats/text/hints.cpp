@@ -131,7 +131,8 @@ Hints frame_hints(std::span<const std::string> lines) {
     Hints hints;
     std::tuple<int, std::size_t, std::size_t> best{-1, 0, 0};
     for (const auto& [word, counter] : counters) {
-        const int sense = sense_of(word);
+        // "f3" may be a number in hex.
+        const int sense = word == "f" && counter.separators.contains("") ? 0 : sense_of(word);
         const std::optional<std::size_t> rises = counter.rises(sense);
         const std::tuple rank(rises > 0U ? 2 * sense + 1 : 0, sense > 0 ? rises.value_or(0) : 0,
                               counters.size() - counter.first_seen);

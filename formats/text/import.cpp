@@ -10,7 +10,6 @@
 #include "core/state/outline.hpp"
 #include "formats/base/path_text.hpp"
 #include "formats/base/shell_word.hpp"
-#include "formats/codec/bytes.hpp"
 #include "formats/import/imported.hpp"
 #include "formats/import/log_writer.hpp"
 
@@ -81,9 +80,10 @@ public:
     }
 
     std::optional<FrameLine> read(const Entry& /*entry*/) override {
-        FrameLine line{{.head = {.frame = frame_of(pass_), .final = true, .hash = pass_.hash}}};
-        codec::put_word(line.record.unmapped, pass_.offset);
-        return line;
+        return FrameLine{{.head = {.frame = frame_of(pass_),
+                                   .final = true,
+                                   .hash = pass_.hash,
+                                   .label = static_cast<std::int64_t>(pass_.offset)}}};
     }
 
 private:
@@ -97,7 +97,7 @@ private:
 
 std::string options_in_use(const OpenOptions& options, const Scan& scan) {
     std::string text = options.frame_regex.empty() ? "" : shell_option("--frame-regex", options.frame_regex);
-    if (scan.is_table && options.frame_path != OpenOptions().frame_path)
+    if (!scan.columns.empty() && options.frame_path != OpenOptions().frame_path)
         text += shell_option("--frame-path", options.frame_path);
     for (const std::string& pattern : options.strip_regexes) text += shell_option("--strip-regex", pattern);
     return options.no_rollbacks ? text + " --no-rollbacks" : text;
@@ -112,7 +112,7 @@ LogHeader header_of(const std::string& name, const OpenOptions& options, const S
         environment[read_with_key] = text.substr(1);
     if (!scan.frames.empty()) environment[frames_key] = scan.frames;
     if (scan.frames.empty() || scan.frames == frames_by_size) environment[source_key] = state_dump_source;
-    if (scan.is_table) environment[table_key] = "true";
+    if (!scan.columns.empty()) environment[table_key] = scan.columns;
     for (const auto& [option, value] : scan.hints) environment[std::string(try_key) + option] = value;
     return header;
 }
@@ -250,8 +250,8 @@ Tracks Import::open(Manner manner, const Progress& progress) {
         write_log(parser, survey, writer, progress);
         writer.finish();
     }
-    const auto fetch = [files = files_](detail::FrameRecord& frame) {
-        files->spool.read(codec::Reader(frame.unmapped).word(), frame);
+    const auto fetch = [files = files_](std::int64_t offset, detail::FrameRecord& frame) {
+        files->spool.read(static_cast<std::uint64_t>(offset), frame);
     };
     return open_recording(recording, StandIn{log_.shown, files_, log_.warnings, fetch});
 }

@@ -37,8 +37,9 @@ public:
         passes_.finish();
         if (lines_ == 0) throw Error(Code::not_found, path_text(log_.shown) + ": the file is empty");
         const bool is_sorted = passes_.has_frames();
-        if (!is_sorted && !result_.is_table) result_.hints = frame_hints(raw_sample_);
-        if (!result_.is_table && !result_.hints.contains("line-prefix")) result_.hints.merge(stamp_hints(kept_sample_));
+        if (!is_sorted && result_.columns.empty()) result_.hints = frame_hints(raw_sample_);
+        if (result_.columns.empty() && !result_.hints.contains("line-prefix"))
+            result_.hints.merge(stamp_hints(kept_sample_));
         if (frame_pattern_ && !is_sorted) {
             throw Error(
                 Code::not_found,
@@ -63,7 +64,7 @@ private:
                         path_text(file.path) + ": this is neither a recording nor text, but a foreign binary file");
         }
         table_ = Table::find_in(file.path);
-        result_.is_table = result_.is_table || table_;
+        if (table_) result_.columns = table_->column_list();
         frame_column_ = table_ && !frame_pattern_ ? table_->column_named(options_.frame_path) : std::nullopt;
         if (table_ && !frame_column_ && !frame_pattern_) suggest_column(file);
         passes_.begin_file(log_.has_file_per_frame ? path_text(file.shown.filename()) : "");

@@ -13,7 +13,8 @@ struct Scan {
     /// As for frames_key; empty for one state.
     std::string_view frames;
     bool is_hex = false;
-    bool is_table = false;
+    /// Empty unless it is a table.
+    std::string columns;
     /// Whether its last line has no line end.
     bool has_open_end = false;
     /// The number of a last line that a crash cut off, and that was left out.

@@ -1,5 +1,6 @@
 #include "formats/text/spool.hpp"
 
+#include <algorithm>
 #include <forkpoint/detail/hash.hpp>
 
 #include "formats/base/path_text.hpp"
@@ -57,10 +58,11 @@ void Spool::for_each(const std::function<bool(const Pass&)>& visit) {
     flush();
     if (!passes_.flush()) fail();
     std::ifstream in(folder_ / "passes", std::ios::binary);
-    Pass pass;
-    for (std::int64_t left = count_; left > 0; --left) {
-        if (!in.read(reinterpret_cast<char*>(&pass), sizeof pass)) fail();
-        if (!visit(pass)) return;
+    std::vector<Pass> block;
+    for (auto left = static_cast<std::size_t>(count_); left > 0; left -= block.size()) {
+        block.resize(std::min(left, spool_block_bytes / sizeof(Pass)));
+        if (!in.read(reinterpret_cast<char*>(block.data()), std::ssize(std::as_bytes(std::span(block))))) fail();
+        if (!std::ranges::all_of(block, std::cref(visit))) return;
     }
 }
 

@@ -16,7 +16,7 @@ inline constexpr std::string_view frames_by_line = "lines";
 inline constexpr std::string_view frames_by_file = "files";
 /// It has no frames, and is too long for one state.
 inline constexpr std::string_view frames_by_size = "parts";
-/// Present if its lines were made from the rows of a table.
+/// If its lines were made from the rows of a table: the columns.
 inline constexpr const char* table_key = "log_table";
 /// Present if its last line has no line end.
 inline constexpr const char* open_end_key = "log_open_end";

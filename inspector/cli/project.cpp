@@ -73,7 +73,7 @@ Project read_project(const fs::path& file) {
         apply_project(project, reading, rules);
         return project;
     } catch (const formats::json::SyntaxError& error) {
-        const bool has_backslash = text.find('\\') != std::string::npos;
+        const bool has_backslash = std::string_view(error.what()).find("escape") != std::string_view::npos;
         throw formats::at_line(
             file, error.line(),
             {error.code(),

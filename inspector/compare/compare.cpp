@@ -79,7 +79,7 @@ public:
         }
         result_.later_desync = find_later_desync();
         give_verdict(result_, judge_, scan_, pairs_);
-        look_beside_states(result_, judge_, options_.progress);
+        if (!result_.text) look_beside_states(result_, judge_, options_.progress);
         if (result_.by_checksum) list_later_fields();
         follow_fallout(result_, tracks_, pairs_, options_);
         if (result_.text) doubt_text_logs(result_, judge_);

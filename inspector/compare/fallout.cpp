@@ -16,6 +16,7 @@ constexpr std::size_t most_entries = 100;
 constexpr std::size_t most_entries_alike = 3;
 /// With more differences than this in one frame, the container that holds a quarter of them is widespread.
 constexpr std::size_t crowd = 128;
+constexpr std::size_t few_lines = 8;
 constexpr std::size_t large_state_bytes = std::size_t{16} << 10;
 constexpr std::size_t most_followed_bytes = std::size_t{256} << 20;
 
@@ -48,6 +49,10 @@ public:
             for (const FieldDiff& field : diff.fields) {
                 if (is_news(field.path) && !add({frame, field.path})) return false;
             }
+            // In a text log, this is as far as it can spread.
+            if (states[0].is_lines() && diff.fields.size() > few_lines &&
+                2 * std::ssize(diff.fields) > std::ranges::count(states[0].lines(), '\n'))
+                return false;
             if (!diff.truncated) break;
             const std::string container(crowded_container(diff.fields));
             if (!add({frame, std::string(detail::shown_path(container)), true}) || container.empty()) return false;

@@ -230,7 +230,7 @@ private:
             any = true;
             judge_frame(frame, heads);
         });
-        if (any && !result_.event) compare_events(stretch);
+        if (any && !result_.event && !is_text(tracks_[0])) compare_events(stretch);
         return any;
     }
 

@@ -87,6 +87,7 @@ public:
         if (foreign > 0) verdict_.note("other-encoding", capitalised(encoding_) + '.');
         choose_leading_field(of_the_game);
         if (stamped_ > 0) tell_of_marks(of_the_game.empty());
+        if (is_table_) compare_columns();
         if (!of_the_game.empty()) look_for_harmless_causes(of_the_game);
     }
 
@@ -156,6 +157,18 @@ private:
                                       : fmt::format("{} in {}", lines, marks));
         verdict_.note("time-stamps",
                       fmt::format("{} in {}. Those say nothing of the game, so leave them out.", lines, marks));
+    }
+
+    void compare_columns() {
+        const auto columns_of = [](const Track& track) {
+            return formats::environment_entry(track.info(), formats::text::table_key);
+        };
+        const auto other = std::ranges::adjacent_find(tracks_, std::not_equal_to(), columns_of);
+        if (other == tracks_.end()) return;
+        facts_.doubts.emplace_back("the tables have different columns");
+        verdict_.note("columns-differ",
+                      fmt::format("{} has the columns {}, and {} has {}. --ignore '*.NAME' leaves one out.",
+                                  other->name(), columns_of(*other), (other + 1)->name(), columns_of(*(other + 1))));
     }
 
     /// Where no rule leaves such a frame out: at frame 0, and where all logs end.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/base/path_text.hpp"
+#include "inspector/compare/states.hpp"
 #include "inspector/symbols/build_id.hpp"
 
 namespace forkpoint::analysis {
@@ -75,6 +76,10 @@ std::vector<std::string> Builds::assign(const Tracks& tracks, Games& games) cons
 
 Games GameChoice::games_for(Tracks& tracks, Strangers strangers, std::vector<std::string>& warnings,
                             const Progress& progress) const {
+    if (!empty() && std::ranges::any_of(tracks, is_text)) {
+        warnings.emplace_back("Text logs have no inputs, so no game can replay them.");
+        return {};
+    }
     Games games = parse_games(commands, tracks, strangers);
     games.time_limit = time_limit;
     if (builds) std::ranges::move(builds->assign(tracks, games), std::back_inserter(warnings));

@@ -259,6 +259,10 @@ TEST_F(TextLogs, ATablesHeaderNamesItsColumns) {
     EXPECT_EQ(report["fields"][0]["lines"], nlohmann::json({5, 8}));
     EXPECT_TRUE(holds(trouble({"diff", first, second, "--frame-path", "turn"}), "no column is called \"turn\""));
 
+    EXPECT_EQ(codes_of(diff({first, write("C.csv", "tick,id,x,hp,note\n1.0,7,0.5,9,odd\n"), "--frame-path", "tick"}))
+                  .substr(0, 15),
+              "columns-differ ");
+
     const auto table = [](int second_of_day, int hp) {
         return fmt::format("frame,time,hp\n0,10:00:{0}.1,9\n1,10:00:{0}.2,{1}\n2,10:00:{0}.3,77\n", second_of_day, hp);
     };
@@ -284,6 +288,7 @@ TEST_F(TextLogs, BadOptionsAndFilesGetOneSentence) {
     EXPECT_TRUE(holds(trouble({"diff", log, "--frame-regex", "tick (\\d+)"}),
                       R"(no line matches --frame-regex 'tick (\d+)'; try --frame-regex 'step (\d+)')"));
     EXPECT_TRUE(holds(trouble({"diff", log, "--frame-regex", "(step)"}), "A.log, line 1: \"step\" is no frame number"));
+    EXPECT_TRUE(holds(trouble({"replay", log, "--game", program("coin-chase")}), "no game can replay them"));
     EXPECT_TRUE(holds(trouble({"diff", log, "--strip-regex", ".*"}), "leaves nothing"));
     EXPECT_TRUE(holds(trouble({"diff", log, "--line-prefix", "SYNC"}), "no line holds \"SYNC\""));
     EXPECT_TRUE(holds(trouble({"diff", log, write("B.json", "{\"a\":1}")}), "A is a text log and B is not"));
