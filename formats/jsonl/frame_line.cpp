@@ -148,9 +148,10 @@ detail::Step read_plain_pass(const Json& line, const detail::FrameRecord& record
             // A game may have checkpoints of its own kind, as a race does.
             if (name == nullptr || !name->is_string() || value == nullptr) continue;
             Bytes data = encode_plain(*value, "a checkpoint");
+            const auto hash = detail::hash_bytes(data);
             pass.records.push_back({.kind = detail::RecordKind::checkpoint,
                                     .name = name->get<std::string>(),
-                                    .value = detail::hash_bytes(data),
+                                    .value = hash,
                                     .schema = json_schema(),
                                     .data = std::move(data)});
         }

@@ -60,7 +60,10 @@ void list_fields(Comparison& comparison, Frame frame, std::span<const detail::Va
         auto last_agreed = agreed && comparison.fields.size() < lookups ? agreed_text(agreed, field) : std::nullopt;
         comparison.fields.push_back({std::move(field), std::move(last_agreed)});
     }
-    for (detail::LineDiff& line : diff.lines) comparison.fields[line.field].line = {std::move(line)};
+    for (detail::LineDiff& line : diff.lines) {
+        auto& field = comparison.fields[line.field];
+        field.line = {std::move(line)};
+    }
 }
 
 }  // namespace forkpoint::analysis

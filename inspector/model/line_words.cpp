@@ -68,7 +68,7 @@ std::string describe_place(const LineFinding& line, std::size_t side) {
 
 std::string line_remark(const FieldFinding& field) {
     const detail::LineDiff& diff = field.line->diff;
-    const std::string below =
+    std::string below =
         diff.lines_below == 0
             ? ""
             : fmt::format("with {} below", counted(static_cast<std::int64_t>(diff.lines_below), "line"));
