@@ -2,7 +2,7 @@ find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 
 # What games link.
 add_library(forkpoint_formats STATIC)
-forkpoint_sources(forkpoint_formats base codec json recording job)
+forkpoint_sources(forkpoint_formats base codec json queue recording job)
 target_include_directories(forkpoint_formats SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 target_link_libraries(forkpoint_formats
     PUBLIC forkpoint_core

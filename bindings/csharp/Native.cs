@@ -47,6 +47,7 @@ namespace Forkpoint {
             public UIntPtr state_size;
             public int json, state_complete, loadable, light, offline, overwrite;
             public IntPtr source_root, compiler, standard_library, type, language;
+            public ulong max_bytes, max_folder_bytes;
         }
 
         internal struct forkpoint_tick {

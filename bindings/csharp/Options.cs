@@ -47,6 +47,10 @@ namespace Forkpoint {
         public bool Overwrite;
         /// <summary>Source lines are stored relative to this folder.</summary>
         public string SourceRoot;
+        /// <summary>The file's budget, or 0 for none. The oldest states are thinned to keep to it.</summary>
+        public ulong MaxBytes = 100000000;
+        /// <summary>The budget of this game's recordings in a folder, or 0 for none. Old ones are deleted.</summary>
+        public ulong MaxFolderBytes;
 
         [MethodImpl(MethodImplOptions.NoInlining)]
         public Options() {
@@ -84,6 +88,8 @@ namespace Forkpoint {
                 overwrite = Overwrite ? 1 : 0,
                 source_root = pins.Text(SourceRoot),
                 language = pins.Text("C#"),
+                max_bytes = MaxBytes,
+                max_folder_bytes = MaxFolderBytes,
             };
         }
 

@@ -180,6 +180,7 @@ std::size_t LayoutNode::in_use(const std::byte* parent) const {
 
 struct Layout::Compiled {
     detail::LayoutNode root;
+    std::vector<LayoutField> fields;
     std::vector<detail::ByteRun> left_out;
     /// The bytes that are not always encoded or local. Unmapped bytes that do not name their runs are these.
     std::vector<detail::ByteRun> unnamed_runs;
@@ -191,7 +192,7 @@ Result<Layout> Layout::make(std::size_t size, const std::vector<LayoutField>& fi
     Result<detail::LayoutNode> root = detail::check_layout(size, fields);
     if (!root) return root.status();
     Layout layout;
-    const auto made = std::make_shared<Compiled>(Compiled{std::move(*root)});
+    const auto made = std::make_shared<Compiled>(Compiled{std::move(*root), fields});
     layout.compiled_ = made;
     Compiled& compiled = *made;
     if (compiled.root.scattered) return layout;
@@ -218,6 +219,10 @@ bool Layout::is_scattered() const {
 
 std::size_t Layout::unnamed_bytes() const {
     return compiled_ ? compiled_->unnamed : 0;
+}
+
+const std::vector<LayoutField>& Layout::fields() const {
+    return compiled_->fields;
 }
 
 detail::Type Layout::describe(detail::SchemaBuilder& builder) const {

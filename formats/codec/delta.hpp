@@ -1,8 +1,8 @@
 #pragma once
 
-// Codes a sequence of byte strings, each against the two before it.
+// Codes a sequence of byte strings, each against those before it.
 
-#include "formats/codec/bytes.hpp"
+#include "formats/codec/columns.hpp"
 #include "formats/codec/pieces.hpp"
 
 namespace forkpoint::formats::codec {
@@ -15,10 +15,12 @@ enum class Prediction : std::uint8_t {
     words,    ///< Steady motion of 32-bit words, which is much quicker to work out.
 };
 
-/// The last two values of a sequence, in the shape of the last. Zeros follow each, so that words may overrun it.
+/// The last values of a sequence, in the shape of the last. Zeros follow each, so that words may overrun it.
 class History {
 public:
-    ByteView last() const { return ByteView(last_).first(size_); }
+    ByteView last() const { return ByteView(values_[0]).first(size_); }
+    /// What a copy takes.
+    std::size_t bytes() const { return (depth_ + 1) * size_; }
 
     /// Reads one delta, which makes a new last value. After a throw the history is of no use.
     void decode(Reader& in);
@@ -26,15 +28,22 @@ public:
 private:
     friend class DeltaEncoder;
 
-    /// Gives both values a new shape. Fresh bytes come from `fresh` and enter both, so they start at rest.
+    Earlier earlier() const { return Earlier(values_).first(depth_); }
+    /// How many values are kept after the next one. Only columns look back beyond two.
+    std::size_t next_depth(bool has_columns) const { return has_columns ? std::min(depth_ + 1, highest_order) : 2; }
+    /// Gives all values a new shape. Fresh bytes come from `fresh` and enter each, so they start at rest.
     void rearrange(const std::vector<Move>& moves, ByteView fresh);
+    /// Makes `spare_` the last value.
+    void advance(bool has_columns);
     void decode_moves(Reader& in);
     void decode_corrections(Reader& in);
 
     std::size_t size_ = 0;
-    Bytes last_;
-    Bytes older_;
+    std::size_t depth_ = 2;
+    /// The latest first.
+    std::array<Bytes, highest_order> values_;
     Bytes spare_;
+    ResidualReader residuals_;
 };
 
 class DeltaEncoder {
@@ -46,11 +55,18 @@ public:
     void encode(ByteView value, Bytes& out);
 
     static std::size_t largest_delta(std::size_t size) { return size + size / 16 + 64; }
+    /// How many numbers have gone into columns, which is what reading them takes its time for.
+    std::size_t column_numbers() const { return column_numbers_; }
 
 private:
     void encode_moves(const std::vector<Move>& moves, ByteView value, Bytes& out);
     void encode_changes(ByteView value, Bytes& out);
-    Prediction best_prediction(std::size_t phase);
+    /// Chooses the prediction and the columns.
+    void hold_trial(std::size_t phase);
+    /// Leaves its corrections in `corrections_`, and what they apply to in `predicted`.
+    Prediction best_prediction(std::size_t phase, Bytes& predicted);
+    void correct(Prediction prediction, std::size_t phase, Bytes& predicted);
+    void code_columns();
 
     detail::SchemaPtr schema_;
     History history_;
@@ -58,6 +74,13 @@ private:
     std::vector<Piece> last_pieces_;
     std::size_t count_ = 0;
     Prediction prediction_ = Prediction::same;
+    Grids grids_;
+    std::size_t last_trial_ = 0;
+    /// Corrections beyond this size show that the last trial no longer holds.
+    std::size_t expected_bytes_ = 0;
+    std::size_t column_numbers_ = 0;
+    ResidualWriter residuals_;
+    Bytes columns_;
     Bytes corrections_;
 };
 

@@ -6,8 +6,7 @@ namespace forkpoint::formats::codec {
 namespace {
 
 constexpr std::size_t bookmark_interval = 16;
-/// Counted in states. A bookmark takes three times its state's size.
-constexpr std::size_t most_bookmarked_bytes = std::size_t{12} << 20;
+constexpr std::size_t most_bookmarked_bytes = std::size_t{36} << 20;
 
 }  // namespace
 
@@ -43,7 +42,7 @@ void StatesDecoder::step() {
     }
     position_.offset = content_.size() - in.remaining();
 
-    const std::size_t size = position_.state.last().size() + position_.unmapped.last().size();
+    const std::size_t size = position_.state.bytes() + position_.unmapped.bytes();
     const std::size_t due = bookmarks_.empty() ? 0 : bookmarks_.back().next_head + bookmark_interval;
     if (went_back_ && position_.next_head >= due && bookmarked_bytes_ + size <= most_bookmarked_bytes) {
         bookmarks_.push_back(position_);

@@ -17,7 +17,10 @@ public:
     void add_state(ByteView state) { states_.encode(state, out_); }
     /// After the same frame's state, if it has one.
     void add_unmapped(ByteView bytes) { unmapped_.encode(bytes, out_); }
+    /// Frees all but the content.
+    void finish() { states_ = unmapped_ = DeltaEncoder(nullptr); }
     ByteView content() const { return out_; }
+    std::size_t column_numbers() const { return states_.column_numbers() + unmapped_.column_numbers(); }
 
 private:
     Bytes out_;

@@ -133,7 +133,7 @@ std::string name_of_pattern(std::string pattern) {
 
 bool may_be_a_log(const std::filesystem::path& name) {
     static const text::Pattern other(
-        R"((?i)^\.|^(?:readme|licen[cs]e|notes?)\b|^(?:thumbs\.db|forkpoint\.json)$|-journal$)"
+        R"((?i)^\.|^(?:readme|licen[cs]e|notes?)\b|^(?:thumbs\.db|forkpoint\.json)$|-journal$|\.fprec-queue$)"
         R"(|\.(?:html?|md|pdf|png|jpe?g|gif|bmp|mp4|dmp|exe|dll|so|pdb|ini|cfg|sh|bat|py)$)",
         "");
     const std::string text = path_text(name.filename());

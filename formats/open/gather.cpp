@@ -15,6 +15,7 @@
 #include "formats/jsonl/entries.hpp"
 #include "formats/open/archive.hpp"
 #include "formats/open/frame_files.hpp"
+#include "formats/recording/companions.hpp"
 #include "formats/text/pattern.hpp"
 #include "formats/text/scan.hpp"
 
@@ -288,6 +289,13 @@ FileKind kind_of(const fs::path& file, const OpenOptions& options) {
 std::vector<Input> gather(const std::vector<fs::path>& paths, const OpenOptions& options) {
     std::vector<Input> inputs;
     for (const fs::path& given : paths) {
+        if (const auto recording = recording_with(given)) {
+            // The shell's `*` names these too.
+            if (std::ranges::count(paths, *recording) != 0) continue;
+            throw Error(Code::invalid_argument,
+                        fmt::format("{}: this file belongs with a recording; keep it beside {}, and name that",
+                                    path_text(given), path_text(recording->filename())));
+        }
         const fs::path path = !given.has_filename()                           ? given.parent_path()
                               : is_pattern(given) && !given.has_parent_path() ? "." / given
                                                                               : given;

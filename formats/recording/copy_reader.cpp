@@ -31,6 +31,9 @@ struct CopyReader::Cache {
     std::optional<std::vector<codec::ScheduleEntry>> schedule;
     std::optional<codec::RecordsBlock> records;
     std::optional<codec::StatesDecoder> states;
+    bool only_events = false;
+    bool states_thinned = false;
+    bool has_no_states = false;
     /// For each head, if the states are to be fetched.
     std::vector<std::optional<std::int64_t>> positions;
 };
@@ -55,8 +58,9 @@ CopyReader::Cache* CopyReader::open(const Span& span) {
     if (cache_ && cache_->span == &span) return cache_.get();
     cache_.reset();
     std::vector<codec::StoredHead> heads;
-    const auto cause = damage_in(
-        [&] { heads = codec::decode_heads(source_->block(*track_, span, codec::Codec::heads), span.frames.first); });
+    const auto cause = damage_in([&] {
+        heads = codec::decode_heads(source_->block(*track_, span, codec::Codec::heads).bytes, span.frames.first);
+    });
     if (cause) {
         source_->report({span.track, span.frames, Loss::frames, *cause});
         return nullptr;
@@ -120,8 +124,8 @@ void CopyReader::read_steps(Cache& cache, std::size_t index, bool records, detai
         for (const codec::StoredHead& stored : cache.heads) {
             if (stored.schedule) frames.push_back(stored.head.frame);
         }
-        cache.schedule = codec::decode_schedule(source_->block(*track_, *cache.span, codec::Codec::schedule), frames,
-                                                source_->labels());
+        cache.schedule = codec::decode_schedule(source_->block(*track_, *cache.span, codec::Codec::schedule).bytes,
+                                                frames, source_->labels());
     }
     const codec::ScheduleEntry& entry = (*cache.schedule)[entries_in(earlier, &codec::StoredHead::schedule)];
     frame.inputs = entry.inputs;
@@ -129,17 +133,29 @@ void CopyReader::read_steps(Cache& cache, std::size_t index, bool records, detai
 
     if (!records || !cache.heads[index].records) return;
     if (!cache.records) {
-        cache.records.emplace(source_->block(*track_, *cache.span, codec::Codec::records),
-                              entries_in(cache.heads, &codec::StoredHead::records), source_->labels());
+        Source::Content content = source_->block(*track_, *cache.span, codec::Codec::records);
+        cache.only_events = content.thinned;
+        cache.records.emplace(std::move(content.bytes), entries_in(cache.heads, &codec::StoredHead::records),
+                              source_->labels());
     }
+    if (cache.only_events) frame.detailed = false;
     attach_records(cache.records->entry(entries_in(earlier, &codec::StoredHead::records)), frame.steps);
 }
 
 void CopyReader::read_state(Cache& cache, std::size_t index, detail::FrameRecord& frame) const {
     if (index < cache.positions.size() && cache.positions[index])
         return source_->stand_in().fetch_state(*cache.positions[index], frame);
-    if (!cache.heads[index].state && !cache.heads[index].unmapped) return;
-    if (!cache.states) cache.states.emplace(source_->block(*track_, *cache.span, codec::Codec::states), cache.heads);
+    const auto has_entry = [](const codec::StoredHead& head) { return head.state || head.unmapped; };
+    if (!has_entry(cache.heads[index])) return;
+    if (!cache.states) {
+        Source::Content content = source_->block(*track_, *cache.span, codec::Codec::states);
+        cache.states_thinned = content.thinned;
+        cache.has_no_states = content.bytes.empty();
+        cache.states.emplace(std::move(content.bytes), cache.heads);
+    }
+    if (cache.states_thinned &&
+        (cache.has_no_states || std::ranges::any_of(std::span(cache.heads).first(index), has_entry)))
+        return;
     try {
         cache.states->read(index, frame);
     } catch (...) {
@@ -160,8 +176,10 @@ std::vector<FrameRange> CopyReader::held(FrameRange range, bool states) {
         if ((states ? span.state_count : span.final_count) == span.frames.last - span.frames.first + 1) {
             add_range(ranges, span.frames);
         } else if (const Cache* cache = open(span)) {
+            // Thinning leaves the flags as they were.
+            std::int64_t left = span.state_count;
             for (const codec::StoredHead& stored : cache->heads) {
-                if (stored.state || !states) add_range(ranges, {stored.head.frame, stored.head.frame});
+                if (!states || (stored.state && left-- > 0)) add_range(ranges, {stored.head.frame, stored.head.frame});
             }
         }
     }
@@ -195,7 +213,7 @@ void CopyReader::conflicts(const std::function<bool(detail::Conflict&)>& visit) 
     for (const Span& place : track_->conflicts) {
         detail::Conflict conflict{place.frames.first};
         const auto cause = damage_in([&] {
-            const auto block = [&](Codec which) { return source_->block(*track_, place, which); };
+            const auto block = [&](Codec which) { return source_->block(*track_, place, which).bytes; };
             auto steps = codec::decode_schedule(block(Codec::schedule), {conflict.frame}, source_->labels())[0].steps;
             if (steps.size() != 2) codec::malformed("a conflict does not have two passes");
             attach_records(codec::RecordsBlock(block(Codec::records), 1, source_->labels()).entry(0), steps);

@@ -30,11 +30,11 @@ public:
     /// `visit` returns false to stop.
     void conflicts(const std::function<bool(detail::Conflict&)>& visit) const;
 
-    /// Adds the span's rows of inputs, events or rollbacks. If they are damaged, or the span is of the tail,
+    /// Adds the span's rows of inputs, events or rollbacks. If they are damaged, or the span has none,
     /// it adds none and returns false.
     template <class Entry>
     bool add_rows(Table table, const Span& span, std::vector<Entry>& entries) const {
-        if (span.tail_blocks) return false;
+        if (!span.listed) return false;
         const std::size_t before = entries.size();
         const auto cause = damage_in([&] {
             for (Row& row : source_->frame_rows(table, span)) {

@@ -90,7 +90,7 @@ CheckResult recover_recording(const std::filesystem::path& path, const std::file
     const std::filesystem::path rebuilt = folder.path() / "salvaged.fprec";
     SourcePtr source;
     if (recording::salvage(file, rebuilt, progress)) {
-        recording::damage_in([&] { source = std::make_shared<recording::Source>(rebuilt, StandIn{path}); });
+        recording::damage_in([&] { source = std::make_shared<recording::Source>(rebuilt, StandIn{path}, path); });
     }
     if (!source || source->tracks().empty()) {
         // If the file is foreign or too new, this says so.

@@ -1,9 +1,10 @@
 #include "formats/recording/pack.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <utility>
 
 #include "formats/base/folders.hpp"
+#include "formats/codec/heads.hpp"
 #include "formats/recording/derived.hpp"
 #include "formats/recording/writer.hpp"
 
@@ -23,17 +24,19 @@ std::optional<detail::FrameRecord> read_for_pack(const Track& track, const detai
     return frame;
 }
 
-void pack_track(const Track& track, Writer& writer, const KeptDetail& kept, Frame last,
-                const std::function<void(double)>& done) {
+void pack_track(const Track& track, Writer& writer, const PackCuts& cuts, const std::function<void(double)>& done) {
+    const auto& [kept, brief_before, last] = cuts;
     detail::TrackInfo info = track.info();
     // What told namesakes apart, such as their folders, is gone once they share a file.
     info.setup.peer = track.name();
     if (kept) info.light = true;
     const Writer::TrackHandle handle = writer.add_track(info);
+    writer.list_from(handle, brief_before);
+    std::optional<Frame> hashed_window;
 
     const std::vector<FrameRange> extents = track.extents();
     bool has_a_state = false;
-    for (std::size_t i = 0; i < extents.size(); ++i) {
+    for (std::size_t i = 0; i < extents.size() && extents[i].first - track.summary().longest_rollback <= last; ++i) {
         done(static_cast<double>(i) / static_cast<double>(extents.size()));
         for (const detail::FrameHead& head : track.heads(extents[i])) {
             if (head.frame - track.summary().longest_rollback > last) break;
@@ -41,6 +44,10 @@ void pack_track(const Track& track, Writer& writer, const KeptDetail& kept, Fram
             if (!frame) continue;
             if (head.frame == last) frame->inputs.reset();
             if (head.frame > last) frame = detail::FrameRecord{.head = {head.frame}, .steps = std::move(frame->steps)};
+            if (head.frame < brief_before && !frame->state && (head.hash || head.checksum) &&
+                std::exchange(hashed_window, codec::window_start(head.frame)) == codec::window_start(head.frame)) {
+                frame->head.hash = frame->head.checksum = std::nullopt;
+            }
             has_a_state = has_a_state || frame->state;
             for (detail::Step& step : frame->steps) make_sites_shareable(step);
             writer.append(handle, std::move(*frame));
@@ -67,11 +74,10 @@ void pack_track(const Track& track, Writer& writer, const KeptDetail& kept, Fram
 
 }  // namespace
 
-void pack(const Tracks& tracks, const std::filesystem::path& out, const KeptDetail& detail, const Progress& progress,
-          std::optional<Frame> last) {
+void pack(const Tracks& tracks, const std::filesystem::path& out, const PackCuts& cuts, const Progress& progress) {
     Writer writer(out);
     for (std::size_t i = 0; i < tracks.size(); ++i) {
-        pack_track(tracks[i], writer, detail, last.value_or(std::numeric_limits<Frame>::max()), [&](double done) {
+        pack_track(tracks[i], writer, cuts, [&](double done) {
             report_progress(progress, "Packing", (static_cast<double>(i) + done) / static_cast<double>(tracks.size()));
         });
     }

@@ -83,7 +83,7 @@ Row Span::row() const {
     for (const std::int64_t block : blocks.values) made.push_back(reference(block));
     made.insert(made.end(), {state_count, final_count, first_cell(finals), last_cell(finals), cell(digest),
                              rollback_count, longest_rollback});
-    for (const std::uint64_t value : sums) made.push_back(cell(value));
+    for (const std::uint64_t value : sums) made.push_back(listed ? cell(value) : Cell());
     return made;
 }
 
@@ -92,7 +92,8 @@ Span Span::from(Row& row) {
     Span span{cells.integer(), cells.integer(), range_from(cells), cells.optional_frame()};
     for (std::int64_t& block : span.blocks.values) block = cells.reference();
     read_counts(cells, span);
-    for (std::uint64_t& value : span.sums) value = cells.bits();
+    span.listed = !cells.null();
+    if (span.listed) span.sums = {cells.bits(), cells.bits(), cells.bits()};
     check_frames(span);
     return span;
 }
@@ -116,6 +117,7 @@ TailSpan TailSpan::from(Row& row) {
     read_counts(cells, span);
     PerCodec<codec::Packed> blocks;
     for (codec::Packed& block : blocks.values) block = {cells.bits(), cells.blob()};
+    span.listed = false;
     span.tail_blocks = std::make_shared<const PerCodec<codec::Packed>>(std::move(blocks));
     check_frames(span);
     return {moment, std::move(span)};
@@ -136,6 +138,17 @@ Block Block::from(Row& row) {
             range_from(cells),
             cells.integer(),
             {cells.bits(), cells.blob()}};
+}
+
+Block read_block(Database& database, std::int64_t id) {
+    Row row;
+    database.run(select_rows(Table::blocks), {id, id}, [&](Row& found) {
+        row.swap(found);
+        return false;
+    });
+    if (row.empty()) codec::malformed("a block is lost");
+    if (!verify_row(Table::blocks, row)) codec::malformed("a block's checksum is wrong");
+    return Block::from(row);
 }
 
 Row tick_digest_row(const Span& span) {

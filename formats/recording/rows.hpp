@@ -36,6 +36,8 @@ struct Span {
     std::int64_t longest_rollback = 0;
     /// The sums of the checksums of its rows in inputs, events and rollbacks.
     std::array<std::uint64_t, all_tables - numbered_tables> sums{};
+    /// Whether it has those rows at all. If not, they are worked out from the blocks.
+    bool listed = true;
     /// From a table of its own, which a file may lack.
     std::optional<TickDigest> ticks;
     /// Only for a span of the tail, which has no rows in other tables. The writer replaces it, so it is held here.
@@ -57,9 +59,17 @@ struct Block {
     std::int64_t codec = 0;
     codec::Packed packed;
 
+    bool is_thinned() const { return codec > static_cast<int>(codec::Codec::states); }
+    bool holds(codec::Codec which) const {
+        const auto whole = static_cast<int>(which);
+        return codec == whole || (codec::can_be_thinned(which) && codec == whole + codec::thinned_codec);
+    }
     Row row() &&;
     static Block from(Row& row);
 };
+
+/// Throws Code::damaged, with the bare cause, if the block is lost or its checksum is wrong.
+Block read_block(Database& database, std::int64_t id);
 
 /// A span of the frames that were still open at the last commit, with its blocks in its own row.
 struct TailSpan {

@@ -51,7 +51,7 @@ private:
     void keep(Table table, Row& row) {
         const std::int64_t id = Cells(row).integer32();
         if (table == Table::manifest) {
-            other_format_ = other_format_ || row[1] != cell(format_version);
+            other_format_ = other_format_ || Cells(row, 1).integer() > format_version;
             const Manifest stated = Manifest::from(row);
             for (std::size_t i = 0; i < counted_tables; ++i) count(static_cast<Table>(i), stated.counts[i]);
         } else if (table == Table::progress) {
@@ -76,19 +76,22 @@ private:
 
     void keep_block(Block block) {
         const auto kept = blocks_.find(block.id);
-        if (kept != blocks_.end() && kept->second.frames.last >= block.frames.last) return;
+        // A block as it was before it was thinned holds more.
+        const auto worth = [](const Block& each) { return std::pair(each.frames.last, -each.codec); };
+        if (kept != blocks_.end() && worth(kept->second) >= worth(block)) return;
         blocks_[block.id] = {block.id, block.track, block.timeline, block.span, block.frames, block.codec};
         put_row(database_, Table::blocks, std::move(block).row());
     }
 
     void add_to_span(const Block& block) {
-        if (block.span == 0 || block.codec < 1 || block.codec > std::ssize(all_codecs)) return;
+        const auto which = std::ranges::find_if(all_codecs, [&](codec::Codec each) { return block.holds(each); });
+        if (block.span == 0 || which == all_codecs.end()) return;
         count(Table::spans, block.span);
         Span& span = spans_.try_emplace(block.span, Span{block.span, block.track, block.frames}).first->second;
         // An interrupted commit may have rewritten only some of a span's blocks.
         span.frames.last = std::min(span.frames.last, block.frames.last);
         span.previous = previous_.contains(span.id) ? previous_.at(span.id) : span.frames.first - 1;
-        span.blocks[static_cast<codec::Codec>(block.codec)] = block.id;
+        span.blocks[*which] = block.id;
     }
 
     Database& database_;

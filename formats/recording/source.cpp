@@ -4,8 +4,11 @@
 
 #include <utility>
 
+#include "formats/base/claim.hpp"
 #include "formats/base/path_text.hpp"
 #include "formats/codec/bytes.hpp"
+#include "formats/queue/segment.hpp"
+#include "formats/recording/last_frames.hpp"
 
 namespace forkpoint::formats::recording {
 namespace {
@@ -38,10 +41,18 @@ Error damage_error(const std::string& name, const std::string& cause) {
     return {Code::damaged, fmt::format("{}: {}{}; `forkpoint recover` saves what is left", name, damaged_file, cause)};
 }
 
-Source::Source(const std::filesystem::path& path, std::optional<StandIn> stand_in)
-    : stand_in_(std::move(stand_in).value_or(StandIn{path})), file_(path, path_text(stand_in_.source)) {
+Source::Source(const std::filesystem::path& path, std::optional<StandIn> stand_in,
+               const std::filesystem::path& original)
+    : path_(path), stand_in_(std::move(stand_in).value_or(StandIn{path})), file_(path, path_text(stand_in_.source)) {
+    std::error_code ignored;
+    const auto queue_file =
+        detail::queue_file_of(std::filesystem::weakly_canonical(original.empty() ? path : original, ignored));
+    // Asked first: a game that is gone commits nothing more.
+    const bool is_left_over = std::filesystem::is_regular_file(queue_file, ignored) && !is_being_written(queue_file);
     // One transaction, so that a game that is still recording cannot commit in between.
     file_.database().transaction([&] { load(); });
+    if (is_left_over && !tracks_.empty() && !tracks_[0].complete)
+        queue_flaw_ = add_last_frames(queue_file, tracks_[0], labels_);
 }
 
 void Source::load() {
@@ -230,6 +241,8 @@ std::vector<std::string> Source::remarks(const StoredTrack& track) const {
     if (!track.complete) {
         remarks.emplace_back("the recording is unfinished: the game is still running, or stopped without closing it");
     }
+    if (queue_flaw_ && &track == tracks_.data())
+        remarks.push_back("the last frames may be missing, as the -queue file beside it is not sound: " + *queue_flaw_);
     if (file_.journal_recovered()) {
         remarks.emplace_back("the game stopped in the middle of a write, which its journal undid on a temporary copy");
     }
@@ -239,29 +252,22 @@ std::vector<std::string> Source::remarks(const StoredTrack& track) const {
     return remarks;
 }
 
-Bytes Source::block(const StoredTrack& track, const Span& span, codec::Codec which) {
-    if (span.tail_blocks) return codec::expand((*span.tail_blocks)[which]);
+Source::Content Source::block(const StoredTrack& track, const Span& span, codec::Codec which) {
+    if (span.tail_blocks) return {codec::expand((*span.tail_blocks)[which])};
     const std::int64_t id = span.blocks[which];
-    Row row;
-    {
+    const Block block = [&] {
         const std::scoped_lock lock(mutex_);
-        file_.database().run(select_rows(Table::blocks), {id, id}, [&](Row& found) {
-            row.swap(found);
-            return false;
-        });
-    }
-    if (row.empty()) codec::malformed("a block is lost");
-    if (!verify_row(Table::blocks, row)) codec::malformed("a block's checksum is wrong");
-    const Block block = Block::from(row);
+        return read_block(file_.database(), id);
+    }();
     if (block.id != id || block.track != track.number || block.timeline != track.info.id || block.span != span.id ||
         block.frames.first != span.frames.first || block.frames.last < span.frames.last) {
         codec::malformed("a block is not the one that belongs there");
     }
-    if (block.codec != static_cast<int>(which)) {
+    if (!block.holds(which)) {
         throw Error(Code::damaged,
                     fmt::format("a block has codec {}, which this build cannot read; update Forkpoint", block.codec));
     }
-    return codec::expand(block.packed);
+    return {codec::expand(block.packed), block.is_thinned()};
 }
 
 std::vector<Row> Source::frame_rows(Table table, const Span& span) {

@@ -39,12 +39,14 @@ struct Damage {
 /// only rows and blocks whose checksums are right, and locks the file for one call at a time.
 class Source {
 public:
-    /// Throws as File does. Damage that leaves something to read is noted instead.
-    Source(const std::filesystem::path& path, std::optional<StandIn> stand_in);
+    /// Throws as File does. Damage that leaves something to read is noted instead. The queue file is looked for
+    /// beside `original`, if `path` was made from that.
+    Source(const std::filesystem::path& path, std::optional<StandIn> stand_in,
+           const std::filesystem::path& original = {});
 
     const std::string& name() const { return file_.name(); }
     const std::filesystem::path& named_path() const { return stand_in_.source; }
-    const std::filesystem::path& path() const { return file_.path(); }
+    const std::filesystem::path& path() const { return path_; }
     const codec::Labels& labels() const { return labels_; }
     const std::vector<StoredTrack>& tracks() const { return tracks_; }
     /// Set if something is lost that no gap can stand for: a track, or a note or gap, which may say that frames
@@ -54,9 +56,14 @@ public:
     std::vector<std::string> remarks(const StoredTrack& track) const;
     const StandIn& stand_in() const { return stand_in_; }
 
+    struct Content {
+        Bytes bytes;
+        /// A game that is still recording may have thinned the block since the file was opened.
+        bool thinned = false;
+    };
     /// The content of one of the span's blocks. It may hold later frames too, if the game is still recording.
     /// Throws Code::damaged with the bare cause.
-    Bytes block(const StoredTrack& track, const Span& span, codec::Codec which);
+    Content block(const StoredTrack& track, const Span& span, codec::Codec which);
     /// The span's rows in inputs, events or rollbacks. Throws likewise.
     std::vector<Row> frame_rows(Table table, const Span& span);
 
@@ -80,6 +87,7 @@ private:
     bool scan_all(Table table, const std::function<void(Row&)>& visit);
     StoredTrack* find_track(std::int64_t number);
 
+    std::filesystem::path path_;
     StandIn stand_in_;
     File file_;
     Manifest manifest_;
@@ -87,6 +95,7 @@ private:
     std::vector<StoredTrack> tracks_;
     Status refused_schema_;
     std::optional<Error> refusal_;
+    std::optional<std::string> queue_flaw_;
 
     mutable std::recursive_mutex mutex_;
     std::vector<Damage> damage_;

@@ -10,6 +10,10 @@ using codec::Codec;
 // A span ends early at any of these, which bound the memory of writer and reader and the time to reach a frame.
 constexpr std::size_t span_weight = codec::max_block_weight - max_frame_weight;
 constexpr std::size_t span_delta_bytes = std::size_t{8} << 20;
+/// With so many numbers in columns, a span ends at the next multiple of `short_span_frames`, where peers' spans end
+/// too.
+constexpr std::size_t span_column_numbers = 500'000;
+constexpr Frame short_span_frames = 64;
 
 /// A finished block up to this size is compressed anew in one piece, which is smaller than its drafts.
 constexpr std::size_t recompressed_bytes = std::size_t{1} << 20;
@@ -36,8 +40,12 @@ SpanBuilder::SpanBuilder(Frame first, detail::SchemaPtr state_schema) : states_(
 bool SpanBuilder::accepts(const detail::FrameRecord& frame) const {
     const std::size_t held = states_.content().size();
     const std::size_t most_added = codec::DeltaEncoder::largest_delta(state_size(frame)) + 64;
+    if (states_.column_numbers() >= span_column_numbers &&
+        frame.head.frame / short_span_frames != packed_.span.frames.last / short_span_frames) {
+        return false;
+    }
     return codec::window_start(frame.head.frame) == codec::window_start(packed_.span.frames.first) &&
-           weight_ <= span_weight && held - keyframe_bytes_ <= span_delta_bytes &&
+           weight_ <= span_weight && held - packed_.keyframe_bytes <= span_delta_bytes &&
            state_bytes_ <= codec::max_chained_bytes && held + most_added <= codec::max_block_bytes;
 }
 
@@ -55,7 +63,11 @@ void SpanBuilder::add(const detail::FrameRecord& frame, codec::LabelNumbers& lab
     if (head.unmapped) states_.add_unmapped(frame.unmapped);
     heads_.push_back(head);
 
-    if (keyframe_bytes_ == 0) keyframe_bytes_ = states_.content().size();
+    if (packed_.keyframe_bytes == 0) {
+        packed_.keyframe_bytes = states_.content().size();
+        if (head.state) packed_.keyframe = frame.head;
+    }
+    if (states_.column_numbers() != 0) packed_.format = 2;
     weight_ += codec::schedule_weight(frame) + records_weight;
     state_bytes_ += state_size(frame);
     packed_.span.frames.last = frame.head.frame;
@@ -75,6 +87,7 @@ const PackedSpan& SpanBuilder::draft() {
 }
 
 PackedSpan SpanBuilder::finish() && {
+    states_.finish();
     for (const Codec which : growing_codecs) {
         if (content(which).size() <= recompressed_bytes) packed_.blocks[which] = {};
     }

@@ -11,6 +11,11 @@ namespace forkpoint::formats::recording {
 struct PackedSpan {
     Span span;
     PerCodec<codec::Packed> blocks;
+    /// The head of the frame whose state begins the states block, and how much of the block's content is that frame's.
+    std::optional<detail::FrameHead> keyframe;
+    std::size_t keyframe_bytes = 0;
+    /// The lowest version that can read it.
+    std::uint32_t format = 1;
 
     std::size_t bytes() const;
 };
@@ -42,7 +47,6 @@ private:
     codec::RecordsEncoder records_;
     codec::StatesEncoder states_;
     std::size_t weight_ = 0;
-    std::size_t keyframe_bytes_ = 0;
     std::size_t state_bytes_ = 0;
 };
 

@@ -134,16 +134,17 @@ bool has_its_columns(Database& database, Table table) {
 }  // namespace
 
 Row Manifest::row() const {
-    Row made{cell(1), cell(format_version), fmt::format("Forkpoint {}", version())};
+    Row made{cell(1), cell(format), fmt::format("Forkpoint {}", version())};
     made.insert(made.end(), counts.begin(), counts.end());
     return made;
 }
 
 Manifest Manifest::from(Row& row) {
     Cells cells(row, 1);
-    if (cells.integer() != format_version) codec::malformed("its manifest is of another format than its header");
+    Manifest manifest{.format = cells.integer32()};
+    if (manifest.format == 0 || manifest.format > format_version)
+        codec::malformed("its manifest is of another format than its header");
     cells.text();
-    Manifest manifest;
     for (std::int64_t& count : manifest.counts) count = cells.integer32();
     return manifest;
 }
@@ -178,17 +179,21 @@ bool verify_row(Table table, Row& row) {
     return sum == cell(row_checksum(table, row));
 }
 
-void create_tables(Database& database) {
+void create_tables(Database& database, const Manifest& manifest) {
     database.run(fmt::format("PRAGMA page_size = {}", page_bytes));
     database.run("PRAGMA journal_mode = DELETE");
     database.run("PRAGMA synchronous = NORMAL");
     database.run("PRAGMA secure_delete = FAST");
     database.transaction([&] {
         database.run(fmt::format("PRAGMA application_id = {}", application_id));
-        database.run(fmt::format("PRAGMA user_version = {}", format_version));
         for (std::size_t i = 0; i < table_definitions.size(); ++i) database.run(sql_of(static_cast<Table>(i)).create);
-        put_row(database, Table::manifest, Manifest().row());
+        put_manifest(database, manifest);
     });
+}
+
+void put_manifest(Database& database, const Manifest& manifest) {
+    database.run(fmt::format("PRAGMA user_version = {}", manifest.format));
+    put_row(database, Table::manifest, manifest.row());
 }
 
 void verify_tables(Database& database) {

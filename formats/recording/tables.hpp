@@ -1,6 +1,6 @@
 #pragma once
 
-// The tables of format 1, and the checksum over a row. docs/format.md specifies them.
+// The tables of a recording, and the checksum over a row. docs/format.md specifies them.
 
 #include <algorithm>
 #include <optional>
@@ -10,7 +10,9 @@
 namespace forkpoint::formats::recording {
 
 inline constexpr std::uint32_t application_id = 0x46505243;  // "FPRC"
-inline constexpr std::uint32_t format_version = 1;
+/// A file states the lowest version that covers what it holds. A game's replay reads what the tools write for it with
+/// the library that the game was built with.
+inline constexpr std::uint32_t format_version = 2;
 inline constexpr std::size_t page_bytes = 2048;
 
 /// The numbered tables come first, and of those the ones that the manifest counts. A numbered row begins with its
@@ -41,11 +43,13 @@ inline constexpr std::size_t all_tables = 14;
 /// How many rows each table has. Ids run from 1 without holes, so a lost row shows.
 struct Manifest {
     std::array<std::int64_t, counted_tables> counts{};
+    std::uint32_t format = 1;
 
     std::int64_t& operator[](Table table) { return counts.at(static_cast<std::size_t>(table)); }
     std::int64_t operator[](Table table) const { return counts.at(static_cast<std::size_t>(table)); }
     Row row() const;
     static Manifest from(Row& row);
+    bool operator==(const Manifest&) const = default;
 };
 
 std::string_view name_of(Table table);
@@ -58,7 +62,9 @@ std::uint64_t row_checksum(Table table, const Row& row);
 bool verify_row(Table table, Row& row);
 
 /// Makes an empty file a recording with no tracks.
-void create_tables(Database& database);
+void create_tables(Database& database, const Manifest& manifest = {});
+/// Stores it, and its version in the header.
+void put_manifest(Database& database, const Manifest& manifest);
 /// Throws Code::damaged unless each table is an ordinary one, with its key and its columns, none of them generated.
 void verify_tables(Database& database);
 /// Whether the file has an optional table. Throws as verify_tables does if it is not ours.

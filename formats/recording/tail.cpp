@@ -1,5 +1,7 @@
 #include "formats/recording/tail.hpp"
 
+#include <utility>
+
 #include "formats/recording/derived.hpp"
 
 namespace forkpoint::formats::recording {
@@ -13,23 +15,34 @@ bool fits_a_span(const detail::FrameRecord& frame) {
 
 }  // namespace
 
-std::vector<Span> pack_tail(std::span<const detail::FrameRecord* const> frames, const detail::SchemaPtr& schema,
-                            codec::LabelNumbers& labels) {
-    std::vector<Span> spans;
-    const auto end = std::find_if_not(frames.begin(), frames.end(), [](auto* frame) { return fits_a_span(*frame); });
-    for (auto next = frames.begin(); next != end;) {
-        SpanBuilder builder((*next)->head.frame, schema);
-        do {
-            builder.add(**next, labels);
-            count_frame(builder.span(), (*next)->head, events_of(**next), rollbacks_of(**next));
-        } while (++next != end && builder.accepts(**next));
-        PackedSpan packed = std::move(builder).finish();
-        // One row holds all four blocks.
-        if (packed.bytes() > codec::max_block_bytes) break;
-        packed.span.tail_blocks = std::make_shared<const PerCodec<codec::Packed>>(std::move(packed.blocks));
-        spans.push_back(std::move(packed.span));
+void TailPacker::add(const detail::FrameRecord& frame) {
+    if (open_ && !open_->accepts(frame)) close_span();
+    ended_ = ended_ || !fits_a_span(frame);
+    if (ended_) return;
+    if (!open_) open_ = std::make_unique<SpanBuilder>(frame.head.frame, schema_);
+    open_->add(frame, labels_);
+    count_frame(open_->span(), frame.head, events_of(frame), rollbacks_of(frame));
+}
+
+void TailPacker::close_span() {
+    PackedSpan packed = std::move(*std::exchange(open_, {})).finish();
+    // One row holds all four blocks.
+    if (packed.bytes() > codec::max_block_bytes) {
+        ended_ = true;
+    } else {
+        spans_.push_back(with_its_blocks(std::move(packed)));
     }
-    return spans;
+}
+
+std::vector<Span> TailPacker::finish() && {
+    if (open_) close_span();
+    return std::move(spans_);
+}
+
+Span with_its_blocks(PackedSpan packed) {
+    packed.span.listed = false;
+    packed.span.tail_blocks = std::make_shared<const PerCodec<codec::Packed>>(std::move(packed.blocks));
+    return std::move(packed.span);
 }
 
 void write_tail(Database& database, std::int64_t moment, std::int64_t track, std::optional<Frame> after,

@@ -7,9 +7,26 @@
 
 namespace forkpoint::formats::recording {
 
-/// Ascending frames as spans that hold their blocks. It ends before a frame that is beyond the format's limits.
-std::vector<Span> pack_tail(std::span<const detail::FrameRecord* const> frames, const detail::SchemaPtr& schema,
-                            codec::LabelNumbers& labels);
+/// Makes ascending frames into spans that hold their blocks. It ends before a frame that is beyond the format's limits.
+class TailPacker {
+public:
+    TailPacker(detail::SchemaPtr schema, codec::LabelNumbers& labels) : schema_(std::move(schema)), labels_(labels) {}
+
+    void add(const detail::FrameRecord& frame);
+    std::vector<Span> finish() &&;
+
+private:
+    void close_span();
+
+    detail::SchemaPtr schema_;
+    codec::LabelNumbers& labels_;
+    std::unique_ptr<SpanBuilder> open_;
+    std::vector<Span> spans_;
+    bool ended_ = false;
+};
+
+/// The span, holding its blocks itself.
+Span with_its_blocks(PackedSpan packed);
 
 /// Stores the spans as what follows frame `after` of the track.
 void write_tail(Database& database, std::int64_t moment, std::int64_t track, std::optional<Frame> after,

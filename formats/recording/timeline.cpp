@@ -120,6 +120,7 @@ void Timeline::find_stale_guesses(const std::vector<CopyReader>& added) {
 const TrackSummary& Timeline::summary() {
     if (summary_) return *summary_;
     TrackSummary summary{.complete = main().track().complete};
+    summary.thinned = std::ranges::count(main().track().notes, thinned_note, &detail::Note::kind) != 0;
     const std::vector<FrameRange> windows = extents(every_frame);
     if (!windows.empty()) summary.last_recorded = windows.back().last;
     for (const CopyReader& copy : copies_) {
@@ -321,8 +322,7 @@ std::vector<Entry> Timeline::entries(Table table, FrameRange range, const Derive
             continue;
         }
         for (const Span& span : holder->spans(window)) {
-            if ((span.sum(table) != 0 || span.tail_blocks) && !holder->add_rows(table, span, all))
-                derive(span.frames, all);
+            if ((span.sum(table) != 0 || !span.listed) && !holder->add_rows(table, span, all)) derive(span.frames, all);
         }
     }
     std::erase_if(all, [&](const Entry& entry) { return !range.contains(frame_of(entry)); });

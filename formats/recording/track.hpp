@@ -4,24 +4,9 @@
 #include <forkpoint/detail/record.hpp>
 
 #include "formats/base/error.hpp"
+#include "formats/base/frames.hpp"
 
 namespace forkpoint::formats {
-
-/// Inclusive.
-struct FrameRange {
-    Frame first = 0;
-    Frame last = 0;
-    bool contains(Frame frame) const { return first <= frame && frame <= last; }
-    bool operator==(const FrameRange&) const = default;
-};
-
-/// Frames that should be there and are not.
-struct Gap {
-    FrameRange frames;
-    /// True if the hashes, inputs and schedule are there, and only states or in-tick records were lost.
-    bool states_only = false;
-    std::string reason;
-};
 
 struct Rollback {
     Frame from = 0;  ///< The frame that the game stood at.
@@ -82,6 +67,8 @@ struct TrackSummary {
     std::int64_t longest_rollback = 0;
     /// Whether the recording was finished cleanly.
     bool complete = false;
+    /// Whether old states and in-tick records were given up for the file's budget.
+    bool thinned = false;
 };
 
 /// Which parts of a frame to decode. The head is always read.
@@ -114,6 +101,8 @@ public:
     const std::filesystem::path& recording() const;
     const detail::TrackInfo& info() const;
     const TrackSummary& summary() const;
+    /// Whether states and in-tick records were left out by design, so that a replay may fill them in.
+    bool is_sparse() const { return info().light || summary().thinned; }
     /// What a user should know about the file: unfinished, journal recovered, last line cut off.
     std::vector<std::string> warnings() const;
 
@@ -151,6 +140,8 @@ using Tracks = std::vector<Track>;
 
 /// The kind of a note that tells how a log was read. It is shown as a warning.
 inline constexpr const char* reading_note = "reading";
+/// That of the note which a track gets when it is first thinned.
+inline constexpr std::string_view thinned_note = "thinned";
 
 /// Where a recording was made from another file, to be read in its place.
 struct StandIn {

@@ -33,13 +33,8 @@ void extend_to(std::optional<FrameRange>& range, const FrameRange& later) {
 
 }  // namespace
 
-void Commit::add(Table table, Row row) {
-    row.front() = ++manifest[table];
-    put_row(database, table, std::move(row));
-}
-
-TrackWriter::TrackWriter(std::int64_t number, detail::TrackInfo info, codec::LabelNumbers& labels)
-    : number_(number), info_(std::move(info)), labels_(labels) {
+TrackWriter::TrackWriter(std::int64_t number, detail::TrackInfo info, codec::LabelNumbers& labels, bool may_be_thinned)
+    : number_(number), info_(std::move(info)), labels_(labels), may_be_thinned_(may_be_thinned) {
     stored_.progress.track = number;
 }
 
@@ -49,12 +44,17 @@ void TrackWriter::append(detail::FrameRecord& frame) {
         throw Error(Code::out_of_order, fmt::format("frame {} came after frame {}", number, *last_frame_));
     }
     check_limits(frame);
-    if (open_ && !open_->accepts(frame)) close_span();
+    // Thinning can keep only a span's first state.
+    const bool begins_a_span = may_be_thinned_ && frame.head.adoption != detail::Adoption::none;
+    if (open_ && (begins_a_span || !open_->accepts(frame))) close_span();
     last_frame_ = number;
     pending_.any = true;
     extend_to(pending_.frames, {number, number});
     try {
-        if (!open_) open_ = std::make_unique<SpanBuilder>(number, info_.state_schema);
+        if (!open_) {
+            open_ = std::make_unique<SpanBuilder>(number, info_.state_schema);
+            open_->span().listed = number >= listed_from_;
+        }
         open_->add(frame, labels_);
         summarise(frame);
     } catch (const std::bad_alloc&) {
@@ -93,6 +93,7 @@ void TrackWriter::summarise(const detail::FrameRecord& frame) {
 
 template <class Entry>
 void TrackWriter::add_frame_rows(Table table, const std::vector<Entry>& entries) {
+    if (!open_->span().listed) return;
     std::int64_t n = 0;
     for (const Entry& entry : entries) {
         Row row = frame_row(entry, labels_);
@@ -136,6 +137,10 @@ void TrackWriter::close_span() {
     open_.reset();
 }
 
+std::size_t TrackWriter::incoming_bytes() {
+    return pending_.bytes + (open_ && pending_.frames ? open_->draft().bytes() : 0);
+}
+
 void TrackWriter::describe(Commit& commit) {
     written_ = stored_;
     if (written_.described) return;
@@ -146,8 +151,9 @@ void TrackWriter::describe(Commit& commit) {
 }
 
 void TrackWriter::write(Commit& commit) {
+    written_spans_.clear();
     if (!pending_.any) return;
-    for (const PackedSpan& packed : pending_.spans) write_span(commit, packed);
+    for (const PackedSpan& packed : pending_.spans) written_spans_.push_back(write_span(commit, packed));
     if (open_ && pending_.frames) write_span(commit, open_->draft());
     for (const auto& [table, row] : pending_.frame_rows) put_row(commit.database, table, row);
     for (const PackedSpan& packed : pending_.conflicts) {
@@ -162,7 +168,7 @@ void TrackWriter::write(Commit& commit) {
     put_row(commit.database, Table::progress, written_.progress.row());
 }
 
-void TrackWriter::write_span(Commit& commit, const PackedSpan& packed) {
+Span TrackWriter::write_span(Commit& commit, const PackedSpan& packed) {
     Span span = packed.span;
     const Span& last = written_.last_span;
     span.track = number_;
@@ -178,7 +184,8 @@ void TrackWriter::write_span(Commit& commit, const PackedSpan& packed) {
     put_row(commit.database, Table::spans, span.row());
     put_row(commit.database, Table::tick_digests, tick_digest_row(span));
     extend_to(written_.progress.frames, span.frames);
-    written_.last_span = span;
+    commit.manifest.format = std::max(commit.manifest.format, span.listed ? packed.format : 2);
+    return written_.last_span = span;
 }
 
 void TrackWriter::write_blocks(Commit& commit, const PackedSpan& packed, Span& span) const {
@@ -195,7 +202,15 @@ std::optional<Frame> TrackWriter::last_written() const {
     return written_.progress.frames ? std::optional(written_.progress.frames->last) : std::nullopt;
 }
 
-void TrackWriter::committed() {
+std::optional<Frame> TrackWriter::last_stored() const {
+    return stored_.progress.frames ? std::optional(stored_.progress.frames->last) : std::nullopt;
+}
+
+void TrackWriter::committed(Thinner* thinner) {
+    for (std::size_t i = 0; may_be_thinned_ && i < written_spans_.size(); ++i) {
+        pending_.spans[i].span = written_spans_[i];
+        thinner->add(pending_.spans[i], info_.id);
+    }
     stored_ = written_;
     pending_ = {.any = false};
 }

@@ -1,23 +1,14 @@
 #pragma once
 
 #include "formats/recording/derived.hpp"
-#include "formats/recording/span_builder.hpp"
+#include "formats/recording/thinner.hpp"
 
 namespace forkpoint::formats::recording {
-
-/// The rows of one commit. It works on its own copy of the manifest, so a commit that fails leaves no trace.
-struct Commit {
-    Database& database;
-    Manifest manifest;
-
-    /// Gives the row the table's next id.
-    void add(Table table, Row row);
-};
 
 /// Collects one stored track in memory until it is committed.
 class TrackWriter {
 public:
-    TrackWriter(std::int64_t number, detail::TrackInfo info, codec::LabelNumbers& labels);
+    TrackWriter(std::int64_t number, detail::TrackInfo info, codec::LabelNumbers& labels, bool may_be_thinned);
 
     const detail::TrackInfo& info() const { return info_; }
 
@@ -26,19 +17,25 @@ public:
     void add_conflict(const detail::Conflict& conflict);
     void add_gap(const Gap& gap);
     void set_complete(bool complete);
+    /// Spans that begin before the frame get no rows in the tables for queries.
+    void list_from(Frame frame) { listed_from_ = frame; }
+    std::optional<Frame> last_frame() const { return last_frame_; }
 
     /// Ends the open span, which frees the encoders' memory. A later frame begins a new span.
     void close_span();
     /// About how much waits for a commit, apart from the open span.
     std::size_t pending_bytes() const { return pending_.bytes; }
+    /// The same with the open span.
+    std::size_t incoming_bytes();
 
     /// Begins this track's part in a commit. After it, every label that write() needs has its number.
     void describe(Commit& commit);
     void write(Commit& commit);
     /// The track's last frame in the file, once the commit that the last write() went into has succeeded.
     std::optional<Frame> last_written() const;
-    /// The commit that the last write() went into has succeeded.
-    void committed();
+    std::optional<Frame> last_stored() const;
+    /// The commit that the last write() went into has succeeded. `thinner` may be null if the track is never thinned.
+    void committed(Thinner* thinner);
     /// Frees memory by giving up what is not yet committed. It becomes a gap.
     void drop_pending(const std::string& reason);
 
@@ -66,19 +63,24 @@ private:
     void summarise(const detail::FrameRecord& frame);
     template <class Entry>
     void add_frame_rows(Table table, const std::vector<Entry>& entries);
-    void write_span(Commit& commit, const PackedSpan& packed);
+    /// Returns the span with its ids.
+    Span write_span(Commit& commit, const PackedSpan& packed);
     void write_blocks(Commit& commit, const PackedSpan& packed, Span& span) const;
 
     std::int64_t number_;
     detail::TrackInfo info_;
     codec::LabelNumbers& labels_;
+    bool may_be_thinned_;
     bool complete_ = false;
     std::optional<Frame> last_frame_;
+    Frame listed_from_ = INT64_MIN;
     InputWatcher inputs_;
     std::unique_ptr<SpanBuilder> open_;
     Pending pending_;
     Stored stored_;
     Stored written_;
+    /// The pending spans as the last write() stored them.
+    std::vector<Span> written_spans_;
 };
 
 }  // namespace forkpoint::formats::recording

@@ -4,7 +4,7 @@
 
 #include "formats/base/names.hpp"
 #include "formats/base/path_text.hpp"
-#include "formats/job/layout_text.hpp"
+#include "formats/json/layout_text.hpp"
 #include "inspector/cli/json.hpp"
 #include "inspector/cli/selection.hpp"
 #include "inspector/model/wording.hpp"

@@ -7,8 +7,8 @@
 #include "core/state/outline.hpp"
 #include "core/state/sameness.hpp"
 #include "formats/import/imported.hpp"
-#include "formats/job/layout_text.hpp"
 #include "formats/job/logging_game.hpp"
+#include "formats/json/layout_text.hpp"
 #include "formats/text/text_track.hpp"
 
 namespace forkpoint::analysis {

@@ -12,7 +12,7 @@ bool lacks_detail(const Track& track, FrameRange wanted) {
     const auto overlaps = [&](const formats::Gap& gap) {
         return gap.states_only && gap.frames.first <= wanted.last && gap.frames.last >= wanted.first;
     };
-    if (!track.info().light && std::ranges::none_of(track.gaps(), overlaps)) return false;
+    if (!track.is_sparse() && std::ranges::none_of(track.gaps(), overlaps)) return false;
     return std::ranges::none_of(track.state_ranges(), [&](const FrameRange& stored) {
         return stored.contains(wanted.first) && stored.contains(wanted.last);
     });

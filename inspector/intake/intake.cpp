@@ -10,6 +10,7 @@
 #include "formats/base/output_file.hpp"
 #include "formats/base/path_text.hpp"
 #include "formats/import/side_by_side.hpp"
+#include "formats/recording/companions.hpp"
 #include "inspector/intake/sorting.hpp"
 #include "inspector/intake/survey_cache.hpp"
 #include "inspector/process/child.hpp"
@@ -21,7 +22,7 @@ namespace fs = std::filesystem;
 
 struct FoundFile {
     std::string shown;
-    /// Changes with the file, its journal, and the way in which logs are read.
+    /// Changes with the file, its companions, and the way in which logs are read.
     std::string stamp{};
     std::optional<Survey> survey{};
     /// For a file for each frame, which `shown` is the pattern of: their sizes and times; and as in Sighting.
@@ -118,11 +119,9 @@ void survey_files(std::vector<FoundFile>& files, const Shelves& shelves, const I
     for (FoundFile& file : files) {
         const fs::path path = shelves.root / formats::path_from_text(file.shown);
         Fingerprint stamp = Fingerprint().add(version()).add(options.open.stamp());
-        file.stamp = stamp.add(file.shown)
-                         .add(file.frames_stamp)
-                         .add_file(path)
-                         .add_file(fs::path(path) += journal_suffix)
-                         .text();
+        stamp.add(file.shown).add(file.frames_stamp).add_file(path);
+        for (const std::string_view suffix : formats::companion_suffixes) stamp.add_file(fs::path(path) += suffix);
+        file.stamp = stamp.text();
         by_stamp[file.stamp] = &file;
     }
     std::ifstream known(options.cache, std::ios::binary);

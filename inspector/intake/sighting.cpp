@@ -15,6 +15,7 @@
 #include "formats/import/imported.hpp"
 #include "formats/open/archive.hpp"
 #include "formats/open/frame_files.hpp"
+#include "formats/recording/companions.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -106,11 +107,11 @@ public:
     void look_at(const std::filesystem::path& file, const Sighting& seen, const std::string& subfolder, int depth) {
         const std::string name = formats::path_text(file.filename());
         std::error_code ignored;
-        if (name.ends_with(journal_suffix) && !name.starts_with("._")) {
-            const std::filesystem::path recording =
-                file.parent_path() / formats::path_from_text(name.substr(0, name.size() - journal_suffix.size()));
-            if (!std::filesystem::exists(recording, ignored))
-                survey.unreadable.push_back({seen.shown, "this is the journal of a recording, which is not beside it"});
+        if (const auto recording = formats::recording_with(file); recording && !name.starts_with("._")) {
+            if (!std::filesystem::exists(*recording, ignored))
+                survey.unreadable.push_back(
+                    {seen.shown, fmt::format("this is the {} of a recording, which is not beside it",
+                                             name.substr(name.rfind('-') + 1))});
             return;
         }
         if (!formats::may_be_a_log(file)) return survey.ignored.push_back(seen.shown);

@@ -70,7 +70,6 @@ Survey survey_file(const std::filesystem::path& file, const Sighting& seen, cons
                    const std::string& subfolder, const formats::OpenOptions& options);
 
 /// SQLite's, which belongs to the recording beside it.
-inline constexpr std::string_view journal_suffix = "-journal";
 
 /// For keys and stamps: the hash of some texts and numbers.
 class Fingerprint {

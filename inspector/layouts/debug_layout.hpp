@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "formats/job/layout_text.hpp"
+#include "formats/json/layout_text.hpp"
 
 namespace forkpoint::analysis {
 

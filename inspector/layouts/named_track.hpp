@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/job/layout_text.hpp"
+#include "formats/json/layout_text.hpp"
 #include "formats/recording/track.hpp"
 
 namespace forkpoint::analysis {

@@ -18,6 +18,8 @@ namespace {
 /// How many frames before and after a point of interest keep their detail in a cut-down recording.
 constexpr Frame packed_before = 8;
 constexpr Frame packed_after = 16;
+/// Long enough for a game to notice the desync, and raise its alarm.
+constexpr Frame hashed_after = 600;
 
 std::vector<std::filesystem::path> sources_of(const Tracks& tracks) {
     std::vector<std::filesystem::path> files;
@@ -104,8 +106,15 @@ void pack_around_divergence(const Tracks& tracks, const Comparison& comparison, 
         detail.push_back(
             {std::max<Frame>(0, comparison.stray_tick->tick - packed_before), comparison.guilty_tick->tick});
     }
+    formats::PackCuts cuts{detail};
+    if (comparison.first_diverging_frame) {
+        cuts.last = std::ranges::max(detail, {}, &FrameRange::last).last + hashed_after;
+        // Only hashes that agree can go: without the others, the first difference would seem to come later.
+        const Frame first = std::ranges::min(detail, {}, &FrameRange::first).first;
+        if (comparison.from == 0 && !comparison.has_rules) cuts.brief_before = first;
+    }
     formats::OutputFile out(file, sources_of(tracks), overwrite);
-    out.fill([&] { formats::pack(tracks, out.temporary(), detail, progress); });
+    out.fill([&] { formats::pack(tracks, out.temporary(), cuts, progress); });
     out.publish();
 }
 

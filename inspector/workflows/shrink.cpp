@@ -142,7 +142,7 @@ void keep_the_beginning(const Tracks& tracks, const Comparison& comparison, Fram
     if (comparison.from > 0) detail.push_back({comparison.from, comparison.from});
     const formats::TemporaryFolder folder;
     const std::filesystem::path file = folder.path() / "beginning.fprec";
-    formats::pack(tracks, file, detail, options.compare.progress, frame + margin);
+    formats::pack(tracks, file, {.detail = detail, .last = frame + margin}, options.compare.progress);
     Tracks kept = formats::open_recording(file);
     if (margin < frames_a_diagnosis_reads && signature_of(diagnose(kept, games, options.compare)) != result.signature)
         return;

@@ -50,7 +50,9 @@ Result<COptions> read_options(const forkpoint_options* given) {
                                    c.offline != 0,
                                    c.overwrite != 0,
                                    string_or_empty(c.source_root),
-                                   {c.compiler, c.standard_library}},
+                                   {c.compiler, c.standard_library},
+                                   c.max_bytes,
+                                   c.max_folder_bytes},
                      .type = string_or_empty(c.type)},
                     std::move(*form),
                     string_or_empty(c.language)};

@@ -4,7 +4,9 @@
 
 #include <forkpoint/forkpoint.h>
 
-#include "recorder/hooks/state_form.hpp"
+#include <forkpoint/hook_options.hpp>
+
+#include "formats/queue/state_form.hpp"
 
 namespace forkpoint::detail {
 

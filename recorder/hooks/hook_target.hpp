@@ -1,8 +1,9 @@
 #pragma once
 
+#include <forkpoint/detail/hooks_base.hpp>
 #include <forkpoint/detail/pass_log.hpp>
 
-#include "recorder/hooks/state_form.hpp"
+#include "formats/queue/state_form.hpp"
 
 namespace forkpoint::detail {
 
@@ -19,6 +20,10 @@ public:
     virtual Status save(std::uint64_t token, std::optional<ByteView> state) = 0;
     virtual Status load(std::uint64_t token) = 0;
     virtual Status observe(ByteView state) = 0;
+    /// A save, or with no token an observe, that needs no buffer for the state. If absent, nothing was done.
+    virtual std::optional<Status> stream(std::optional<SaveToken> /*token*/, const DescribedState& /*state*/) {
+        return {};
+    }
     virtual Status advance(std::span<const ByteView> inputs, ByteView shared, ByteView context) = 0;
     virtual Status checksum(std::uint64_t value) = 0;
     /// A replay has no use for these two: nothing runs between its ticks.

@@ -69,6 +69,11 @@ const Status& HooksBase::save_bytes(SaveToken token, std::optional<ByteView> sta
     return keep(target_->save(token.value, state));
 }
 
+const Status& HooksBase::show_described(std::optional<SaveToken> token, const DescribedState& state) {
+    if (std::optional<Status> result = target_->stream(token, state)) return keep(std::move(*result));
+    return token ? save_bytes(*token, state.bytes()) : observe_bytes(state.bytes());
+}
+
 const Status& HooksBase::load_saved(SaveToken token) {
     return keep(target_->load(token.value));
 }

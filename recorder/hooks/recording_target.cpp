@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "formats/base/path_text.hpp"
-#include "recorder/hooks/hook_assembler.hpp"
+#include "recorder/hooks/track_info.hpp"
 #include "recorder/platform/environment.hpp"
 
 namespace forkpoint::detail {
@@ -14,6 +14,8 @@ using TickEnd = WriteGuard::TickEnd;
 constexpr Frame max_window = 480;
 /// Frames are held this much longer than the window asks, because a window is easily stated a little too small.
 constexpr Frame window_slack = 16;
+/// A smaller state is as quickly copied twice.
+constexpr std::size_t streamed_bytes = 4096;
 
 Status check_options(const HookOptions& options) {
     if (options.prediction_window < 0 || options.prediction_window > max_window) {
@@ -44,17 +46,15 @@ RecordingTarget::RecordingTarget(const std::filesystem::path& file, const HookOp
       settled_(options.first_frame) {
     frame_ = options.first_frame;
     if (!stopped_) return;
-    TrackInfo info = form_.track_info(options, std::move(input_schema));
+    TrackInfo info = track_info_of(options, form_, std::move(input_schema));
     info.id = new_track_id();
     add_environment(info, options.recording, api);
-    const auto make_assembler = [&](TrackFile& track, Fault& fault) {
-        if (info.setup.peer.empty()) info.setup.peer = formats::path_text(track.path().stem());
-        track.start(info);
-        return std::make_unique<HookAssembler>(track, fault, options, form_);
-    };
-    pipeline_.emplace(file, options.recording, make_assembler, peer_label(options));
+    pipeline_.emplace(file, options.recording, Recipe{form_, options.first_frame, options.state_complete},
+                      peer_label(options));
     guard_.emplace(*pipeline_, form_);
     path_ = pipeline_->path();
+    if (info.setup.peer.empty()) info.setup.peer = formats::path_text(path_.stem());
+    pipeline_->start(info);
 }
 
 RecordingTarget::~RecordingTarget() {
@@ -64,8 +64,7 @@ RecordingTarget::~RecordingTarget() {
 Status RecordingTarget::save(std::uint64_t token, std::optional<ByteView> state) {
     if (!stopped_) return stopped_;
     end_tick(state ? TickEnd::shown : TickEnd::unmarked);
-    const std::uint32_t slot = slots_.save(token, frame_, settled_);
-    pipeline_->save(frame_, slot);
+    const std::uint32_t slot = begin_save(token);
     Status shown = state ? observe(*state) : Status();
     guard_->saved(slot);
     return shown;
@@ -76,8 +75,30 @@ Status RecordingTarget::observe(ByteView state) {
     end_tick(TickEnd::shown);
     if (Status fits = form_.check(state); !fits) return fail(std::move(fits));
     state = form_.gather(state);
+    state_size_ = state.size();
     guard_->shown(state, pipeline_->seen(frame_, state));
     return {};
+}
+
+std::optional<Status> RecordingTarget::stream(std::optional<SaveToken> token, const DescribedState& state) {
+    if (!stopped_ || state_size_ < streamed_bytes || guard_->needs_the_bytes()) return {};
+    end_tick(TickEnd::shown);
+    const std::optional<std::uint32_t> slot = token ? std::optional(begin_save(token->value)) : std::nullopt;
+    Status shown;
+    if (const auto copy = pipeline_->seen(frame_, state.stream, state_size_ + state_size_ / 8)) {
+        state_size_ = copy->size;
+        guard_->shown({}, copy);
+    } else {
+        shown = observe(state.bytes());
+    }
+    if (slot) guard_->saved(*slot);
+    return shown;
+}
+
+std::uint32_t RecordingTarget::begin_save(std::uint64_t token) {
+    const std::uint32_t slot = slots_.save(token, frame_, settled_);
+    pipeline_->save(frame_, slot);
+    return slot;
 }
 
 Status RecordingTarget::guard(ByteView state) {
@@ -128,10 +149,8 @@ Status RecordingTarget::follow_load(const SaveSlots::Slot* slot) {
     if (slot->frame < settled_ || depth > max_window) {
         confirmed_ = settled_;
         window_ = depth;
-        if (slot->frame < settled_) {
-            const formats::Gap doubt{{slot->frame + 1, settled_}, false, "the game rolled back past its window"};
-            pipeline_->errand([doubt](TrackFile& file) { file.add_gap(doubt); });
-        }
+        settle(settled_);
+        if (slot->frame < settled_) pipeline_->tell(slot->frame + 1, message::Doubt{settled_});
         return {Code::out_of_order, fmt::format("the load at frame {} goes back to frame {}, which was taken as final; "
                                                 "set prediction_window to at least {}",
                                                 frame_, slot->frame, depth)};
@@ -188,9 +207,8 @@ Frame RecordingTarget::newest_final() const {
 }
 
 void RecordingTarget::settle(Frame frame) {
-    if (frame <= settled_) return;
-    settled_ = frame;
-    pipeline_->tell(frame, message::Settle{});
+    settled_ = std::max(settled_, frame);
+    pipeline_->tell(settled_, message::Settle{newest_final()});
 }
 
 void RecordingTarget::settle_for_commit() {
@@ -226,8 +244,7 @@ Status RecordingTarget::close() {
     end_tick(TickEnd::closed);
     pipeline_->stop_dropping();
     guard_->tell(frame_);
-    // Said even if it was said before, since a full queue may have dropped it.
-    pipeline_->tell(std::max(settled_, newest_final()), message::Settle{});
+    settle(newest_final());
     closed_ = true;
     stopped_ = {Code::out_of_order, "the recording is closed"};
     return pipeline_->close();

@@ -20,6 +20,7 @@ public:
     Status save(std::uint64_t token, std::optional<ByteView> state) override;
     Status load(std::uint64_t token) override;
     Status observe(ByteView state) override;
+    std::optional<Status> stream(std::optional<SaveToken> token, const DescribedState& state) override;
     Status advance(std::span<const ByteView> inputs, ByteView shared, ByteView context) override;
     Status checksum(std::uint64_t value) override;
     Status guard(ByteView state) override;
@@ -36,11 +37,14 @@ public:
 
 private:
     Status outside_tick(std::string_view call) override;
+    /// Returns its slot.
+    std::uint32_t begin_save(std::uint64_t token);
     void end_tick(WriteGuard::TickEnd end);
     void send_mark();
     Status follow_load(const SaveSlots::Slot* slot);
     /// The newest state that is final, if the game keeps its word.
     Frame newest_final() const;
+    /// It tells the writer even if nothing has changed, since a full queue may have dropped the last word.
     void settle(Frame frame);
     void settle_for_commit();
 
@@ -53,6 +57,8 @@ private:
     Status stopped_;
     bool closed_ = false;
     SaveSlots slots_;
+    /// Of the state that was shown last.
+    std::size_t state_size_ = 0;
     /// Waits for the end of the tick that leads to its frame.
     message::Mark mark_;
 

@@ -1,5 +1,7 @@
 #include "recorder/hooks/replay_target.hpp"
 
+#include "recorder/hooks/track_info.hpp"
+
 #include <fmt/format.h>
 
 #include <utility>
@@ -19,7 +21,7 @@ Status ReplayTarget::begin(const HookOptions& options, StateForm form, SchemaPtr
     if (form_) return stop({Code::out_of_order, "the game began the replay twice"});
     if (plan_) {
         form.name_bytes(plan_->layout());
-        plan_->begin(form_.emplace(std::move(form)).track_info(options, std::move(input_schema)),
+        plan_->begin(track_info_of(options, form_.emplace(std::move(form)), std::move(input_schema)),
                      options.recording.source_root);
     }
     return status();

@@ -41,7 +41,7 @@ void WriteGuard::shown(ByteView state, std::optional<ByteQueue::Place> copy) {
     world_ = state;
     just_loaded_ = false;
     expected_.copy = copy;
-    if (hashes_shown_ && !had(TickEnd::guard)) expected_.hash = form_.hash(state);
+    if (needs_the_bytes()) expected_.hash = form_.hash(state);
 }
 
 // A game may show a temporary, its save buffer, or a buffer that it packs its world into. Only a static variable is

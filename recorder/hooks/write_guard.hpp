@@ -1,6 +1,8 @@
 #pragma once
 
-#include "recorder/hooks/state_form.hpp"
+#include <forkpoint/hook_options.hpp>
+
+#include "formats/queue/state_form.hpp"
 #include "recorder/pipeline/pipeline.hpp"
 
 namespace forkpoint::detail {
@@ -31,6 +33,8 @@ public:
     void after_tick(Frame frame, const LiveState& state);
     /// Its call at any other time.
     void between_ticks(Frame frame, const LiveState& state);
+    /// If not, shown() may be given none.
+    bool needs_the_bytes() const { return hashes_shown_ && !had(TickEnd::guard); }
     void shown(ByteView state, std::optional<ByteQueue::Place> copy);
     void saved(std::uint32_t slot) { slots_[slot] = expected_; }
     void loaded(std::uint32_t slot);

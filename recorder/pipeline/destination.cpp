@@ -31,27 +31,28 @@ std::string peer_in_name(std::string_view peer) {
 }
 
 /// Null if the name is taken.
-std::unique_ptr<formats::Writer> try_name(const std::filesystem::path& path, bool overwrite) {
+std::unique_ptr<formats::Writer> try_name(const std::filesystem::path& path, bool overwrite, std::uint64_t max_bytes) {
     try {
-        return std::make_unique<formats::Writer>(path, overwrite);
+        return std::make_unique<formats::Writer>(path, overwrite, max_bytes);
     } catch (const formats::Error& error) {
         if (error.code() != Code::already_exists) throw;
         return nullptr;
     }
 }
 
-Destination first_free_name(const std::filesystem::path& folder, const std::string& stem,
-                            const std::string& extension) {
+Destination first_free_name(const std::filesystem::path& folder, const std::string& stem, const std::string& extension,
+                            std::uint64_t max_bytes) {
     for (int number = 1;; ++number) {
         const std::string name = number == 1 ? stem + extension : fmt::format("{}-{}{}", stem, number, extension);
         const std::filesystem::path path = folder / formats::path_from_text(name);
-        if (auto writer = try_name(path, false)) return {path, std::move(writer)};
+        if (auto writer = try_name(path, false, max_bytes)) return {path, std::move(writer)};
     }
 }
 
 }  // namespace
 
-Destination make_destination(const std::filesystem::path& asked, bool overwrite, std::string_view peer) {
+Destination make_destination(const std::filesystem::path& asked, const RecorderOptions& options,
+                             std::string_view peer) {
     using formats::path_text;
     const std::filesystem::path folder = asked.parent_path();
     std::error_code error;
@@ -61,18 +62,34 @@ Destination make_destination(const std::filesystem::path& asked, bool overwrite,
                                                    path_text(asked), error.message()));
     }
     if (!asked.empty() && !asked.has_filename()) {
-        return first_free_name(folder, time_in_name() + peer_in_name(peer), ".fprec");
+        // One match must fit the folder's budget too.
+        const std::uint64_t most = options.max_folder_bytes;
+        const bool is_tighter = most != 0 && (options.max_bytes == 0 || most < options.max_bytes);
+        Destination made = first_free_name(folder, time_in_name() + peer_in_name(peer), ".fprec",
+                                           is_tighter ? most : options.max_bytes);
+        made.in_folder = true;
+        return made;
     }
-    if (auto writer = try_name(asked, overwrite)) return {asked, std::move(writer)};
+    if (auto writer = try_name(asked, options.overwrite, options.max_bytes)) return {asked, std::move(writer)};
 
-    Destination beside =
-        first_free_name(folder, path_text(asked.stem()) + "-" + time_in_name(), path_text(asked.extension()));
-    if (!overwrite) {
+    Destination beside = first_free_name(folder, path_text(asked.stem()) + "-" + time_in_name(),
+                                         path_text(asked.extension()), options.max_bytes);
+    if (!options.overwrite) {
         beside.displaced = {Code::already_exists, path_text(asked) +
                                                       ": the file exists, and is left as it is; name a "
                                                       "folder, with a slash at its end, or set `overwrite`"};
     }
     return beside;
+}
+
+bool is_named_by_time(const std::filesystem::path& file) {
+    constexpr std::string_view form = "0000-00-00T000000Z";
+    const std::string stem = formats::path_text(file.stem());
+    const auto fits = [](char wanted, char letter) {
+        return wanted == '0' ? letter >= '0' && letter <= '9' : letter == wanted;
+    };
+    return file.extension() == ".fprec" && std::ranges::equal(form, stem.substr(0, form.size()), fits) &&
+           (stem.size() == form.size() || stem[form.size()] == '-');
 }
 
 }  // namespace forkpoint::detail

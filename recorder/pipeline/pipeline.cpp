@@ -11,55 +11,39 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t mebibyte = std::size_t{1} << 20;
-/// Waking the writer on each pass would cost the game more than the copy does.
-constexpr std::chrono::milliseconds poll_interval{4};
 constexpr std::chrono::microseconds retry_interval{500};
-constexpr std::chrono::milliseconds commit_interval{1000};
 /// A game may end itself right after an alarm. One that plays on must not be timed out by its peers.
 constexpr std::chrono::milliseconds alarm_patience{3000};
 /// A game may switch modes in every tick.
 constexpr std::uint8_t most_notes_of_a_float_mode = 8;
 
-struct Envelope {
-    Frame frame = 0;
-    message::Body body;
-    std::uint32_t inputs = 0;
-    std::uint32_t records = 0;
-    std::uint32_t arena = 0;
-    std::uint32_t state = 0;
-};
-static_assert(std::is_trivially_copyable_v<Envelope>);
-
-/// Some seconds of small states, a deep rollback's worth of large ones, and two of the very largest.
+/// Some seconds of small states, a second or a deep rollback of large ones, and two of the very largest.
 std::size_t capacity_for(std::size_t size) {
     const std::uint64_t wide = size;
     const auto up_to = [](std::uint64_t bytes, std::size_t most) { return bytes < most ? std::size_t(bytes) : most; };
-    return 4 * mebibyte + std::max({up_to(512 * wide, 32 * mebibyte), up_to(16 * wide, 128 * mebibyte), 2 * size});
-}
-
-template <class T>
-void read_into(ByteQueue& queue, std::vector<T>& out, std::size_t count) {
-    out.resize(count);
-    queue.read(std::as_writable_bytes(std::span(out)));
+    return 4 * mebibyte + std::max({up_to(512 * wide, 32 * mebibyte), up_to(64 * wide, 64 * mebibyte), 2 * size});
 }
 
 }  // namespace
 
-Pipeline::Pipeline(const std::filesystem::path& file, const RecorderOptions& options,
-                   const MakeAssembler& make_assembler, std::string_view peer)
+Pipeline::Pipeline(const std::filesystem::path& file, const RecorderOptions& options, const Recipe& recipe,
+                   std::string_view peer)
     : waits_(options.offline) {
     const bool started = fault_.guard(
         [&] {
-            file_ = std::make_unique<TrackFile>(make_destination(file, options.overwrite, peer), options.mode, fault_);
+            file_ = std::make_unique<TrackFile>(make_destination(file, options, peer), options, fault_);
             path_ = file_->path();
             name_ = formats::path_text(path_);
-            assembler_ = make_assembler(*file_, fault_);
-            queue_ = std::make_unique<ByteQueue>(capacity_for(0));
+            recipe_ = recipe_text(recipe);
+            queue_file_ = QueueFile::beside(file_->present_path());
+            queue_ = std::make_unique<ByteQueue>(capacity_for(0), queue_file_.get());
+            work_ = std::make_unique<WriterThread>(*file_, *queue_, queue_file_.get(), signals_, recipe,
+                                                   options.source_root);
             scratch_.inputs.reserve(64);
             scratch_.records.reserve(256);
             scratch_.arena.reserve(16384);
             writer_ = std::thread([this] {
-                fault_.guard([this] { write_until_closed(); }, Harm::end);
+                fault_.guard([this] { work_->run(); }, Harm::end);
                 writer_gone_ = true;
             });
         },
@@ -69,6 +53,17 @@ Pipeline::Pipeline(const std::filesystem::path& file, const RecorderOptions& opt
 
 Pipeline::~Pipeline() {
     (void)close();
+}
+
+void Pipeline::start(const TrackInfo& info) {
+    errand([this, info](TrackFile& file) {
+        if (queue_file_) queue_file_->add_text(SegmentKind::recipe, info.id, recipe_);
+        file.start(info);
+        file.commit({}, false);
+        started_ = true;
+    });
+    const Clock::time_point deadline = Clock::now() + alarm_patience;
+    while (running() && !started_ && Clock::now() < deadline) std::this_thread::sleep_for(retry_interval);
 }
 
 void Pipeline::save(Frame frame, std::uint32_t slot) {
@@ -113,9 +108,11 @@ void Pipeline::final(const FinalView& state) {
         payload.inputs = state.inputs->players;
         payload.arena = state.inputs->arena;
     }
+    body.as_guessed = guessed_[static_cast<std::uint64_t>(frame) % guessed_.size()] == frame;
     if (state.state.size() > max_state_bytes) {
         fault_.set({Code::limit, name_ + ": the state is larger than 128 MiB, so only its hash is recorded"});
-    } else if (send(rank_of_state(state.state, state.head.adoption != Adoption::none), frame, body, payload)) {
+    } else if (!body.as_guessed &&
+               send(rank_of_state(state.state, state.head.adoption != Adoption::none), frame, body, payload)) {
         return;
     }
     body.has_state = false;
@@ -125,14 +122,19 @@ void Pipeline::final(const FinalView& state) {
 
 void Pipeline::guess(const FinalView& state) {
     if (!running()) return;
+    fit(state.state.size(), !had_state_);
     // A guess must not crowd out what is final, and its loss is no gap.
     const auto has_room = [&](std::size_t size) {
         const std::size_t needed = size + 3 * mebibyte;
         return needed <= (waits_ ? queue_->capacity() : queue_->room());
     };
     message::Guess body{state.head};
-    if (state.state.size() <= max_state_bytes && has_room(state.state.size())) {
-        send(Rank::vital, body.head.frame, body, {.state = state.state});
+    std::optional<Frame>& guessed = guessed_[static_cast<std::uint64_t>(body.head.frame) % guessed_.size()];
+    guessed.reset();
+    if (state.state.size() <= max_state_bytes && lowest_taken_ == Rank::state && has_room(state.state.size())) {
+        if (!send(Rank::state, body.head.frame, body, {.state = state.state})) return;
+        guessed = body.head.frame;
+        had_state_ = true;
     } else if (has_room(0)) {
         body.head.hash = hash_bytes(state.state);
         body.has_state = false;
@@ -146,6 +148,37 @@ std::optional<ByteQueue::Place> Pipeline::seen(Frame frame, ByteView state) {
     }
     send_outline({frame, frame}, message::Seen{.has_state = false});
     return {};
+}
+
+std::optional<ByteQueue::Place> Pipeline::seen(Frame frame, const std::function<void(Drain&)>& stream,
+                                               std::size_t most) {
+    struct IntoQueue final : Drain {
+        IntoQueue(ByteQueue& to, std::size_t room) : queue(to), left(room) {}
+        void add(ByteView piece) override {
+            fits = fits && piece.size() <= left;
+            if (!fits) return;
+            queue.write_ahead(sizeof(Envelope) + size, piece);
+            size += piece.size();
+            left -= piece.size();
+        }
+        ByteQueue& queue;
+        std::size_t left;
+        std::size_t size = 0;
+        bool fits = true;
+    };
+    fit(most, false);
+    if (!running() || lost_ || lowest_taken_ != Rank::state || most > max_state_bytes / 2 ||
+        queue_->room() < most + 3 * mebibyte)
+        return {};
+    IntoQueue into(*queue_, most);
+    stream(into);
+    if (!into.fits) return {};
+    Envelope envelope = make_envelope(queue_->written(), frame, message::Seen{}, {});
+    envelope.state = static_cast<std::uint32_t>(into.size);
+    queue_->write(std::as_bytes(std::span(&envelope, 1)));
+    queue_->take_ahead(into.size);
+    queue_->publish();
+    return queue_->place_of_last(into.size);
 }
 
 std::optional<bool> Pipeline::still_holds(const ByteQueue::Place& copy, ByteView state) const {
@@ -162,7 +195,7 @@ bool Pipeline::vital_note(Frame frame, std::string_view kind) {
 
 void Pipeline::tell(Frame frame, const message::Body& body) {
     // A later Settle makes up for a lost one.
-    if (std::holds_alternative<message::Settle>(body)) {
+    if (std::holds_alternative<message::Settle>(body) || std::holds_alternative<message::Doubt>(body)) {
         send(Rank::vital, frame, body);
     } else {
         send_outline({frame, frame}, body);
@@ -185,7 +218,7 @@ void Pipeline::alarm(Frame frame) {
 
 void Pipeline::wait_for_alarm() {
     // A disk that has not caught up with the last alarm is not waited for again.
-    if (flushed_ < alarm_flush_) return;
+    if (signals_.flushed < alarm_flush_) return;
     (void)flush(waits_ ? std::chrono::milliseconds::max() : alarm_patience);
     alarm_flush_ = flushes_;
 }
@@ -197,8 +230,8 @@ void Pipeline::watch_float_mode(Frame tick) {
     note(tick, "float-mode", {}, mode.text());
 }
 
-void Pipeline::errand(std::function<void(TrackFile&)> work) {
-    auto* run = new std::function<void(TrackFile&)>(std::move(work));
+void Pipeline::errand(Errand work) {
+    auto* run = new Errand(std::move(work));
     if (!send(Rank::vital, 0, message::Errand{run})) delete run;
 }
 
@@ -221,17 +254,17 @@ bool Pipeline::find_room(Rank rank, std::size_t size) {
     const std::size_t needed = size + left_for_higher_ranks[static_cast<int>(rank)];
     if (needed > queue_->capacity()) return false;
     while (waits_ && queue_->room() < needed && running()) {
-        held_up_ = true;
+        held_up_ = signals_.short_of_room = true;
         std::this_thread::sleep_for(retry_interval);
         held_up_ = false;
     }
 
     // Going on as soon as one message fits would shred the track into many small gaps.
     const std::size_t room = queue_->room();
-    if (waits_ || room >= queue_->capacity() / 4 * 3) lowest_taken_ = Rank::state;
-    if (rank < lowest_taken_) return false;
-    if (room >= needed) return true;
-    if (rank != Rank::vital) lowest_taken_ = static_cast<Rank>(static_cast<int>(rank) + 1);
+    if (waits_ || room >= queue_->capacity() / 8 * 5) lowest_taken_ = Rank::state;
+    if (rank >= lowest_taken_ && room >= needed) return true;
+    signals_.short_of_room = true;
+    if (rank >= lowest_taken_ && rank != Rank::vital) lowest_taken_ = static_cast<Rank>(static_cast<int>(rank) + 1);
     return false;
 }
 
@@ -256,9 +289,7 @@ void Pipeline::send_outline(formats::FrameRange frames, const message::Body& bod
 }
 
 void Pipeline::put(Frame frame, const message::Body& body, const Payload& payload) {
-    const auto count = [](const auto& part) { return static_cast<std::uint32_t>(part.size()); };
-    const Envelope envelope{
-        frame, body, count(payload.inputs), count(payload.records), count(payload.arena), count(payload.state)};
+    const Envelope envelope = make_envelope(queue_->written(), frame, body, payload);
     queue_->write(std::as_bytes(std::span(&envelope, 1)));
     queue_->write(std::as_bytes(payload.inputs));
     queue_->write(std::as_bytes(payload.records));
@@ -278,7 +309,7 @@ Status Pipeline::flush(std::chrono::milliseconds timeout) {
     const Clock::time_point start = Clock::now();
     const std::uint64_t ticket = ++flushes_;
     bool sent = false;
-    while (running() && flushed_ < ticket) {
+    while (running() && signals_.flushed < ticket) {
         if (!sent && queue_->room() >= 2 * sizeof(Envelope)) sent = send(Rank::vital, 0, message::Flush{ticket});
         // Compared in milliseconds, as the longest timeout does not fit the clock's unit.
         if (std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - start) >= timeout) {
@@ -293,75 +324,14 @@ Status Pipeline::close() {
     if (writer_.joinable()) {
         stop_dropping();
         if (lost_) errand([](TrackFile&) {});  // Any message carries the news of a loss.
-        closing_ = true;
+        signals_.closing = true;
         writer_.join();
     }
+    work_.reset();
     queue_.reset();
-    assembler_.reset();
+    queue_file_.reset();
     file_.reset();
     return status();
-}
-
-void Pipeline::write_until_closed() {
-    Message message;
-    Clock::time_point next_commit = Clock::now() + commit_interval;
-    Clock::time_point alarm_deadline = Clock::time_point::max();
-    while (true) {
-        const bool closing = closing_;
-        const bool busy = queue_->has_data();
-        if (busy) {
-            receive(message);
-            handle(message);
-        } else if (closing) {
-            break;
-        }
-        // Urgent things that come together, such as the evidence of several peers, share a commit.
-        const Clock::time_point now = Clock::now();
-        alarm_deadline = file_->urgent() ? std::min(alarm_deadline, now + poll_interval) : Clock::time_point::max();
-        if (now >= std::min(next_commit, alarm_deadline)) {
-            if (file_->urgent()) assembler_->promise_open_frames();
-            assembler_->commit();
-            // After a slow commit, the queue gets a turn before the next one.
-            next_commit = std::max(now + commit_interval, Clock::now() + commit_interval / 2);
-            alarm_deadline = Clock::time_point::max();
-        } else if (!busy) {
-            std::this_thread::sleep_for(poll_interval);
-        }
-    }
-    assembler_->finish();
-    file_->finish();
-}
-
-void Pipeline::receive(Message& message) {
-    Envelope envelope;
-    queue_->read(std::as_writable_bytes(std::span(&envelope, 1)));
-    message.frame = envelope.frame;
-    message.body = envelope.body;
-    read_into(*queue_, message.inputs, envelope.inputs);
-    read_into(*queue_, message.records, envelope.records);
-    read_into(*queue_, message.arena, envelope.arena);
-    // The buffer keeps its size in between, because growing it again would fill it with zeros first.
-    const auto* final = std::get_if<message::Final>(&message.body);
-    const auto* seen = std::get_if<message::Seen>(&message.body);
-    const auto* guess = std::get_if<message::Guess>(&message.body);
-    if ((final && final->has_state) || (seen && seen->has_state) || (guess && guess->has_state) ||
-        std::holds_alternative<message::Changed>(message.body)) {
-        read_into(*queue_, message.state, envelope.state);
-    }
-}
-
-void Pipeline::handle(Message& message) {
-    if (const auto* flush = std::get_if<message::Flush>(&message.body)) {
-        assembler_->promise_open_frames();
-        if (flush->ticket == 0) return;
-        assembler_->commit();
-        flushed_ = flush->ticket;
-    } else if (const auto* errand = std::get_if<message::Errand>(&message.body)) {
-        const std::unique_ptr<std::function<void(TrackFile&)>> run(errand->run);
-        (*run)(*file_);
-    } else {
-        assembler_->take(message);
-    }
 }
 
 }  // namespace forkpoint::detail

@@ -7,11 +7,7 @@ namespace {
 
 constexpr Frame keyframe_seconds = 30;
 constexpr Frame assumed_tick_rate = 60;
-/// A game's own checksum may notice a desync long after it began, so the window reaches far back.
-constexpr std::size_t frames_before_alarm = 600;
 constexpr std::size_t bytes_before_alarm = std::size_t{64} << 20;
-constexpr Frame frames_after_alarm = 300;
-constexpr std::size_t max_spare_buffers = 4;
 constexpr std::size_t max_notes_before_start = 1000;
 
 std::size_t weight_of(const FrameRecord& frame) {
@@ -35,11 +31,12 @@ FrameRecord outline_of(FrameRecord& frame) {
 
 }  // namespace
 
-TrackFile::TrackFile(Destination destination, RecordMode mode, Fault& fault)
+TrackFile::TrackFile(Destination destination, const RecorderOptions& options, Fault& fault)
     : fault_(fault),
       destination_(std::move(destination)),
       writer_(*destination_.writer),
-      light_(mode == RecordMode::light) {
+      light_(options.mode == RecordMode::light),
+      max_folder_bytes_(destination_.in_folder ? options.max_folder_bytes : 0) {
     if (!destination_.displaced) fault_.set(destination_.displaced, Harm::none);
 }
 
@@ -53,11 +50,14 @@ void TrackFile::start(TrackInfo info) {
     info_ = std::move(info);
     info_.light = light_;
     write([&] { track_ = writer_.add_track(info_); });
+    if (max_folder_bytes_ != 0) folder_.emplace(present_path(), info_.setup.game, max_folder_bytes_);
     for (const Note& note : std::exchange(notes_before_start_, {})) add_note(note);
 }
 
 void TrackFile::append(FrameRecord&& frame) {
     if (!track_) return;
+    // The writer may commit unasked, and a gap must not lag behind the frames that follow it.
+    if (open_gap_ && open_gap_->frames.last < frame.head.frame) write_gap();
     played_ = played_ || frame.last_pass();
     if (light_) return append_light(std::move(frame));
     append_to_track(frame);
@@ -93,7 +93,8 @@ void TrackFile::append_light(FrameRecord&& frame) {
     if (wants_detail(frame.head.frame)) return append_to(detail_, info_, std::move(frame));
     recent_bytes_ += weight_of(frame);
     recent_.push_back(std::move(frame));
-    while (recent_.size() > frames_before_alarm || (recent_bytes_ > bytes_before_alarm && recent_.size() > 1)) {
+    while (std::ssize(recent_) > formats::frames_before_alarm ||
+           (recent_bytes_ > bytes_before_alarm && recent_.size() > 1)) {
         recent_bytes_ -= weight_of(recent_.front());
         recycle_state(recent_.front());
         recent_.pop_front();
@@ -112,7 +113,7 @@ bool TrackFile::is_keyframe(const FrameRecord& frame) {
 void TrackFile::keep_detail_around(Frame alarm) {
     urgent_ = true;
     if (!light_) return;
-    detail_until_ = std::max(alarm + frames_after_alarm, detail_until_.value_or(alarm));
+    detail_until_ = std::max(alarm + formats::frames_after_alarm, detail_until_.value_or(alarm));
     for (FrameRecord& frame : recent_) append_to(detail_, info_, std::move(frame));
     recent_.clear();
     recent_bytes_ = 0;
@@ -158,21 +159,10 @@ void TrackFile::recycle_state(FrameRecord& frame) {
     if (frame.state) recycle(std::move(*frame.state));
 }
 
-void TrackFile::recycle(Bytes buffer) {
-    if (buffer.capacity() > 0 && spare_.size() < max_spare_buffers) spare_.push_back(std::move(buffer));
-}
-
-Bytes TrackFile::spare_buffer() {
-    if (spare_.empty()) return {};
-    Bytes buffer = std::move(spare_.back());
-    spare_.pop_back();
-    return buffer;
-}
-
-void TrackFile::commit(std::span<FrameRecord* const> tail, bool tail_changed) {
+bool TrackFile::commit(std::span<FrameRecord* const> tail, bool tail_changed) {
     urgent_ = false;
     write_gap();
-    if (!dirty_ && (tail.empty() || !tail_changed)) return;
+    if (!dirty_ && (tail.empty() || !tail_changed)) return true;
     dirty_ = !fault_.guard(
         [&] {
             if (!track_) return writer_.commit();
@@ -188,11 +178,14 @@ void TrackFile::commit(std::span<FrameRecord* const> tail, bool tail_changed) {
             writer_.commit(*track_, kept);
         },
         Harm::delay);
+    if (folder_) folder_->enforce();
+    return !dirty_;
 }
 
 void TrackFile::finish() {
     write_gap();
     fault_.guard([&] { writer_.finish(); }, Harm::end);
+    if (folder_) folder_->enforce();
     // A game that gives up when it hears that its file exists should leave nothing behind.
     std::error_code ignored;
     if (!destination_.displaced && !played_) std::filesystem::remove(destination_.path, ignored);

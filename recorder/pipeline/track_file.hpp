@@ -4,38 +4,37 @@
 #include <forkpoint/recorder.hpp>
 #include <utility>
 
+#include "formats/queue/frame_sink.hpp"
 #include "recorder/pipeline/destination.hpp"
 #include "recorder/pipeline/fault.hpp"
+#include "recorder/pipeline/folder_budget.hpp"
 
 namespace forkpoint::detail {
 
-/// A faulty game has a conflict on every frame, and each holds two states. The first few tell the story.
-inline constexpr std::size_t max_conflicts = 16;
-
 /// Decides what of a game's frames goes into the file: all of it, or the light selection and the detail around
 /// alarms. A failure to write goes to the Fault, and later calls try again.
-class TrackFile {
+class TrackFile final : public FrameSink {
 public:
-    TrackFile(Destination destination, RecordMode mode, Fault& fault);
+    TrackFile(Destination destination, const RecorderOptions& options, Fault& fault);
 
     const std::filesystem::path& path() const { return destination_.path; }
+    /// Absolute, and where the file is now.
+    const std::filesystem::path& present_path() const { return writer_.path(); }
 
     void start(TrackInfo info);
-    /// Frames come in ascending order.
-    void append(FrameRecord&& frame);
+    void append(FrameRecord&& frame) override;
     /// Gaps that touch and have the same reason become one.
-    void add_gap(const formats::Gap& gap);
-    void add_note(const Note& note);
-    void add_conflict(const Conflict& conflict);
+    void add_gap(const formats::Gap& gap) override;
+    void add_note(const Note& note) override;
+    void add_conflict(const Conflict& conflict) override;
+    void refuse(const Status& why) override { fault_.set(why); }
     void add_relayed(TrackInfo info, std::vector<FrameRecord> frames);
 
-    /// A buffer that held an earlier state, if there is one.
-    Bytes spare_buffer();
-    void recycle(Bytes buffer);
     /// Whether a new alarm, conflict or relayed track waits for its commit.
     bool urgent() const { return urgent_; }
-    /// `tail` is the frames that are still open, ascending. They are left as they were.
-    void commit(std::span<FrameRecord* const> tail, bool tail_changed);
+    /// `tail` is the frames that are still open, ascending. They are left as they were. Returns whether it worked.
+    bool commit(std::span<FrameRecord* const> tail, bool tail_changed);
+    std::optional<Frame> last_committed() const { return track_ ? writer_.last_committed(*track_) : std::nullopt; }
     void finish();
 
 private:
@@ -60,12 +59,13 @@ private:
     Destination destination_;
     formats::Writer& writer_;
     bool light_;
+    std::uint64_t max_folder_bytes_;
     TrackInfo info_;
     std::optional<formats::Writer::TrackHandle> track_;
     std::vector<Note> notes_before_start_;
     std::optional<formats::Gap> open_gap_;
     std::map<std::uint64_t, Copy> relayed_;
-    std::vector<Bytes> spare_;
+    std::optional<FolderBudget> folder_;
     bool dirty_ = false;
     bool urgent_ = false;
     bool played_ = false;

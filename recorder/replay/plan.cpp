@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "formats/base/output_file.hpp"
-#include "formats/job/layout_text.hpp"
+#include "formats/json/layout_text.hpp"
 #include "recorder/platform/environment.hpp"
 #include "recorder/replay/disturbance.hpp"
 #include "recorder/replay/migration.hpp"

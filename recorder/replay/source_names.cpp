@@ -44,7 +44,7 @@ std::set<std::string> SourceNames::recorded_files(Frame tick) {
     if (!files_of_rollbacks_) {
         files_of_rollbacks_.emplace();
         // A light track has few lines but those of the queries that made it roll back.
-        if (track_.info().light) {
+        if (track_.is_sparse()) {
             for (const formats::Rollback& rollback : track_.rollbacks({0, track_.summary().last_recorded})) {
                 if (rollback.site) files_of_rollbacks_->insert(rollback.site->file);
             }

@@ -9,17 +9,13 @@ namespace forkpoint {
 class Recorder::Impl final : public detail::Observer {
 public:
     Impl(detail::Engine& engine, const std::filesystem::path& file, const RecorderOptions& options)
-        : pipeline(
-              file, options,
-              [&](detail::TrackFile& track, detail::Fault&) {
-                  return std::make_unique<detail::Assembler>(track, options.source_root);
-              },
-              engine.info().setup.peer),
-          expander_(options.source_root) {
+        : pipeline(file, options, {}, engine.info().setup.peer), expander_(options.source_root) {
         detail::add_environment(engine.info(), options, "session");
         if (!pipeline.running()) return;
         engine_ = &engine;
         engine.attach(*this);
+        // A recorder that comes late has missed these saves.
+        for (Frame frame = first_.value_or(0); first_ && show_guess(frame);) ++frame;
     }
 
     ~Impl() override { detach(); }
@@ -28,34 +24,19 @@ public:
         if (engine_) std::exchange(engine_, nullptr)->detach(*this);
     }
 
-    /// Sends the states that are not final yet. They cost a copy each, so they are sent only when they are asked for.
-    void show_guesses() {
-        while (engine_ && show_guess(shown_until_ + 1)) ++shown_until_;
-    }
-
     void on_start(const detail::TrackInfo& info, Frame first) override {
-        shown_until_ = first - 1;
-        pipeline.errand([info](detail::TrackFile& file) { file.start(info); });
+        first_ = first;
+        pipeline.start(info);
     }
     void on_save(Frame frame, std::uint32_t slot) override {
         pipeline.save(frame, slot);
-        // A rollback has replaced a guess that the file was promised.
-        if (frame <= shown_until_) show_guess(frame);
+        show_guess(frame);
     }
     void on_load(const detail::LoadView& load) override { pipeline.load(load); }
     void on_pass(const detail::PassView& pass) override { pipeline.pass(pass); }
-    void on_final(const detail::FinalView& state) override {
-        pipeline.final(state);
-        shown_until_ = std::max(shown_until_, state.head.frame);
-    }
-    void on_note(const detail::Note& note) override {
-        if (note.kind == "alarm") show_guesses();
-        pipeline.note(note.frame, note.kind, note.player, note.text);
-    }
-    void on_end() override {
-        show_guesses();
-        engine_ = nullptr;
-    }
+    void on_final(const detail::FinalView& state) override { pipeline.final(state); }
+    void on_note(const detail::Note& note) override { pipeline.note(note.frame, note.kind, note.player, note.text); }
+    void on_end() override { engine_ = nullptr; }
 
     void on_conflict(Frame frame, const detail::PassView& first, ByteView first_state, const detail::PassView& second,
                      ByteView second_state) override {
@@ -84,8 +65,7 @@ private:
         return state.has_value();
     }
 
-    /// The writer has the states up to this one, final or not.
-    Frame shown_until_ = -1;
+    std::optional<Frame> first_;
     detail::Engine* engine_ = nullptr;
     detail::PassExpander expander_;
     std::size_t conflicts_ = 0;
@@ -107,18 +87,15 @@ Status Recorder::status() const {
 }
 
 void Recorder::alarm(Frame frame) {
-    impl_->show_guesses();
     impl_->pipeline.alarm(frame);
 }
 
 Status Recorder::flush(std::chrono::milliseconds timeout) {
-    impl_->show_guesses();
     return impl_->pipeline.flush(timeout);
 }
 
 Status Recorder::close() {
     impl_->pipeline.stop_dropping();
-    impl_->show_guesses();
     impl_->detach();
     return impl_->pipeline.close();
 }

@@ -1,7 +1,8 @@
-if(FORKPOINT_SANITIZE)
-    return() # It is a workload for the benchmark.
-endif()
+add_library(flock_world STATIC world.c)
+target_compile_options(flock_world PUBLIC $<$<AND:$<COMPILE_LANGUAGE:C>,$<NOT:$<C_COMPILER_ID:MSVC>>>:-g>)
+target_link_libraries(flock_world PUBLIC Forkpoint::c)
 
-add_executable(flock main.c world.c)
-target_compile_options(flock PRIVATE $<$<NOT:$<C_COMPILER_ID:MSVC>>:-g>)
-target_link_libraries(flock PRIVATE Forkpoint::c)
+if(NOT FORKPOINT_SANITIZE) # It is a workload for the benchmark.
+    add_executable(flock main.c)
+    target_link_libraries(flock PRIVATE flock_world)
+endif()

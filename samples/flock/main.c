@@ -5,9 +5,10 @@
 
 static const char help[] =
     "Records two peers of the flock, in light mode. Each rolls back 4 frames in every 15th.\n"
-    "Usage: flock DIR FRAMES [TICK]\n"
+    "Usage: flock [--full MAX_BYTES] DIR FRAMES [TICK]\n"
     "\n"
     "From TICK on, a gust that no load rewinds blows once a second, and the peers desync.\n"
+    "--full records every state, within that budget for each file; 0 is none.\n"
     "\n"
     "Example:\n"
     "  flock match 3600 3000\n"
@@ -22,9 +23,10 @@ typedef struct Game {
 
 static Game game;
 static unsigned long gusts_from = (unsigned long)-1;
+static const char* max_bytes;
 
 static void run_tick(const uint8_t inputs[PLAYERS]) {
-    advance_world(&game.world, game.tick, inputs);
+    advance_units(game.world.units, UNITS, game.tick, inputs);
     /* It falls into B's rollbacks, and not into A's. */
     if (game.tick >= gusts_from && game.tick % GUST_EVERY == 5) blow_gust(&game.world);
     ++game.tick;
@@ -32,7 +34,7 @@ static void run_tick(const uint8_t inputs[PLAYERS]) {
 
 static forkpoint_options start_game(const char* first_gust) {
     if (first_gust) gusts_from = strtoul(first_gust, NULL, 10);
-    start_world(&game.world);
+    start_units(game.world.units, UNITS);
     game.tick = 0;
     forkpoint_options options = forkpoint_make_options();
     options.game = "flock";
@@ -72,7 +74,9 @@ static int play(uint32_t seat, const char* folder, unsigned long frames, const c
     options.local_players = &seat;
     options.local_player_count = 1;
     options.prediction_window = WINDOW;
-    options.light = options.offline = 1;
+    options.offline = 1;
+    options.light = !max_bytes;
+    if (max_bytes) options.max_bytes = strtoull(max_bytes, NULL, 10);
     char path[FILENAME_MAX];
     snprintf(path, sizeof path, "%s/%s.fprec", folder, options.peer);
     forkpoint_recorder* recorder = NULL;
@@ -116,6 +120,11 @@ int main(int argc, char** argv) {
 
     if (argc == 2 && strcmp(argv[1], "--help") == 0) return fputs(help, stdout) < 0;
     if (argc == 2 && strcmp(argv[1], "--version") == 0) return printf("flock %s\n", forkpoint_version()) < 0;
+    if (argc > 2 && strcmp(argv[1], "--full") == 0) {
+        max_bytes = argv[2];
+        argc -= 2;
+        argv += 2;
+    }
     const unsigned long frames = argc == 3 || argc == 4 ? strtoul(argv[2], NULL, 10) : 0;
     if (frames == 0 || frames > INT32_MAX) {
         fputs(help, stderr);

@@ -16,17 +16,17 @@ const forkpoint_field world_fields[] = {{FORKPOINT_ARRAY(World, units, FORKPOINT
 
 static uint32_t gusts;
 
-void start_world(World* world) {
+void start_units(Unit* units, uint32_t count) {
     gusts = 0;
-    for (uint32_t i = 0; i < UNITS; ++i) {
-        world->units[i] = (Unit){.id = i, .x = (float)(37 * i % 1000), .y = (float)(91 * i % 1000), .hp = 1000};
+    for (uint32_t i = 0; i < count; ++i) {
+        units[i] = (Unit){.id = i, .x = (float)(37 * i % 1000), .y = (float)(91 * i % 1000), .hp = 1000};
     }
 }
 
-void advance_world(World* world, uint32_t tick, const uint8_t inputs[PLAYERS]) {
+void advance_units(Unit* units, uint32_t count, uint32_t tick, const uint8_t inputs[PLAYERS]) {
     const float goal_x = (float)(100 * (tick / 120 % 7) + inputs[0]);
     const float goal_y = (float)(100 * (tick / 120 % 5) + inputs[1]);
-    for (Unit* unit = world->units; unit != world->units + UNITS; ++unit) {
+    for (Unit* unit = units; unit != units + count; ++unit) {
         const float pull = 0.0005f + 0.00001f * (float)(unit->id % 97);
         unit->vx = 0.999f * unit->vx + pull * (goal_x - unit->x);
         unit->vy = 0.999f * unit->vy + pull * (goal_y - unit->y);

@@ -16,9 +16,17 @@ typedef struct World {
     Unit units[UNITS];
 } World;
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 extern const forkpoint_field world_fields[];
 
-void start_world(World* world);
-void advance_world(World* world, uint32_t tick, const uint8_t inputs[PLAYERS]);
+void start_units(Unit* units, uint32_t count);
+void advance_units(Unit* units, uint32_t count, uint32_t tick, const uint8_t inputs[PLAYERS]);
 /** The bug: whose turn it is lies outside the world. */
 void blow_gust(World* world);
+
+#ifdef __cplusplus
+}
+#endif

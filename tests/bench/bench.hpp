@@ -31,6 +31,14 @@ Run run_timed(const std::vector<std::string>& command, const std::filesystem::pa
 /// The program's peak resident memory, in MB.
 double peak_memory(std::vector<std::string> command, const std::filesystem::path& folder, int expected = 0);
 
+/// The median time to read the last frame of a window that has all its states, coming from another window.
+double slowest_read_seconds(const std::filesystem::path& recording);
+/// The size of what `pack --around-divergence` makes of them.
+double packed_bytes(const std::filesystem::path& a, const std::filesystem::path& b,
+                    const std::filesystem::path& folder);
+
+void measure_flock(const std::filesystem::path& folder);
+void measure_budget(const std::filesystem::path& folder);
 void measure_game_thread(const std::filesystem::path& folder);
 void measure_writer(const std::filesystem::path& folder);
 void measure_files(const std::filesystem::path& folder);

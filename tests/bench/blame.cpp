@@ -24,7 +24,7 @@ void measure_gallery() {
         fmt::format("slowest {}, {}/{}", time_text(*slowest), bug.game, bug.name));
 }
 
-void measure_flock(const std::filesystem::path& folder) {
+void measure_flock_diagnosis(const std::filesystem::path& folder) {
     const std::string tool = test::program("forkpoint");
     const std::string game = test::program("flock");
     const std::string a = folder / "A.fprec";
@@ -42,7 +42,7 @@ void measure_flock(const std::filesystem::path& folder) {
 
 void measure_blame(const std::filesystem::path& folder) {
     measure_gallery();
-    measure_flock(folder);
+    measure_flock_diagnosis(folder);
 }
 
 }  // namespace forkpoint::bench

@@ -82,20 +82,6 @@ void measure_diff(const Pair& pair, const fs::path& folder) {
                     time_text(percentile(starts, 0.5))));
 }
 
-/// The median time to read the last frame of a block, coming from another block.
-double seek_seconds(const Pair& pair) {
-    const formats::Track track = formats::open_recording(pair.a).at(0);
-    const std::vector<formats::FrameRange> blocks = track.extents();
-    std::vector<double> seconds(51);
-    for (std::size_t i = 0; i < seconds.size(); ++i) {
-        const Frame frame = blocks[i * 37 % (blocks.size() - 1)].last;
-        const auto start = Clock::now();
-        if (!track.read(frame).value().state) throw std::runtime_error("a state is missing");
-        seconds[i] = seconds_since(start);
-    }
-    return percentile(seconds, 0.5);
-}
-
 void measure_memory(const Pair& brief, const Pair& full, const fs::path& folder) {
     const auto report = [](const char* what, double longer, double shorter) {
         row(what, fmt::format("{:.0f} MB", longer), fmt::format("a tenth of the length {:.0f} MB", shorter));
@@ -128,15 +114,38 @@ void measure_inspector(const Pair& pair, const fs::path& folder) {
 
 }  // namespace
 
+double slowest_read_seconds(const fs::path& recording) {
+    const formats::Track track = formats::open_recording(recording).at(0);
+    std::vector<formats::FrameRange> windows = track.extents();
+    const Frame whole_from = track.state_ranges().back().first;
+    std::erase_if(windows, [&](formats::FrameRange window) { return window.first < whole_from; });
+    std::vector<double> seconds(51);
+    for (std::size_t i = 0; i < seconds.size(); ++i) {
+        const Frame frame = windows[i * 37 % (windows.size() - 1)].last;
+        const auto start = Clock::now();
+        if (!track.read(frame).value().state) throw std::runtime_error("a state is missing");
+        seconds[i] = seconds_since(start);
+    }
+    return percentile(seconds, 0.5);
+}
+
+double packed_bytes(const fs::path& a, const fs::path& b, const fs::path& folder) {
+    const fs::path out = folder / "packed.fprec";
+    run_timed({test::program("forkpoint"), "pack", a, b, "--around-divergence", "--force", "-o", out}, folder);
+    return static_cast<double>(fs::file_size(out));
+}
+
 void measure_files(const fs::path& folder) {
     const Pair full(folder, hour);
     const Pair brief(folder, hour / 10);
     measure_sizes(full, folder);
     measure_diff(full, folder);
-    const double seek = seek_seconds(full);
+    row("two hours packed around the divergence", fmt::format("{:.2f} MB", packed_bytes(full.a, full.b, folder) / 1e6),
+        fmt::format("a tenth of the length {:.2f} MB", packed_bytes(brief.a, brief.b, folder) / 1e6));
+    const double seek = slowest_read_seconds(full.a);
     row("reading the frame furthest from a keyframe", time_text(seek),
-        "a tenth of the length " + time_text(seek_seconds(brief)));
-    const double large = seek_seconds(Pair(folder, 3600, 20'000));
+        "a tenth of the length " + time_text(slowest_read_seconds(brief.a)));
+    const double large = slowest_read_seconds(Pair(folder, 3600, 20'000).a);
     row("the same with 20,000 units", time_text(large),
         fmt::format("{:.1f} times the time of 2,000 units", large / seek));
     measure_memory(brief, full, folder);

@@ -31,6 +31,8 @@ int main(int argc, char** argv) {
     const std::array sections = {std::pair{"game-thread", &bench::measure_game_thread},
                                  std::pair{"writer", &bench::measure_writer},
                                  std::pair{"files", &bench::measure_files},
+                                 std::pair{"flock", &bench::measure_flock},
+                                 std::pair{"budget", &bench::measure_budget},
                                  std::pair{"logs", &bench::measure_logs},
                                  std::pair{"blame", &bench::measure_blame},
                                  std::pair{"triage", &bench::measure_triage},
@@ -38,7 +40,8 @@ int main(int argc, char** argv) {
     const std::vector<std::string> wanted(argv + 1, argv + argc);
     for (const std::string& name : wanted) {
         if (std::ranges::any_of(sections, [&](const auto& section) { return name == section.first; })) continue;
-        fmt::print("Usage: ./run bench [game-thread] [writer] [files] [logs] [blame] [triage] [proof]\n");
+        fmt::print(
+            "Usage: ./run bench [game-thread] [writer] [files] [flock] [budget] [logs] [blame] [triage] [proof]\n");
         return name == "--help" ? 0 : 2;
     }
     return samples::run_program("forkpoint-bench", [&] {

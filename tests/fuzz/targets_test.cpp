@@ -34,6 +34,10 @@ TEST(FuzzTargets, Pages) {
     exercise(pages_target);
 }
 
+TEST(FuzzTargets, Queue) {
+    exercise(queue_target, 400);
+}
+
 TEST(FuzzTargets, Schema) {
     exercise(schema_target);
 }

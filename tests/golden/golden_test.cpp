@@ -1,6 +1,7 @@
 // Each .fprec here was written by the release that brought what it holds, and the .txt beside it lists what it holds.
 // They are never made anew: if one of these tests fails, users' recordings no longer open as they did.
 
+#include <forkpoint/detail/hash.hpp>
 #include <forkpoint/detail/pass_log.hpp>
 #include <nlohmann/json.hpp>
 #include <regex>
@@ -21,8 +22,8 @@ std::filesystem::path golden(const std::string& name) {
 
 class Golden : public testing::TestWithParam<std::string> {
 protected:
-    std::filesystem::path recording_ = golden("v1_" + GetParam() + ".fprec");
-    std::string expected_ = test::read_file(golden("v1_" + GetParam() + ".txt"));
+    std::filesystem::path recording_ = golden(GetParam() + ".fprec");
+    std::string expected_ = test::read_file(golden(GetParam() + ".txt"));
 };
 
 TEST_P(Golden, ReadsAsItAlwaysHas) {
@@ -37,9 +38,24 @@ TEST_P(Golden, HoldsTheSameWhenWrittenAgain) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Version1, Golden,
-                         testing::Values("full", "unfinished", "light", "mesh", "plain_c", "pair_a", "pair_b", "import",
-                                         "replay", "open"),
+                         testing::Values("v1_full", "v1_unfinished", "v1_light", "v1_mesh", "v1_plain_c", "v1_pair_a",
+                                         "v1_pair_b", "v1_import", "v1_replay", "v1_open"),
                          [](const auto& test) { return test.param; });
+
+INSTANTIATE_TEST_SUITE_P(Version2, Golden,
+                         testing::Values("v2_columns", "v2_brief", "v2_crashed_hooks", "v2_crashed_session"),
+                         [](const auto& test) { return test.param; });
+
+// Its listing is long, so only the hash of that is kept.
+TEST(GoldenFiles, AThinnedRecordingReadsAsItAlwaysHas) {
+    const Tracks tracks = open_recording(golden("v2_thinned.fprec"));
+    EXPECT_EQ(detail::hash_bytes(detail::bytes_of(listing(tracks))), 0x69ACAEC94ECB2B6DU);
+    EXPECT_EQ(tracks.at(0).state_ranges(), (std::vector<FrameRange>{{0, 0}, {512, 800}}));
+    EXPECT_TRUE(check_recording(golden("v2_thinned.fprec")).findings.empty());
+    const test::Scratch scratch;
+    std::filesystem::copy_file(golden("v2_thinned.fprec"), scratch / "copy");
+    EXPECT_EQ(test::Sql(scratch / "copy")("SELECT DISTINCT codec FROM blocks ORDER BY codec"), "1\n2\n3\n4\n5\n6");
+}
 
 // v1_mesh is one peer's file from a real match of three, with a desync, a resync, and a late joiner who is cut off.
 TEST(GoldenFiles, StatesOfEveryKindOfTypeDecodeAsTheyAlwaysHave) {

@@ -83,6 +83,8 @@ public:
 
     // The rest is for Forkpoint's own use.
 
+    /// As they were given to make(). Not for a default Layout.
+    const std::vector<LayoutField>& fields() const;
     detail::Type describe(detail::SchemaBuilder& builder) const;
     /// Of a state that is just this. Bytes that nothing names are its one field, `state`.
     detail::SchemaPtr schema() const;

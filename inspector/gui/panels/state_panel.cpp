@@ -30,7 +30,8 @@ QString where_states_are(const Document& document, Frame frame) {
         }
     }
     if (!nearest) return "These tracks hold no states, so there are no fields to show.";
-    const bool light = std::any_of(document.facts.begin(), document.facts.end(), [](auto& t) { return t.info.light; });
+    const bool light = std::any_of(document.facts.begin(), document.facts.end(),
+                                   [](auto& t) { return t.info.light || t.summary.thinned; });
     return QString("No state was kept for this frame; the nearest is %1.").arg(*nearest) +
            (light ? " Diagnose fills in the frames from the divergence on, and Replay Track shows all." : "");
 }

@@ -169,6 +169,12 @@ typedef struct forkpoint_options {
     const char* type;
     /** For a binding: the name of a language whose code is not the program's own, such as "C#". It is not traced. */
     const char* language;
+
+    /** The file's budget: 100 MB by default, 0 for none. The oldest states are thinned to keep to it. */
+    uint64_t max_bytes;
+    /** Where the path is a folder: the budget of all this game's recordings there, or 0 for none. To keep to it, the
+     * oldest are deleted, and those with an alarm last. */
+    uint64_t max_folder_bytes;
 } forkpoint_options;
 
 /** What goes into one tick. */
@@ -192,6 +198,7 @@ static inline forkpoint_options forkpoint_make_options(void) {
     options.field_size = sizeof(forkpoint_field);
     options.prediction_window = 32;
     options.loadable = 1;
+    options.max_bytes = 100000000;
     options.compiler = FORKPOINT_DETAIL_COMPILER;
     options.standard_library = FORKPOINT_DETAIL_LIBRARY;
     return options;

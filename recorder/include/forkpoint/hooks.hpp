@@ -25,13 +25,13 @@ public:
     using HooksBase::frame;
 
     /// The game saved the state that it stands at into the buffer that `token` stands for.
-    const Status& save(SaveToken token, const State& state) { return save_bytes(token, shown(state)); }
+    const Status& save(SaveToken token, const State& state) { return show(token, state); }
     /// The same, without showing the state.
     const Status& save(SaveToken token) { return save_bytes(token, {}); }
     /// The game went back to that save. If it cannot be followed there, the recording ends with what is final.
     const Status& load(SaveToken token) { return load_saved(token); }
     /// Shows the state that the game stands at, where it does not save. Frames without a state are not compared.
-    const Status& observe(const State& state) { return observe_bytes(shown(state)); }
+    const Status& observe(const State& state) { return show({}, state); }
 
     /// Watches for writes to the world between ticks. Give it the live state just before each advance(), and again
     /// as soon as the tick's code has run. It hashes the state, and copies it only if it has changed.
@@ -107,10 +107,17 @@ private:
         }
     }
 
-    ByteView shown(const State& state) {
-        const ByteView bytes = encoded(state_, state);
-        if constexpr (!std::is_same_v<State, ByteView>) watch(encoder_.generators());
-        return bytes;
+    const Status& show(std::optional<SaveToken> token, const State& state) {
+        if constexpr (std::is_same_v<State, ByteView>) {
+            return token ? save_bytes(*token, state) : observe_bytes(state);
+        } else {
+            const auto stream = [&](detail::Drain& to) {
+                encoder_.stream(to, [&] { detail::put_value(state, encoder_); });
+            };
+            const Status& result = show_described(token, {[&] { return encoded(state_, state); }, stream});
+            watch(encoder_.generators());
+            return result;
+        }
     }
 
     detail::Encoder encoder_;

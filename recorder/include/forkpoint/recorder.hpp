@@ -31,6 +31,11 @@ struct RecorderOptions {
     std::string source_root;
     /// Notes what compiles the game, and which executable or shared library holds it. Leave it alone.
     detail::Toolchain built_with = FORKPOINT_DETAIL_TOOLCHAIN;
+    /// The file's budget, or 0 for none. The oldest states are thinned to keep to it, and a replay can rebuild them.
+    std::uint64_t max_bytes = 100'000'000;
+    /// Where the path is a folder: the budget of all this game's recordings there, or 0 for none. To keep to it, the
+    /// oldest are deleted, and those with an alarm last.
+    std::uint64_t max_folder_bytes = 0;
 };
 
 /// Records a session into a file. The game thread only copies into a queue; a thread of the recorder's own writes.

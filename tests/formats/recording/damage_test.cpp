@@ -96,7 +96,7 @@ TEST_F(Damaged, FilesThatAreNoRecordingEachGetOneClearSentence) {
     expect_refusal(scratch_ / "empty", Code::unsupported, "the file is empty");
     expect_refusal(scratch_ / "text", Code::unsupported, "this is not a Forkpoint recording");
     expect_refusal(scratch_ / "other", Code::unsupported, "this SQLite database is not a Forkpoint recording");
-    expect_refusal(scratch_ / "new", Code::unsupported, "format 3, this build reads up to 1; update Forkpoint");
+    expect_refusal(scratch_ / "new", Code::unsupported, "format 3, this build reads up to 2; update Forkpoint");
     expect_refusal(scratch_ / "wal", Code::unsupported, "WAL mode");
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch_.path()), {}), 6) << "reading made files";
     EXPECT_TRUE(mentions(test::failure_of([&] { recover_recording(scratch_ / "text", scratch_ / "out"); }).message(),
@@ -334,16 +334,11 @@ protected:
 
 TEST_F(Interrupted, TheJournalIsPlayedBackOnACopy) {
     const std::string before = test::read_file(path_) + test::read_file(journal_);
-    std::filesystem::path copy;
-    {
-        const Track track = only_track(path_);
-        EXPECT_EQ(listing(test::frames_of(track)), listing(match_.frames));
-        EXPECT_TRUE(mentions(track.warnings().at(0), "journal"));
-        EXPECT_EQ(track.source(), path_);
-        copy = track.recording();
-        EXPECT_TRUE(std::filesystem::exists(copy));
-    }
-    EXPECT_FALSE(std::filesystem::exists(copy));
+    const Track track = only_track(path_);
+    EXPECT_EQ(listing(test::frames_of(track)), listing(match_.frames));
+    EXPECT_TRUE(mentions(track.warnings().at(0), "journal"));
+    EXPECT_EQ(track.source(), path_);
+    EXPECT_EQ(track.recording(), path_) << "a replay needs the files beside it too";
     EXPECT_TRUE(test::read_file(path_) + test::read_file(journal_) == before);
 }
 

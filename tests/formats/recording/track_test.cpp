@@ -297,7 +297,7 @@ TEST_F(Pack, KeepsWholeTracksAsTheyAre) {
 TEST_F(Pack, CutDownKeepsWhatDiffAndReplayNeed) {
     Match match = test::make_match(1, 0, 140);
     const Track whole = written({match});
-    pack({whole}, scratch_ / "cut", std::vector<FrameRange>{{70, 75}});
+    pack({whole}, scratch_ / "cut", {std::vector<FrameRange>{{70, 75}}});
     const Track cut = only_track(scratch_ / "cut");
 
     EXPECT_EQ(cut.state_ranges(), (std::vector<FrameRange>{{0, 0}, {49, 49}, {70, 75}, {99, 99}}));

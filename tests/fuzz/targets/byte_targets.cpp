@@ -84,6 +84,13 @@ std::vector<Bytes> block_seeds() {
         const auto which = static_cast<std::byte>(seeds.size());
         codec::put_raw(seeds.emplace_back(Bytes{which, std::byte{5}}), codec::expand(block));
     }
+    // Eight zeros, and five deltas with columns of each width.
+    Bytes& columns = seeds.emplace_back(Bytes{std::byte{3}, std::byte{5}});
+    for (const int number : {1, 17, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}) codec::put_number(columns, number);
+    for (const int form : {1, 10, 27, 12, 20}) {
+        for (const int number : {0, 4, 1, 0, form < 16 ? 4 : 8, form < 16 ? 2 : 1, 1, 0, form, 5, 1, 5, 1, 77, 0})
+            codec::put_number(columns, number);
+    }
     return seeds;
 }
 

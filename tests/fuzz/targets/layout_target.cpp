@@ -1,6 +1,6 @@
 #include "core/state/value.hpp"
 #include "formats/base/error.hpp"
-#include "formats/job/layout_text.hpp"
+#include "formats/json/layout_text.hpp"
 #include "tests/fuzz/targets/targets.hpp"
 
 namespace forkpoint::test {

@@ -17,6 +17,8 @@ struct FuzzTarget {
 extern const FuzzTarget blocks_target;
 /// The search for rows in a damaged file.
 extern const FuzzTarget pages_target;
+/// What a crash leaves beside a recording.
+extern const FuzzTarget queue_target;
 extern const FuzzTarget schema_target;
 /// A schema and two states, each ended by the separator: views, the diff, typed decoding and the state encoder.
 extern const FuzzTarget state_target;

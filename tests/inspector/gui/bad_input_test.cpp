@@ -27,7 +27,7 @@ TEST_F(BadInput, ABadFileGivesAMessageAndLeavesTheComparison) {
                                write("cut.fprec", recording.substr(0, 700)), write("new.fprec", too_new),
                                write("broken.jsonl", "{\"frame\": 0, \"state\": {]}\n{}\n"), path("")}) {
         drop({good[0], bad});
-        EXPECT_THAT(dismiss_message(), HasSubstr(bad.toStdString()));
+        EXPECT_THAT(dismiss_message(), HasSubstr(QDir::cleanPath(bad).toStdString()));
         EXPECT_EQ(window->workspace().document(), document);
         EXPECT_EQ(frame(), 90);
         EXPECT_EQ(rows("state"), state);

@@ -124,7 +124,7 @@ TEST(Verify, AMatchThatWasCutShortHasNoTrouble) {
     const ToyMatch match;
     for (const Frame last : {17, 20, 33}) {
         const std::filesystem::path file = match.folder / fmt::format("{}.fprec", last);
-        formats::pack(match.tracks, file, {}, {}, last);
+        formats::pack(match.tracks, file, {.last = last});
         const Tracks tracks = formats::open_recording(file);
         EXPECT_EQ(tracks.at(1).summary().frames->last, last);
         EXPECT_FALSE(replay(tracks, 1, toy_game(), {.mode = ReplayMode::as_played}).comparison.diverged);

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "formats/queue/state_form.hpp"
 #include "formats/recording/integrity.hpp"
-#include "recorder/hooks/state_form.hpp"
 #include "tests/recorder/hooks/fixture.hpp"
 
 namespace forkpoint {

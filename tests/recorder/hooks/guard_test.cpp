@@ -239,6 +239,7 @@ TEST(QueuedCopy, CanBeComparedAcrossTheEndOfTheRingUntilItIsOverwritten) {
         queue.write(detail::bytes_of(text));
         queue.publish();
         queue.read(read);
+        queue.release(queue.read_position());
         return queue.place_of_last(text.size());
     };
     pass_through("12345");

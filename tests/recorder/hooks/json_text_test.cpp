@@ -6,7 +6,7 @@
 #include <forkpoint/detail/hash.hpp>
 #include <forkpoint/json_state.hpp>
 
-#include "recorder/hooks/state_form.hpp"
+#include "formats/queue/state_form.hpp"
 
 namespace forkpoint {
 namespace {

@@ -75,7 +75,7 @@ protected:
     std::vector<std::string> recordings() const {
         std::vector<std::string> files;
         for (const auto& entry : std::filesystem::directory_iterator(scratch / "recordings")) {
-            files.push_back(entry.path().string());
+            if (entry.path().extension() == ".fprec") files.push_back(entry.path().string());
         }
         return files;
     }

@@ -1,4 +1,3 @@
-#include <fcntl.h>
 #include <gtest/gtest.h>
 #include <linux/capability.h>
 #include <sys/mman.h>
@@ -27,46 +26,37 @@ using std::chrono::milliseconds;
 
 constexpr std::size_t crash_cells = 256;
 constexpr int crash_draws = 8;
-constexpr Frame crash_frames = 2000;
+constexpr Frame crash_frames = 4000;
 
 /// What a game tells its killer, through shared memory.
 struct Diary {
     std::atomic<Frame> final = -1;
-    std::atomic<Frame> flushed = -1;
-    std::array<Clock::time_point, crash_frames> became_final;
+    std::atomic<Frame> shown = -1;
+    Clock::time_point began;
 };
 
-/// Plays at 60 Hz. With `flushes` it commits all the time, so that kills land inside commits.
+/// Plays at 60 Hz, after a start that fills its budget. With `flushes` it commits and thins all the time instead, so
+/// that kills land inside both.
 [[noreturn]] void play_until_killed(const fs::path& file, Diary& diary, bool flushes) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     toy::Soloist game(crash_cells, crash_draws);
-    Recorder recorder(game.session, file);
-    game.session.on_final([&](Frame frame, std::uint64_t) {
-        diary.became_final[frame] = Clock::now();
-        diary.final = frame;
-    });
-    while (game.session.frame() < crash_frames - 1 && game.play(1)) {
+    Recorder recorder(game.session, file, {.max_bytes = 60'000});
+    game.play(flushes ? 400 : 700);
+    diary.began = Clock::now();
+    while (game.session.frame() < crash_frames - 100 && game.play(flushes ? 90 : 1)) {
+        diary.final = game.session.final_frame();
+        diary.shown = game.session.frame();
         if (!flushes) std::this_thread::sleep_for(std::chrono::microseconds(16667));
-        if (flushes && recorder.flush(std::chrono::minutes(10))) diary.flushed = game.session.final_frame();
+        if (flushes) (void)recorder.flush(std::chrono::minutes(10));
     }
     while (true) pause();
-}
-
-/// None for a game that was killed before its first commit.
-formats::Tracks tracks_of(const fs::path& file) {
-    try {
-        return formats::open_recording(file);
-    } catch (const formats::Error& error) {
-        if (error.code() != Code::not_found || !fs::exists(file)) throw;
-        return {};
-    }
 }
 
 /// The last final frame, or -1, once every final frame has proved to be right.
 Frame last_right_frame(const fs::path& file) {
     static const std::vector<std::uint64_t> hashes = toy::soloist_hashes(crash_frames, crash_cells, crash_draws);
     Frame last = -1;
-    for (const formats::Track& track : tracks_of(file)) {
+    for (const formats::Track& track : formats::open_recording(file)) {
         for (const detail::FrameHead& head : track.heads({0, crash_frames})) {
             if (!head.final) continue;
             EXPECT_EQ(head.hash, hashes[head.frame]) << file << head.frame;
@@ -91,7 +81,7 @@ protected:
         Diary* diary = nullptr;
         pid_t pid = 0;
         milliseconds lifetime{};
-        std::optional<Clock::time_point> killed;
+        bool killed = false;
     };
 
     /// Runs the games side by side, and kills each when it has played for its lifetime.
@@ -107,12 +97,11 @@ protected:
             if (victim.pid == 0) play_until_killed(victim.file, *victim.diary, flushes);
         }
         const auto deadline = Clock::now() + std::chrono::minutes(10);
-        for (int alive = count; alive > 0; probe_machine()) {
+        for (int alive = count; alive > 0; std::this_thread::sleep_for(milliseconds(2))) {
             for (Victim& victim : victims) {
-                const bool due =
-                    victim.diary->final >= 0 && Clock::now() - victim.diary->became_final[0] >= victim.lifetime;
+                const bool due = victim.diary->final >= 0 && Clock::now() - victim.diary->began >= victim.lifetime;
                 if (victim.killed || !(due || Clock::now() > deadline)) continue;
-                victim.killed = Clock::now();
+                victim.killed = true;
                 kill(victim.pid, SIGKILL);
                 --alive;
             }
@@ -125,28 +114,15 @@ protected:
         return victims;
     }
 
-    /// Times a nap and a durable write, to learn how long a loaded machine holds up any writer.
-    void probe_machine() {
-        const auto start = Clock::now();
-        std::this_thread::sleep_for(milliseconds(2));
-        const int probe = open((scratch / "probe").c_str(), O_WRONLY | O_CREAT | O_DSYNC, 0600);
-        EXPECT_EQ(write(probe, "x", 1), 1);
-        close(probe);
-        worst_delay = std::max(worst_delay, Clock::now() - start);
-    }
-
-    void check_with_journal(const Victim& victim) {
-        const Frame last = last_right_frame(victim.file);
-        EXPECT_GE(last, victim.diary->flushed) << victim.file;
-        for (const formats::Track& track : tracks_of(victim.file)) {
-            EXPECT_FALSE(track.summary().complete);
-            EXPECT_TRUE(track.gaps().empty()) << victim.file;
-        }
-        if (last >= victim.diary->final) return;
-        const Clock::duration lost = *victim.killed - victim.diary->became_final[last + 1];
-        worst_loss = std::max(worst_loss, lost);
-        // A commit waits for the disk several times.
-        EXPECT_LE(lost, std::chrono::seconds(2) + 8 * worst_delay) << victim.file;
+    void check_with_its_files(const Victim& victim) {
+        EXPECT_GE(last_right_frame(victim.file), victim.diary->final) << victim.file;
+        const formats::Track track = formats::open_recording(victim.file).at(0);
+        EXPECT_GE(track.summary().last_recorded, victim.diary->shown);
+        EXPECT_TRUE(track.read(victim.diary->final).value().state) << victim.file;
+        EXPECT_FALSE(track.summary().complete);
+        EXPECT_TRUE(track.gaps().empty()) << victim.file;
+        thinned += track.summary().thinned ? 1 : 0;
+        fs::remove(victim.file.string() + "-queue");
     }
 
     void check_main_file_alone(const Victim& victim) {
@@ -174,8 +150,7 @@ protected:
 
     test::Scratch scratch;
     XorShift random{2024};
-    Clock::duration worst_delay{};
-    Clock::duration worst_loss{};
+    int thinned = 0;
     int games = 0;
     int killed_in_play = 0;
     int inside_commit = 0;
@@ -183,19 +158,20 @@ protected:
     int beyond_recovery = 0;
 };
 
-TEST_F(Kills, At200RandomMomentsLoseAtMostTwoSecondsAndNeverLeaveWrongData) {
+TEST_F(Kills, At200RandomMomentsWhileThinningLoseNoFrameAndNeverLeaveWrongData) {
     for (int batch = 0; batch < 13; ++batch) {
         const bool flushes = batch >= 3;
         for (const Victim& victim : flushes ? kill_batch(8, true, 150) : kill_batch(40, false, 4000)) {
             check_main_file_alone(victim);
-            check_with_journal(victim);
+            check_with_its_files(victim);
             munmap(victim.diary, sizeof(Diary));
         }
     }
     EXPECT_EQ(killed_in_play, 200);
     EXPECT_GT(inside_commit, 0);
-    std::printf("%d kills inside a commit (alone: %d recovered, %d beyond recovery); worst loss %.2f s\n",
-                inside_commit, recovered, beyond_recovery, std::chrono::duration<double>(worst_loss).count());
+    EXPECT_GT(thinned, 50);
+    std::printf("%d kills inside a commit (alone: %d recovered, %d beyond recovery); %d files were thinned\n",
+                inside_commit, recovered, beyond_recovery, thinned);
 }
 
 /// Exits with 0 if the game ran on through a full disk, and was told.

@@ -34,6 +34,7 @@ TEST(ByteQueue, DeliversEveryByteInOrderWhileItWrapsAndGrows) {
         Bytes got(expected.size());
         while (!queue.has_data()) std::this_thread::sleep_for(std::chrono::microseconds(50));
         queue.read(got);
+        queue.release(queue.read_position());
         wrong += got != expected;
     }
     producer.join();

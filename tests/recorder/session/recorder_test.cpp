@@ -323,9 +323,7 @@ TEST_F(Recording, ALockedFileIsAStatusAndTheGameGoesOn) {
 class HeldRecorder : public detail::Observer {
 public:
     HeldRecorder(SessionBase& session, const std::filesystem::path& file, bool offline)
-        : pipeline(file, {.offline = offline}, [](detail::TrackFile& track, detail::Fault&) {
-              return std::make_unique<detail::Assembler>(track, "");
-          }) {
+        : pipeline(file, {.offline = offline}, {}) {
         detail::engine_of(session).attach(*this);
     }
 

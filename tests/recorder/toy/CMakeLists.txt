@@ -2,6 +2,9 @@
 add_library(recorder_toy STATIC call_orders.cpp game.cpp soloist.cpp)
 target_link_libraries(recorder_toy PUBLIC Forkpoint::recorder)
 
+add_library(flock_toy STATIC flock.cpp)
+target_link_libraries(flock_toy PUBLIC Forkpoint::recorder flock_world)
+
 add_executable(toy-replay main.cpp)
 forkpoint_unoptimised(toy-replay)
 target_link_libraries(toy-replay PRIVATE recorder_toy)

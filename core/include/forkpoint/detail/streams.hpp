@@ -14,6 +14,15 @@ namespace forkpoint::detail {
 
 static_assert(std::endian::native == std::endian::little, "Forkpoint needs a little-endian machine");
 
+/// Takes an encoding piece by piece. A piece lasts for the call only.
+class Drain {
+public:
+    virtual void add(ByteView piece) = 0;
+
+protected:
+    ~Drain() = default;
+};
+
 /// Writes encodings. Keep one around: once its buffers and the targets have grown, it does not allocate.
 class Encoder {
 public:
@@ -38,19 +47,28 @@ public:
         if (local) local->resize(local_.used);
     }
 
-    /// hash_bytes of what fill() would share. Only small pieces are gathered, and the rest is hashed where it lies.
+    /// Hands over what fill() would share. Only small pieces are gathered, and the rest is passed on where it lies.
     template <class Write>
-    std::uint64_t hash(Write&& write) {
-        PieceHash whole;
+    void stream(Drain& to, Write&& write) {
         pieces_.resize(std::max(pieces_.size(), piece_bytes));
         out_ = {&pieces_, 0};
         local_ = {};
-        drain_ = &whole;
+        drain_ = &to;
         generators_.clear();
         write();
         drain_ = nullptr;
-        whole.add(ByteView(pieces_).first(out_.used));
-        return whole.value();
+        to.add(ByteView(pieces_).first(out_.used));
+    }
+
+    /// hash_bytes of the same.
+    template <class Write>
+    std::uint64_t hash(Write&& write) {
+        struct Hashing final : Drain {
+            void add(ByteView piece) override { whole.add(piece); }
+            PieceHash whole;
+        } hashing;
+        stream(hashing, write);
+        return hashing.whole.value();
     }
 
     void put(const void* data, std::size_t size) {
@@ -94,7 +112,7 @@ public:
     void sort_by_encoding(std::size_t first, Write&& write) {
         const std::size_t used = out_.used;
         const std::size_t local_used = local_.used;
-        PieceHash* const draining = std::exchange(drain_, nullptr);
+        Drain* const draining = std::exchange(drain_, nullptr);
         for (std::size_t i = first; i < sorting_.size(); ++i) {
             sorting_[i].offset = out_.used;
             write(Sorted(sorting_[i]));
@@ -130,7 +148,7 @@ private:
         drain_->add(more);
     }
 
-    PieceHash* drain_ = nullptr;
+    Drain* drain_ = nullptr;
     Bytes pieces_;
     Stream out_;
     Stream local_;

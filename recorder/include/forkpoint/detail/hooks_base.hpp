@@ -9,6 +9,12 @@
 
 namespace forkpoint::detail {
 
+/// A state that can be encoded into a buffer, or straight to where it is needed.
+struct DescribedState {
+    std::function<ByteView()> bytes;
+    std::function<void(Drain&)> stream;
+};
+
 class HookTarget;
 class ReplayTarget;
 
@@ -39,6 +45,8 @@ protected:
 
     void watch(std::span<const void* const> generators);
     const Status& save_bytes(SaveToken token, std::optional<ByteView> state);
+    /// A save, or with no token an observe.
+    const Status& show_described(std::optional<SaveToken> token, const DescribedState& state);
     const Status& load_saved(SaveToken token);
     const Status& observe_bytes(ByteView state);
     const Status& guard_bytes(ByteView state);

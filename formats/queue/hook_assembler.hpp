@@ -2,19 +2,19 @@
 
 #include <set>
 
-#include "recorder/hooks/state_form.hpp"
-#include "recorder/pipeline/assembler.hpp"
+#include "formats/queue/recipe.hpp"
 
 namespace forkpoint::detail {
 
-/// The writer thread's part for a game with its own netcode. It converts and hashes states, forgets those that a
+/// The Assembler for a game with its own netcode. It converts and hashes states, forgets those that a
 /// rollback overtook, and keeps both where a tick ran twice on the same terms and ended differently, or where a state
 /// was shown again and had changed. It also names the writes that the guard has found.
 class HookAssembler final : public Assembler {
 public:
-    HookAssembler(TrackFile& file, Fault& fault, const HookOptions& options, StateForm form);
+    HookAssembler(FrameSink& file, const Recipe& recipe, std::string source_root);
 
     void take(Message& message) override;
+    void settle_after_crash() override { settle(final_at_an_end_); }
 
 private:
     /// The pass that led to a state.
@@ -50,11 +50,12 @@ private:
     void name_write(Message& message);
     void keep_if_new(const Conflict& change);
     void settle(Frame frame);
+    void restore(Bytes& given, Bytes& state) override;
 
-    Fault& fault_;
     StateForm form_;
     SchemaPtr schema_;
     Frame first_frame_;
+    Frame final_at_an_end_;
     bool state_complete_;
     std::map<Frame, Outcome> outcomes_;
     std::uint64_t unknown_histories_ = 0;

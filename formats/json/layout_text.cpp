@@ -1,4 +1,4 @@
-#include "formats/job/layout_text.hpp"
+#include "formats/json/layout_text.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -13,7 +13,8 @@ nlohmann::json fields_json(const std::vector<LayoutField>& fields) {
         nlohmann::json names = nlohmann::json::array();
         for (const Enumerator& each : field.enumerators) names.push_back({each.name, each.value});
         rows.push_back({field.name, field.kind, field.offset, field.size, field.count, field.local, field.bits,
-                        field.first_bit, field.selector, field.when, names, fields_json(field.fields)});
+                        field.first_bit, field.selector, field.when, names, fields_json(field.fields), field.stride,
+                        field.live_count, field.fraction_bits, field.key});
     }
     return rows;
 }
@@ -33,16 +34,21 @@ std::vector<LayoutField> read_fields(const nlohmann::json& rows, int depth) {
                                                              .offset = whole_number<std::size_t>(row.at(2)),
                                                              .size = whole_number<std::size_t>(row.at(3)),
                                                              .count = whole_number<std::size_t>(row.at(4)),
+                                                             .stride = whole_number<std::size_t>(row.at(12)),
+                                                             .live_count = row.at(13),
                                                              .fields = read_fields(row.at(11), depth + 1),
                                                              .selector = row.at(8),
                                                              .when = whole_number<std::int64_t>(row.at(9)),
+                                                             .fraction_bits = whole_number<std::uint32_t>(row.at(14)),
+                                                             .key = row.at(15),
                                                              .local = row.at(5),
                                                              .bits = whole_number<std::uint32_t>(row.at(6)),
                                                              .first_bit = whole_number<std::uint32_t>(row.at(7))});
         for (const nlohmann::json& each : row.at(10))
             field.enumerators.push_back({each.at(0), whole_number<std::int64_t>(each.at(1))});
         // The text may come from a stranger's file, and must not make the game follow its bytes as pointers.
-        if (field.kind > LayoutKind::padding) throw Error(Code::damaged, "the layout leads out of its struct");
+        if (field.kind > LayoutKind::padding && !field.local)
+            throw Error(Code::damaged, "the layout leads out of its struct");
     }
     return fields;
 }

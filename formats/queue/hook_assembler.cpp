@@ -1,4 +1,4 @@
-#include "recorder/hooks/hook_assembler.hpp"
+#include "formats/queue/hook_assembler.hpp"
 
 #include <fmt/format.h>
 
@@ -19,13 +19,13 @@ constexpr std::size_t max_written_notes = 256;
 
 }  // namespace
 
-HookAssembler::HookAssembler(TrackFile& file, Fault& fault, const HookOptions& options, StateForm form)
-    : Assembler(file, options.recording.source_root),
-      fault_(fault),
-      form_(std::move(form)),
-      schema_(form_.track_info(options, nullptr).state_schema),
-      first_frame_(options.first_frame),
-      state_complete_(options.state_complete) {
+HookAssembler::HookAssembler(FrameSink& file, const Recipe& recipe, std::string source_root)
+    : Assembler(file, std::move(source_root)),
+      form_(recipe.form.value()),
+      schema_(form_.schema()),
+      first_frame_(recipe.first_frame),
+      final_at_an_end_(recipe.first_frame),
+      state_complete_(recipe.state_complete) {
     outcomes_[first_frame_].descent = Descent{};
     settle(first_frame_);
 }
@@ -35,6 +35,7 @@ void HookAssembler::take(Message& message) {
     const message::Body& body = message.body;
     if (std::holds_alternative<message::Load>(body)) {
         written_.clear();
+        final_at_an_end_ = std::min(final_at_an_end_, message.frame);
         overtake_after(message.frame);
         if (const OpenFrame* entry = open(message.frame)) outcomes_[message.frame].load = entry->record.steps.back();
     } else if (std::holds_alternative<message::Pass>(body)) {
@@ -50,7 +51,8 @@ void HookAssembler::take(Message& message) {
         outcomes_[message.frame].made = made->hash;
     } else if (std::holds_alternative<message::Changed>(body)) {
         name_write(message);
-    } else if (std::holds_alternative<message::Settle>(body)) {
+    } else if (const auto* settled = std::get_if<message::Settle>(&body)) {
+        final_at_an_end_ = settled->final;
         settle(message.frame);
     } else if (const auto* seen = std::get_if<message::Seen>(&body)) {
         take_state(message, seen->has_state);
@@ -65,6 +67,7 @@ void HookAssembler::overtake_after(Frame frame) {
     for (auto later = open_.upper_bound(frame); later != open_.end(); ++later) {
         FrameRecord& record = later->second.record;
         Outcome& outcome = outcomes_[later->first];
+        unpark(later->second);
         if (record.state) {
             outcome.earlier_descent = outcome.changed ? std::nullopt : outcome.descent;
             outcome.earlier_state = std::move(*record.state);
@@ -98,6 +101,7 @@ void HookAssembler::take_state(Message& message, bool has_state) {
     OpenFrame* entry = open(message.frame);
     if (!entry) return;
     FrameRecord& record = entry->record;
+    unpark(*entry);
     if (!has_state) {
         entry->thinned |= !record.state;
         return;
@@ -105,14 +109,15 @@ void HookAssembler::take_state(Message& message, bool has_state) {
     std::optional<Bytes> before = std::exchange(record.state, {});
     Bytes state = file_.spare_buffer();
     record.head.hash.reset();
-    const Status stored = form_.store(message.state, state, record.unmapped);
+    Status stored = form_.check(message.state);
+    if (stored) stored = form_.store(message.state, state, record.unmapped);
     entry->state_refused = !stored;
     if (!stored) {
-        fault_.set({stored.code(), fmt::format("state {} was not recorded: {}", message.frame, stored.message())});
+        file_.refuse({stored.code(), fmt::format("state {} was not recorded: {}", message.frame, stored.message())});
         return;
     }
-    record.head.hash = hash_bytes(state);
-    record.state = std::move(state);
+    record.head.hash = form_.given() == StateForm::Given::encoded ? message.state_hash : hash_bytes(state);
+    keep_state(*entry, std::move(state), message);
     before ? look_for_change(record, std::move(*before)) : look_for_write(record);
     outcomes_[message.frame].load.reset();
     look_for_conflict(record);
@@ -148,8 +153,9 @@ void HookAssembler::look_for_write(const FrameRecord& shown) {
 }
 
 void HookAssembler::name_write(Message& message) {
-    const OpenFrame* entry = open(message.frame);
+    OpenFrame* entry = open(message.frame);
     if (!entry) return;
+    unpark(*entry);
     const std::optional<Bytes>& shown = entry->record.state;
     Bytes state = file_.spare_buffer();
     Bytes unmapped;
@@ -195,6 +201,11 @@ void HookAssembler::look_for_conflict(const FrameRecord& result) {
         }
     }
     file_.recycle(std::move(first_state));
+}
+
+void HookAssembler::restore(Bytes& given, Bytes& state) {
+    Bytes unmapped;
+    (void)form_.store(given, state, unmapped);
 }
 
 void HookAssembler::settle(Frame frame) {

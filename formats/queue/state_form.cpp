@@ -1,12 +1,9 @@
-#include "recorder/hooks/state_form.hpp"
+#include "formats/queue/state_form.hpp"
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <forkpoint/detail/hash.hpp>
 
-#include "core/state/hidden_members.hpp"
-#include "formats/job/layout_text.hpp"
 #include "formats/json/state_text.hpp"
 
 namespace forkpoint::detail {
@@ -35,25 +32,6 @@ void StateForm::name_bytes(const Layout& layout) {
     if (!layout || layout_ || kind_ != Given::raw) return;
     *this = StateForm(layout);
     must_fit_exactly_ = true;
-}
-
-TrackInfo StateForm::track_info(const HookOptions& options, SchemaPtr input_schema) const {
-    TrackInfo info{.setup = options.setup,
-                   .environment = hidden_member_entries(*schema_),
-                   .state_schema = schema_,
-                   .input_schema = std::move(input_schema),
-                   .local_players = options.local_players,
-                   .tick_rate = static_cast<std::uint32_t>(options.tick_rate),
-                   .prediction_window = static_cast<std::uint32_t>(options.prediction_window),
-                   .state_complete = options.state_complete,
-                   .loadable = options.loadable && !layout_.is_scattered()};
-    std::ranges::sort(info.local_players);
-    if (kind_ == Given::raw && !layout_ && !options.type.empty())
-        info.environment[formats::state_type_key] = options.type;
-    if (layout_ && !layout_.is_scattered()) {
-        info.environment["bytes_outside_layout"] = fmt::format("{} of {}", layout_.unnamed_bytes(), layout_.size());
-    }
-    return info;
 }
 
 Status StateForm::check(ByteView given) const {

@@ -1,13 +1,15 @@
 #pragma once
 
 #include <forkpoint/detail/record.hpp>
-#include <forkpoint/hook_options.hpp>
+#include <forkpoint/layout.hpp>
 
 namespace forkpoint::detail {
 
 /// How a game hands over its state, and the way between that form and the stored one.
 class StateForm {
 public:
+    enum class Given : std::uint8_t { encoded, raw, json_text };
+
     /// Raw bytes that nothing names.
     StateForm() : StateForm(Layout()) {}
     explicit StateForm(Layout layout);
@@ -19,8 +21,10 @@ public:
     void name_bytes(const Layout& layout);
     bool finds_the_state() const { return layout_ && layout_.size() == 0; }
 
-    /// What a game with these options and this form says about its track.
-    TrackInfo track_info(const HookOptions& options, SchemaPtr input_schema) const;
+    Given given() const { return kind_; }
+    const SchemaPtr& schema() const { return schema_; }
+    const Layout& layout() const { return layout_; }
+
     /// The checks that are cheap enough for the game thread.
     Status check(ByteView given) const;
     /// What the calls below take for a state that has passed the check. A scattered one is read now, while it is there,
@@ -33,8 +37,6 @@ public:
     Result<Bytes> restore(ByteView state, ByteView unmapped) const;
 
 private:
-    enum class Given : std::uint8_t { encoded, raw, json_text };
-
     Given kind_;
     SchemaPtr schema_;
     Layout layout_;

@@ -1,9 +1,16 @@
-#include "recorder/pipeline/assembler.hpp"
+#include "formats/queue/assembler.hpp"
 
 #include <algorithm>
 #include <forkpoint/detail/hash.hpp>
+#include <utility>
 
 namespace forkpoint::detail {
+namespace {
+
+/// A window of smaller states takes less memory than the queue does.
+constexpr std::size_t parked_state_bytes = std::size_t{256} << 10;
+
+}  // namespace
 
 void Assembler::take(Message& message) {
     const Frame frame = message.frame;
@@ -22,6 +29,8 @@ void Assembler::take(Message& message) {
         take_guess(message, *guess);
     } else if (const auto* lost = std::get_if<message::Lost>(&message.body)) {
         take_lost({frame, lost->last});
+    } else if (const auto* doubt = std::get_if<message::Doubt>(&message.body)) {
+        file_.add_gap({{frame, doubt->last}, false, "the game rolled back past its window"});
     } else if (const auto* remark = std::get_if<message::Remark>(&message.body)) {
         const std::string_view text = text_of(message.arena);
         file_.add_note({frame, std::string(text.substr(0, remark->kind_size)), remark->player,
@@ -59,12 +68,15 @@ void Assembler::take_final(Message& message, const message::Final& final) {
     close_before(message.frame);
     OpenFrame* entry = open(message.frame);
     if (!entry) return;
-    forget_guess(*entry);
+    const bool is_the_guess =
+        final.as_guessed && (entry->record.state || entry->parked) && entry->record.head.hash == final.head.hash;
+    if (!is_the_guess) forget_guess(*entry);
+    entry->guessed = false;
     entry->record.head = final.head;
     entry->record.head.final = true;
     if (final.has_state) {
-        entry->record.state = std::exchange(message.state, file_.spare_buffer());
-    } else {
+        keep_state(*entry, std::exchange(message.state, file_.spare_buffer()), message);
+    } else if (!is_the_guess) {
         entry->thinned = true;
     }
 }
@@ -76,8 +88,38 @@ void Assembler::take_guess(Message& message, const message::Guess& guess) {
     entry->guessed = true;
     entry->record.head = guess.head;
     if (!guess.has_state) return;
-    entry->record.head.hash = hash_bytes(message.state);
-    entry->record.state = std::exchange(message.state, file_.spare_buffer());
+    entry->record.head.hash = message.state_hash;
+    keep_state(*entry, std::exchange(message.state, file_.spare_buffer()), message);
+}
+
+void Assembler::keep_state(OpenFrame& entry, Bytes state, const Message& message) {
+    const bool is_large = state.size() >= parked_state_bytes;
+    entry.record.state = std::move(state);
+    entry.source = message.position;
+    entry.parked = false;
+    if (!is_large || !store_) return;
+    for (auto& [number, other] : open_) {
+        if (&other == &entry || !other.record.state || !store_->holds(other.source)) continue;
+        file_.recycle(*std::exchange(other.record.state, {}));
+        other.parked = true;
+    }
+}
+
+void Assembler::unpark(OpenFrame& entry) {
+    if (!std::exchange(entry.parked, false)) return;
+    Bytes given = file_.spare_buffer();
+    Bytes state = file_.spare_buffer();
+    if (store_->read_state(entry.source, given)) restore(given, state);
+    file_.recycle(std::move(given));
+    if (hash_bytes(state) == entry.record.head.hash) {
+        entry.record.state = std::move(state);
+    } else {
+        entry.thinned = true;
+    }
+}
+
+void Assembler::unpark_all() {
+    for (auto& [number, entry] : open_) unpark(entry);
 }
 
 void Assembler::forget_guess(OpenFrame& entry) {
@@ -85,6 +127,7 @@ void Assembler::forget_guess(OpenFrame& entry) {
     entry.record.head = {.frame = entry.record.head.frame};
     if (entry.record.state) file_.recycle(std::move(*entry.record.state));
     entry.record.state.reset();
+    entry.parked = false;
 }
 
 void Assembler::take_lost(formats::FrameRange frames) {
@@ -107,6 +150,7 @@ void Assembler::close_before(Frame frame) {
         auto node = open_.extract(open_.begin());
         if (is_lost(node.key())) continue;
         OpenFrame& entry = node.mapped();
+        unpark(entry);
         if (entry.thinned) {
             file_.add_gap({{node.key(), node.key()}, true, "the recorder fell behind the game and dropped detail"});
         } else if (entry.state_refused) {
@@ -125,22 +169,19 @@ void Assembler::promise_open_frames() {
     if (!open_.empty()) promised_before_ = std::max(promised_before_, open_.rbegin()->first + 1);
 }
 
-void Assembler::commit() {
-    std::vector<FrameRecord*> tail;
+Assembler::Tail Assembler::tail() {
+    Tail tail{.changed = tail_changed_};
     // A commit that came without them would take back what a flush or an alarm has stored.
     if (closed_before_ < promised_before_) {
         for (auto& [number, entry] : open_) {
             if (is_lost(number)) continue;
             entry.record.detailed = !entry.records_dropped && entry.record.last_pass();
-            tail.push_back(&entry.record);
+            unpark(entry);
+            tail.frames.push_back(&entry.record);
         }
     }
-    file_.commit(tail, tail_changed_);
-    tail_changed_ = tail.empty();
-}
-
-void Assembler::finish() {
-    close_before(std::numeric_limits<Frame>::max());
+    tail_changed_ = tail.frames.empty();
+    return tail;
 }
 
 }  // namespace forkpoint::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-// A layout that the tools have read from a program, as they hand it to a game that shows raw bytes.
+// A layout as the tools hand it to a game that shows raw bytes, and as a game leaves it in its queue file.
 
 #include <forkpoint/layout.hpp>
 

@@ -1,16 +1,11 @@
 #pragma once
 
-// What the game thread tells the writer thread. Every message can be copied with memcpy.
+// What the game thread tells the writer thread.
 
 #include <forkpoint/detail/pass_log.hpp>
-#include <functional>
 #include <variant>
 
-#include "formats/recording/track.hpp"
-
 namespace forkpoint::detail {
-
-class TrackFile;
 
 namespace message {
 
@@ -42,6 +37,8 @@ struct Final {
     FrameHead head;
     bool has_inputs = false;
     bool has_state = true;
+    /// The state does not come along, as it has come already: it is the frame's last guess.
+    bool as_guessed = false;
 };
 
 /// A session's state that is not final yet. Where it found no room, the head has its hash.
@@ -70,7 +67,10 @@ struct Mark {
 };
 
 /// Such a game will not go back before the frame.
-struct Settle {};
+struct Settle {
+    /// The newest state that is final if the match ends here.
+    Frame final = 0;
+};
 
 /// The arena holds the kind and then the text.
 struct Remark {
@@ -83,6 +83,11 @@ struct Lost {
     Frame last = 0;
 };
 
+/// The game has gone back past the frames from the envelope's to `last`, which were taken as final.
+struct Doubt {
+    Frame last = 0;
+};
+
 /// Every frame so far must get to the disk, and stay there: with a ticket at once, and otherwise at the next commit.
 struct Flush {
     std::uint64_t ticket = 0;
@@ -90,11 +95,12 @@ struct Flush {
 
 /// Rare and large things travel on the heap. The receiver deletes it.
 struct Errand {
-    std::function<void(TrackFile&)>* run = nullptr;
+    void* work = nullptr;
 };
 
+/// The order is that of the numbers in docs/queue-file.md.
 using Body =
-    std::variant<Save, Load, Pass, Final, Guess, Seen, Made, Changed, Mark, Settle, Remark, Lost, Flush, Errand>;
+    std::variant<Save, Load, Pass, Final, Guess, Seen, Made, Changed, Mark, Settle, Remark, Lost, Doubt, Flush, Errand>;
 
 }  // namespace message
 
@@ -110,12 +116,16 @@ struct Payload {
 
 /// A message as the writer thread gets it. It may swap `state` for another buffer.
 struct Message {
+    /// Where it begins in the stream of all messages.
+    std::uint64_t position = 0;
     Frame frame = 0;
     message::Body body;
     std::vector<RawInput> inputs;
     std::vector<RawRecord> records;
     Bytes arena;
     Bytes state;
+    /// Of `state`, if one came along.
+    std::optional<std::uint64_t> state_hash;
 };
 
 }  // namespace forkpoint::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <deque>
+#include <set>
+
+#include "formats/queue/envelope.hpp"
+#include "formats/queue/frame_sink.hpp"
+#include "recorder/pipeline/byte_queue.hpp"
+#include "recorder/pipeline/queue_file.hpp"
+
+namespace forkpoint::detail {
+
+/// On the writer thread: keeps each message in the queue file until its frame is committed, so that a reader can make
+/// the frames that a crash kept from the recording. They stay in the ring while it has room, and are then spilled.
+class Backlog final : public MessageStore {
+public:
+    /// Without a file it keeps nothing.
+    Backlog(ByteQueue& queue, QueueFile* file, std::string source_root)
+        : queue_(queue), file_(file), expander_(std::move(source_root)) {}
+
+    /// Takes the next message from the queue, which has one.
+    void receive(Message& message);
+    /// Gives the ring back some room if it is filling up, or with `all`, all that it can. False if the file takes no
+    /// more, and then give_up() must follow.
+    bool make_room(bool all);
+    void give_up();
+    /// The same for the messages about frames before this one.
+    void give_up_before(Frame frame);
+    /// The messages about earlier frames are no longer needed.
+    void keep_from(Frame frame);
+    /// Whether so much has come since keep_from() that a commit is due, as in a run that is not paced.
+    bool is_long() const;
+
+    bool holds(std::uint64_t position) const override {
+        return !kept_.empty() && kept_.front().place.start <= position;
+    }
+    bool read_state(std::uint64_t position, Bytes& state) override;
+
+private:
+    struct Kept {
+        ByteQueue::Place place;
+        /// The latest frame that it tells about.
+        Frame frame = INT64_MIN;
+        std::uint32_t state_size = 0;
+        /// A game that is paused may show one frame again and again. The first and the last time tell all.
+        bool superseded = false;
+        /// Where it is in the file, once it has been spilled.
+        std::uint64_t offset = 0;
+    };
+
+    Kept& at(std::uint64_t position);
+    void name_pointers(const Message& message);
+    void name(RawSite site);
+    void find_superseded(const Message& message);
+
+    ByteQueue& queue_;
+    QueueFile* file_;
+    PassExpander expander_;
+    std::set<const void*> named_;
+    std::deque<Kept> kept_;
+    /// The messages before this position are not in the ring.
+    std::uint64_t spilled_ = 0;
+    /// Some messages about earlier frames were given up.
+    Frame whole_from_ = INT64_MIN;
+    Frame furthest_ = INT64_MIN;
+    std::uint64_t bytes_since_commit_ = 0;
+    std::size_t count_since_commit_ = 0;
+    /// How often the state was shown since the last pass or load, and where last.
+    std::size_t showings_ = 0;
+    std::uint64_t last_showing_ = 0;
+};
+
+}  // namespace forkpoint::detail

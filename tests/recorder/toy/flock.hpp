@@ -1,0 +1,58 @@
+#pragma once
+
+// The flock at any size, recorded in any of the ways that a game with its own netcode has.
+
+#include <forkpoint/recorder.hpp>
+
+#include "samples/flock/world.h"
+
+namespace forkpoint::toy {
+
+/// What a Flock tells its recorder.
+class FlockHooks {
+public:
+    virtual ~FlockHooks() = default;
+    virtual void save(std::size_t slot, const std::vector<Unit>& units) = 0;
+    virtual void load(std::size_t /*slot*/) {}
+    virtual void advance(std::span<const std::uint8_t> /*inputs*/) {}
+    virtual void alarm(Frame /*frame*/) {}
+    virtual Status close() { return {}; }
+};
+
+enum class FlockForm : std::uint8_t {
+    layout,     ///< Through the C API.
+    raw,        ///< The same, with no layout.
+    described,  ///< Through HookRecorder.
+};
+
+struct FlockRecording {
+    FlockForm form = FlockForm::layout;
+    RecorderOptions options{.offline = true};
+    std::uint32_t units = UNITS;
+    int window = 8;
+};
+
+std::unique_ptr<FlockHooks> record_flock(const std::filesystem::path& file, const FlockRecording& how);
+
+/// Saves after every tick, and rolls back 4 frames in every 15th.
+class Flock {
+public:
+    explicit Flock(FlockHooks& hooks, std::uint32_t count = UNITS);
+
+    void play_to(Frame last);
+    Frame frame() const { return frame_; }
+
+    std::vector<Unit> units;
+    /// In this tick one unit gets a push.
+    Frame push_at = -1;
+
+private:
+    void tick();
+    void save();
+
+    FlockHooks& hooks_;
+    std::vector<std::vector<Unit>> saves_;
+    Frame frame_ = 0;
+};
+
+}  // namespace forkpoint::toy
