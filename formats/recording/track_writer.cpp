@@ -57,6 +57,8 @@ void TrackWriter::append(detail::FrameRecord& frame) {
         }
         open_->add(frame, labels_);
         summarise(frame);
+        // No frame can join it now, and a commit would only store a draft that the next one replaces.
+        if (codec::window_start(number + 1) == number + 1) close_span();
     } catch (const std::bad_alloc&) {
         // The encoders hold half a frame.
         drop_pending("there was not enough memory to record them");

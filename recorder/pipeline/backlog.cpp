@@ -113,8 +113,8 @@ void Backlog::keep_from(Frame frame) {
     bytes_since_commit_ = count_since_commit_ = 0;
 }
 
-bool Backlog::is_long() const {
-    return bytes_since_commit_ > long_backlog_bytes || count_since_commit_ > long_backlog_count;
+std::uint64_t Backlog::length() const {
+    return std::max<std::uint64_t>(bytes_since_commit_ / long_backlog_bytes, count_since_commit_ / long_backlog_count);
 }
 
 bool Backlog::read_state(std::uint64_t position, Bytes& state) {

@@ -28,8 +28,8 @@ public:
     void give_up_before(Frame frame);
     /// The messages about earlier frames are no longer needed.
     void keep_from(Frame frame);
-    /// Whether so much has come since keep_from() that a commit is due, as in a run that is not paced.
-    bool is_long() const;
+    /// How much has come since keep_from(). At 1 a commit is due, as in a run that is not paced.
+    std::uint64_t length() const;
 
     bool holds(std::uint64_t position) const override {
         return !kept_.empty() && kept_.front().place.start <= position;

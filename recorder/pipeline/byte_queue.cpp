@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "recorder/pipeline/queue_file.hpp"
+#include "recorder/platform/far_copy.hpp"
 
 namespace forkpoint::detail {
 
@@ -56,7 +57,11 @@ void ByteQueue::write(ByteView bytes) {
 void ByteQueue::write_ahead(std::size_t offset, ByteView bytes) {
     if (bytes.empty()) return;
     const auto [first, second] = writing_->parts(written_ + offset, bytes.size());
-    std::memcpy(first.data(), bytes.data(), first.size());
+    if (reads_back_) {
+        std::memcpy(first.data(), bytes.data(), first.size());
+    } else {
+        far_copy(first.data(), bytes.first(first.size()));
+    }
     if (!second.empty()) std::memcpy(second.data(), bytes.data() + first.size(), second.size());
     touched_ = std::max(touched_, written_ + offset + bytes.size());
 }
@@ -72,7 +77,8 @@ void ByteQueue::grow(std::size_t capacity) {
     capacity_ = capacity;
 }
 
-std::optional<bool> ByteQueue::holds(const Place& place, ByteView bytes) const {
+std::optional<bool> ByteQueue::holds(const Place& place, ByteView bytes) {
+    reads_back_ = true;
     if (place.start < writing_->base || touched_ - place.start > capacity_) return {};
     if (place.size != bytes.size() || bytes.empty()) return place.size == bytes.size();
     const auto [first, second] = writing_->parts(place.start, place.size);

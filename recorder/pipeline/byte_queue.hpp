@@ -42,7 +42,7 @@ public:
     /// Of the bytes that were written last.
     Place place_of_last(std::size_t size) const { return {written_ - size, size}; }
     /// Whether these are the bytes that were written there, read since or not. Absent once they are overwritten.
-    std::optional<bool> holds(const Place& place, ByteView bytes) const;
+    std::optional<bool> holds(const Place& place, ByteView bytes);
 
     // The consumer
 
@@ -73,6 +73,8 @@ private:
     std::uint64_t written_ = 0;
     /// No byte from this position on has been touched.
     std::uint64_t touched_ = 0;
+    /// Whether the producer has ever asked what it wrote, which is then worth its room in the cache.
+    bool reads_back_ = false;
 };
 
 }  // namespace forkpoint::detail

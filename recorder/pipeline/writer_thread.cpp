@@ -3,6 +3,8 @@
 #include <chrono>
 #include <thread>
 
+#include "formats/codec/heads.hpp"
+
 namespace forkpoint::detail {
 namespace {
 
@@ -49,7 +51,10 @@ void WriterThread::run() {
         // Urgent things that come together, such as the evidence of several peers, share a commit.
         const Time::time_point now = Time::now();
         alarm_deadline = file_.urgent() ? std::min(alarm_deadline, now + poll_interval) : Time::time_point::max();
-        if (now >= std::min(next_commit, alarm_deadline) || backlog_.is_long()) {
+        // A commit in the middle of a span leaves some slack in the file.
+        const bool ends_a_span =
+            formats::codec::window_start(assembler_->closed_before()) == assembler_->closed_before();
+        if (now >= std::min(next_commit, alarm_deadline) || backlog_.length() >= (ends_a_span ? 1 : 2)) {
             if (file_.urgent()) assembler_->promise_open_frames();
             commit();
             // After a slow commit, the queue gets a turn before the next one.

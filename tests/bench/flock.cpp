@@ -25,12 +25,12 @@ using Path = std::filesystem::path;
 constexpr Frame flock_hour = 216'000;
 
 struct NoHooks : toy::FlockHooks {
-    void save(std::size_t /*slot*/, const std::vector<Unit>& /*units*/) override {}
+    void save(std::size_t /*slot*/, const toy::Units& /*units*/) override {}
 };
 
 /// Copies each state into a pre-touched 64 MB ring.
 struct ColdCopy : toy::FlockHooks {
-    void save(std::size_t /*slot*/, const std::vector<Unit>& units) override {
+    void save(std::size_t /*slot*/, const toy::Units& units) override {
         const ByteView state = std::as_bytes(std::span(units));
         if (offset + state.size() > ring.size()) offset = 0;
         std::memcpy(&ring[std::exchange(offset, offset + state.size())], state.data(), state.size());
@@ -48,7 +48,7 @@ struct Timed : toy::FlockHooks {
         call();
         seconds += seconds_since(start);
     }
-    void save(std::size_t slot, const std::vector<Unit>& units) override {
+    void save(std::size_t slot, const toy::Units& units) override {
         time([&] { subject->save(slot, units); });
     }
     void load(std::size_t slot) override {
@@ -116,18 +116,23 @@ void measure_flock_size(const Path& file) {
 void measure_flock_game_thread(const Path& folder) {
     // They take turns, so that a change in the machine's speed hits all alike. The whole is long enough for the system
     // to write the queue files out.
-    std::array<Timed, 3> subjects{Timed(std::make_unique<ColdCopy>()),
+    std::array<Timed, 4> subjects{Timed(std::make_unique<ColdCopy>()),
                                   Timed(toy::record_flock(folder / "c.fprec", {FlockForm::layout, {}})),
-                                  Timed(toy::record_flock(folder / "described.fprec", {FlockForm::described, {}}))};
-    std::array<toy::Flock, 3> flocks{toy::Flock(subjects[0]), toy::Flock(subjects[1]), toy::Flock(subjects[2])};
+                                  Timed(toy::record_flock(folder / "described.fprec", {FlockForm::described, {}})),
+                                  Timed(toy::record_flock(folder / "global.fprec", {FlockForm::layout, {}}))};
+    static World global;
+    std::pmr::monotonic_buffer_resource in_global(&global, sizeof global, std::pmr::null_memory_resource());
+    std::array<toy::Flock, 4> flocks{toy::Flock(subjects[0]), toy::Flock(subjects[1]), toy::Flock(subjects[2]),
+                                     toy::Flock(subjects[3], UNITS, &in_global)};
     for (Timed& subject : subjects) subject.seconds = 0;
     for (int round = 0; round < 6; ++round) {
         for (toy::Flock& flock : flocks) play_at_60_hz(flock, 5);
     }
     const auto mean = [&](std::size_t i) { return subjects[i].seconds / subjects[i].passes; };
-    for (const std::size_t i : {1, 2}) {
+    constexpr std::array names{"", "C API", "HookRecorder", "C API, guarded global"};
+    for (const std::size_t i : {1, 2, 3}) {
         samples::require(subjects[i].subject->close());
-        row(i == 1 ? "game thread, a pass, C API" : "game thread, a pass, HookRecorder", time_text(mean(i)),
+        row(fmt::format("game thread, a pass, {}", names.at(i)), time_text(mean(i)),
             fmt::format("memcpy {}: {:.2f}x", time_text(mean(0)), mean(i) / mean(0)));
     }
 }
@@ -201,8 +206,7 @@ void measure_budget(const Path& folder) {
         record_unpaced(b, {}, flock_hour, tick);
         const auto diff = nlohmann::json::parse(run_timed({tool, "diff", "--json", a, b}, folder, 1).out);
         row(fmt::format("a push in tick {} is found in state", tick), diff.at("first_diverging_frame").dump(),
-            fmt::format("{} fields, of state {}", diff.at("fields").size(),
-                        diff.value("fields_frame", nlohmann::json()).dump()));
+            fmt::format("with {} fields", diff.at("fields").size()));
         row("the same packed around the divergence", fmt::format("{:.2f} MB", packed_bytes(a, b, folder) / 1e6),
             fmt::format("the two files {:.0f} MB", (bytes_of_file(a) + bytes_of_file(b)) / 1e6));
     }

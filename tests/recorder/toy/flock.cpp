@@ -27,7 +27,7 @@ public:
     }
     ~FlockInC() override { forkpoint_close(&recorder_); }
 
-    void save(std::size_t slot, const std::vector<Unit>& units) override {
+    void save(std::size_t slot, const Units& units) override {
         forkpoint_save(recorder_, &tokens_.at(slot), units.data(), units.size() * sizeof(Unit));
     }
     void load(std::size_t slot) override { forkpoint_load(recorder_, &tokens_.at(slot)); }
@@ -51,14 +51,14 @@ public:
     DescribedFlock(const std::filesystem::path& file, const FlockRecording& how)
         : recorder_(file, {.setup = {.game = "flock"}, .prediction_window = how.window, .recording = how.options}) {}
 
-    void save(std::size_t slot, const std::vector<Unit>& units) override { recorder_.save(slot, units); }
+    void save(std::size_t slot, const Units& units) override { recorder_.save(slot, units); }
     void load(std::size_t slot) override { recorder_.load(slot); }
     void advance(std::span<const std::uint8_t> inputs) override { recorder_.advance(inputs); }
     void alarm(Frame frame) override { recorder_.alarm(frame); }
     Status close() override { return recorder_.close(); }
 
 private:
-    HookRecorder<std::vector<Unit>, std::uint8_t> recorder_;
+    HookRecorder<Units, std::uint8_t> recorder_;
 };
 
 }  // namespace
@@ -68,7 +68,8 @@ std::unique_ptr<FlockHooks> record_flock(const std::filesystem::path& file, cons
     return std::make_unique<FlockInC>(file, how);
 }
 
-Flock::Flock(FlockHooks& hooks, std::uint32_t count) : units(count), hooks_(hooks), saves_(flock_rollback + 1, units) {
+Flock::Flock(FlockHooks& hooks, std::uint32_t count, std::pmr::memory_resource* memory)
+    : units(count, memory), hooks_(hooks), saves_(flock_rollback + 1, units) {
     start_units(units.data(), count);
     save();
 }
