@@ -108,7 +108,7 @@ TEST_F(Budget, IsNotUndoneByAnAlarmEverySecond) {
 TEST_F(Budget, LeavesAReaderThatCameEarlierWithLessButNothingWrong) {
     write_to(720);
     const Track early = only_track(path_);
-    const Track reading = early;
+    const Track reading = only_track(path_);
     ASSERT_TRUE(reading.read(300, {.state = false, .records = false}));
     write_to(3000);
     EXPECT_FALSE(reading.read(301)->state);

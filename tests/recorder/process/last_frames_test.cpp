@@ -62,7 +62,7 @@ protected:
         EXPECT_THAT(check.warnings, testing::Not(testing::Contains(testing::HasSubstr("-queue"))));
     }
 
-    static Play flock(toy::FlockRecording how, Frame frames) {
+    static Play flock(const toy::FlockRecording& how, Frame frames) {
         return [=](const Path& file, const std::function<void()>& end) {
             const auto hooks = toy::record_flock(file, how);
             toy::Flock(*hooks, how.units).play_to(frames);
