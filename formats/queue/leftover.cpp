@@ -32,7 +32,8 @@ public:
         }
         if (head_.kind != SegmentKind::head) malformed("it is no queue file");
         if (head_.used != sizeof(RawRecord)) malformed("the game's pointers are of another size than this program's");
-        if (!recipe_) malformed("it is of another recording");
+        if (!recipe_) malformed("it is cut short, or of another recording");
+        if (!has_ring_) malformed("the game had no room for its queue there, or could not map it");
         std::ranges::sort(stretches_, {}, [](const Placed& each) { return each.header.first; });
         position_ = head_.first;
     }
@@ -65,6 +66,7 @@ private:
     void take_segment(const Placed& placed, const TrackInfo& track) {
         const Segment& header = placed.header;
         if (header.kind == SegmentKind::ring || header.kind == SegmentKind::spill) {
+            has_ring_ = has_ring_ || header.kind == SegmentKind::ring;
             if (header.first < header.end) stretches_.push_back(placed);
             return;
         }
@@ -157,6 +159,7 @@ private:
 
     std::ifstream in_;
     Segment head_;
+    bool has_ring_ = false;
     std::optional<Recipe> recipe_;
     std::vector<Placed> stretches_;
     std::map<std::uint64_t, std::string> files_;

@@ -11,11 +11,12 @@ std::optional<Glance> glance_at(const std::filesystem::path& path) {
         recording::File file(path, path_text(path));
         file.verify();
         file.database().run(
-            "SELECT game, EXISTS (SELECT 1 FROM notes WHERE kind = 'alarm') FROM tracks WHERE id = 1 AND origin = "
+            "SELECT game, peer, EXISTS (SELECT 1 FROM notes WHERE kind = 'alarm') FROM tracks WHERE id = 1 AND origin "
+            "= "
             "'own'",
             {}, [&](recording::Row& row) {
                 recording::Cells cells(row);
-                glance = Glance{cells.text(), cells.flag()};
+                glance = Glance{cells.text(), cells.text(), cells.flag()};
                 return false;
             });
     } catch (const Error&) {

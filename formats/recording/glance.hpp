@@ -8,6 +8,7 @@ namespace forkpoint::formats {
 
 struct Glance {
     std::string game;
+    std::string peer;
     bool has_alarm = false;
 };
 

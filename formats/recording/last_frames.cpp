@@ -2,7 +2,9 @@
 
 #include <set>
 
+#include "formats/base/claim.hpp"
 #include "formats/queue/leftover.hpp"
+#include "formats/recording/companions.hpp"
 #include "formats/recording/tail.hpp"
 
 namespace forkpoint::formats::recording {
@@ -41,6 +43,26 @@ void add_new(std::vector<Remark>& known, std::vector<Remark>& found, const Key& 
 
 }  // namespace
 
+std::vector<std::filesystem::path> leftovers_near(const std::filesystem::path& recording) {
+    namespace fs = std::filesystem;
+    std::vector<fs::path> files;
+    std::error_code error;
+    std::error_code ignored;
+    if (fs::exists(detail::queue_file_of(recording), ignored)) {
+        files.push_back(detail::queue_file_of(recording));
+    } else {
+        for (fs::directory_iterator entry(recording.parent_path(), error); !error && entry != fs::directory_iterator();
+             entry.increment(error)) {
+            const std::optional<fs::path> owner = recording_with(entry->path());
+            if (owner && entry->path() == detail::queue_file_of(*owner) && !fs::exists(*owner, ignored))
+                files.push_back(entry->path());
+        }
+    }
+    std::erase_if(files,
+                  [&](const fs::path& file) { return !fs::is_regular_file(file, ignored) || is_being_written(file); });
+    return files;
+}
+
 std::optional<std::string> add_last_frames(const std::filesystem::path& queue_file, StoredTrack& track,
                                            codec::Labels& labels) {
     std::vector<Span>& spans = track.spans;
@@ -56,6 +78,10 @@ std::optional<std::string> add_last_frames(const std::filesystem::path& queue_fi
     std::vector<Span> later = std::move(found.packer).finish();
     if (later.empty() || (tail != spans.end() && later.back().frames.last < spans.back().frames.last)) return flaw;
 
+    track.notes.push_back({later.front().frames.first,
+                           std::string(last_frames_note),
+                           {},
+                           "the frames from here on were left in the queue file"});
     spans.erase(tail, spans.end());
     for (Span& span : later) {
         span.track = track.number;

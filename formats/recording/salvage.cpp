@@ -44,7 +44,7 @@ public:
         for (const auto& [id, progress] : progress_) put_row(database_, Table::progress, progress.row());
         // A count that no file of this size can reach would have the result refused.
         for (std::int64_t& count : seen_.counts) count = std::min(count, static_cast<std::int64_t>(file_bytes_ / 16));
-        put_row(database_, Table::manifest, seen_.row());
+        put_manifest(database_, seen_);
     }
 
 private:
@@ -53,6 +53,7 @@ private:
         if (table == Table::manifest) {
             other_format_ = other_format_ || Cells(row, 1).integer() > format_version;
             const Manifest stated = Manifest::from(row);
+            seen_.format = std::max(seen_.format, stated.format);
             for (std::size_t i = 0; i < counted_tables; ++i) count(static_cast<Table>(i), stated.counts[i]);
         } else if (table == Table::progress) {
             const TrackProgress found = TrackProgress::from(row);

@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "formats/base/claim.hpp"
 #include "formats/base/path_text.hpp"
 #include "formats/codec/bytes.hpp"
 #include "formats/queue/segment.hpp"
@@ -44,15 +43,25 @@ Error damage_error(const std::string& name, const std::string& cause) {
 Source::Source(const std::filesystem::path& path, std::optional<StandIn> stand_in,
                const std::filesystem::path& original)
     : path_(path), stand_in_(std::move(stand_in).value_or(StandIn{path})), file_(path, path_text(stand_in_.source)) {
-    std::error_code ignored;
-    const auto queue_file =
-        detail::queue_file_of(std::filesystem::weakly_canonical(original.empty() ? path : original, ignored));
-    // Asked first: a game that is gone commits nothing more.
-    const bool is_left_over = std::filesystem::is_regular_file(queue_file, ignored) && !is_being_written(queue_file);
     // One transaction, so that a game that is still recording cannot commit in between.
     file_.database().transaction([&] { load(); });
-    if (is_left_over && !tracks_.empty() && !tracks_[0].complete)
-        queue_flaw_ = add_last_frames(queue_file, tracks_[0], labels_);
+    const bool is_open = !tracks_.empty() && !tracks_[0].complete && tracks_[0].info.origin == detail::Origin::own;
+    if (is_open && manifest_.format >= 2) load_last_frames(original.empty() ? path : original);
+}
+
+// Should the game have committed once more and then died, its queue file no longer fits, and is not used.
+void Source::load_last_frames(const std::filesystem::path& recording) {
+    std::error_code ignored;
+    const std::filesystem::path real = std::filesystem::weakly_canonical(recording, ignored);
+    const std::filesystem::path own = detail::queue_file_of(real);
+    StoredTrack& track = tracks_.front();
+    const auto has_them = [&] { return std::ranges::count(track.notes, last_frames_note, &detail::Note::kind) != 0; };
+    for (const std::filesystem::path& file : leftovers_near(real)) {
+        if (has_them()) break;
+        const std::optional<std::string> flaw = add_last_frames(file, track, labels_);
+        if (file == own || has_them()) queue_flaw_ = flaw;
+    }
+    lacks_queue_file_ = !has_them() && !std::filesystem::exists(own, ignored);
 }
 
 void Source::load() {
@@ -240,6 +249,8 @@ std::vector<std::string> Source::remarks(const StoredTrack& track) const {
     std::vector<std::string> remarks;
     if (!track.complete) {
         remarks.emplace_back("the recording is unfinished: the game is still running, or stopped without closing it");
+        if (lacks_queue_file_ && &track == tracks_.data())
+            remarks.back() += ", and the -queue file with its last frames is not beside it";
     }
     if (queue_flaw_ && &track == tracks_.data())
         remarks.push_back("the last frames may be missing, as the -queue file beside it is not sound: " + *queue_flaw_);

@@ -80,6 +80,7 @@ private:
     void load_tick_digests();
     void load_tail();
     void load_remarks();
+    void load_last_frames(const std::filesystem::path& recording);
     void find_lost_spans(const StoredTrack& track, const TrackProgress* progress);
     /// Visits the sound rows with ids up to `count`, and returns how many of them `visit` took without throwing.
     std::int64_t scan(Table table, std::int64_t count, const std::function<void(Row&)>& visit);
@@ -96,6 +97,7 @@ private:
     Status refused_schema_;
     std::optional<Error> refusal_;
     std::optional<std::string> queue_flaw_;
+    bool lacks_queue_file_ = false;
 
     mutable std::recursive_mutex mutex_;
     std::vector<Damage> damage_;

@@ -169,8 +169,11 @@ private:
             return fmt::format("To see the fields, record the state as well around frame {}.", frame);
         std::string advice = fmt::format(
             "State {} is known by its hash only. To see the fields, add --game COMMAND, which "
-            "replays the states that were left out, or record in full mode.",
-            frame);
+            "replays the states that were left out, or record {}.",
+            frame,
+            std::ranges::any_of(tracks_, [](const Track& track) { return track.summary().thinned; })
+                ? "with a larger max_bytes"
+                : "in full mode");
         if (const auto stored = next_stored_frame(tracks_, pairs_.front(), comparison_.diverged_ranges)) {
             advice += fmt::format(" --frame {} shows the nearest stored states.", *stored);
         }

@@ -50,13 +50,18 @@ void Backlog::name(RawSite site) {
 }
 
 void Backlog::find_superseded(const Message& message) {
-    if (std::holds_alternative<message::Seen>(message.body) && message.state_hash) {
-        if (++showings_ > 2 && holds(last_showing_)) at(last_showing_).superseded = true;
-        last_showing_ = message.position;
-    } else if (std::holds_alternative<message::Pass>(message.body) ||
-               std::holds_alternative<message::Load>(message.body) ||
-               std::holds_alternative<message::Lost>(message.body)) {
-        showings_ = 0;
+    const auto supersede = [&](auto first, auto last) {
+        for (auto showing = first; showing != last; ++showing) {
+            if (holds(showing->second)) at(showing->second).superseded = true;
+        }
+        showings_.erase(first, last);
+    };
+    if (std::holds_alternative<message::Load>(message.body)) {
+        supersede(showings_.upper_bound(message.frame), showings_.end());
+    } else if (message.state_hash && (std::holds_alternative<message::Seen>(message.body) ||
+                                      std::holds_alternative<message::Guess>(message.body))) {
+        supersede(showings_.lower_bound(message.frame), showings_.upper_bound(message.frame));
+        showings_[message.frame] = message.position;
     }
 }
 
@@ -98,6 +103,14 @@ void Backlog::give_up() {
     give_up_before(furthest_ + 1);
 }
 
+void Backlog::put_off(Frame first_open) {
+    bytes_since_commit_ = count_since_commit_ = 0;
+    if (kept_.empty()) return;
+    if (queue_.read_position() - kept_.front().place.start > 2 * long_backlog_bytes ||
+        kept_.size() > 2 * long_backlog_count)
+        give_up_before(first_open);
+}
+
 void Backlog::give_up_before(Frame frame) {
     whole_from_ = std::max(whole_from_, frame);
     keep_from(frame);
@@ -106,6 +119,7 @@ void Backlog::give_up_before(Frame frame) {
 void Backlog::keep_from(Frame frame) {
     if (!file_) return;
     while (!kept_.empty() && kept_.front().frame < frame) kept_.pop_front();
+    showings_.erase(showings_.begin(), showings_.lower_bound(frame));
     const std::uint64_t position = kept_.empty() ? queue_.read_position() : kept_.front().place.start;
     file_->start_at(position, std::max(frame, whole_from_));
     spilled_ = std::max(spilled_, position);

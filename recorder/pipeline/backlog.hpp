@@ -24,8 +24,8 @@ public:
     /// more, and then give_up() must follow.
     bool make_room(bool all);
     void give_up();
-    /// The same for the messages about frames before this one.
-    void give_up_before(Frame frame);
+    /// A commit has failed. If that goes on for long, the messages before the first open frame are given up.
+    void put_off(Frame first_open);
     /// The messages about earlier frames are no longer needed.
     void keep_from(Frame frame);
     /// How much has come since keep_from(). At 1 a commit is due, as in a run that is not paced.
@@ -42,12 +42,13 @@ private:
         /// The latest frame that it tells about.
         Frame frame = INT64_MIN;
         std::uint32_t state_size = 0;
-        /// A game that is paused may show one frame again and again. The first and the last time tell all.
+        /// Its state was shown again or undone. A game that stalls may do so without end, so it is not spilled.
         bool superseded = false;
         /// Where it is in the file, once it has been spilled.
         std::uint64_t offset = 0;
     };
 
+    void give_up_before(Frame frame);
     Kept& at(std::uint64_t position);
     void name_pointers(const Message& message);
     void name(RawSite site);
@@ -65,9 +66,8 @@ private:
     Frame furthest_ = INT64_MIN;
     std::uint64_t bytes_since_commit_ = 0;
     std::size_t count_since_commit_ = 0;
-    /// How often the state was shown since the last pass or load, and where last.
-    std::size_t showings_ = 0;
-    std::uint64_t last_showing_ = 0;
+    /// The position of each frame's latest state.
+    std::map<Frame, std::uint64_t> showings_;
 };
 
 }  // namespace forkpoint::detail

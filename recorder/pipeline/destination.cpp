@@ -12,6 +12,7 @@ namespace forkpoint::detail {
 namespace {
 
 constexpr std::size_t longest_peer_in_name = 48;
+constexpr std::string_view form_of_time = "0000-00-00T000000Z";
 
 /// Sorts by time, and has no colon, which Windows refuses.
 std::string time_in_name() {
@@ -62,8 +63,8 @@ Destination make_destination(const std::filesystem::path& asked, const RecorderO
                                                    path_text(asked), error.message()));
     }
     if (!asked.empty() && !asked.has_filename()) {
-        // One match must fit the folder's budget too.
-        const std::uint64_t most = options.max_folder_bytes;
+        // One match must not crowd out all the others.
+        const std::uint64_t most = options.max_folder_bytes - options.max_folder_bytes / 2;
         const bool is_tighter = most != 0 && (options.max_bytes == 0 || most < options.max_bytes);
         Destination made = first_free_name(folder, time_in_name() + peer_in_name(peer), ".fprec",
                                            is_tighter ? most : options.max_bytes);
@@ -83,13 +84,22 @@ Destination make_destination(const std::filesystem::path& asked, const RecorderO
 }
 
 bool is_named_by_time(const std::filesystem::path& file) {
-    constexpr std::string_view form = "0000-00-00T000000Z";
     const std::string stem = formats::path_text(file.stem());
     const auto fits = [](char wanted, char letter) {
         return wanted == '0' ? letter >= '0' && letter <= '9' : letter == wanted;
     };
-    return file.extension() == ".fprec" && std::ranges::equal(form, stem.substr(0, form.size()), fits) &&
-           (stem.size() == form.size() || stem[form.size()] == '-');
+    return file.extension() == ".fprec" &&
+           std::ranges::equal(form_of_time, stem.substr(0, form_of_time.size()), fits) &&
+           (stem.size() == form_of_time.size() || stem[form_of_time.size()] == '-');
+}
+
+bool has_its_given_name(const std::filesystem::path& file, std::string_view peer) {
+    const std::string stem = formats::path_text(file.stem());
+    const std::string given = stem.substr(0, form_of_time.size()) + peer_in_name(peer);
+    const bool is_numbered =
+        stem.starts_with(given + "-") && stem.find_first_not_of("0123456789", given.size() + 1) == std::string::npos;
+    // A track with no name of its own has its file's.
+    return stem == peer || stem == given || is_numbered;
 }
 
 }  // namespace forkpoint::detail

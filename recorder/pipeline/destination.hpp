@@ -22,5 +22,7 @@ Destination make_destination(const std::filesystem::path& asked, const RecorderO
 
 /// Whether the recorder gives such names to the files that it makes in a folder.
 bool is_named_by_time(const std::filesystem::path& file);
+/// Whether such a file, with a track of that name, has nothing added to the name that it was given.
+bool has_its_given_name(const std::filesystem::path& file, std::string_view peer);
 
 }  // namespace forkpoint::detail

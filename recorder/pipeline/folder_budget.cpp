@@ -49,7 +49,7 @@ void FolderBudget::sort_out() {
         // The queue file is asked first, as closing a handle of a recording ends this process's locks on it.
         if (formats::is_being_written(queue_file_of(old.path)) || formats::is_being_written(old.path)) continue;
         const std::optional<formats::Glance> glance = formats::glance_at(old.path);
-        if (!glance || glance->game != game_) continue;
+        if (!glance || glance->game != game_ || !has_its_given_name(old.path, glance->peer)) continue;
         old.has_alarm = glance->has_alarm;
         old_bytes_ += own.emplace_back(std::move(old)).bytes;
     }

@@ -185,7 +185,8 @@ bool TrackFile::commit(std::span<FrameRecord* const> tail, bool tail_changed) {
 void TrackFile::finish() {
     write_gap();
     fault_.guard([&] { writer_.finish(); }, Harm::end);
-    if (folder_) folder_->enforce();
+    // Anew, as other copies of the game may have recorded meanwhile.
+    if (folder_) FolderBudget(present_path(), info_.setup.game, max_folder_bytes_).enforce();
     // A game that gives up when it hears that its file exists should leave nothing behind.
     std::error_code ignored;
     if (!destination_.displaced && !played_) std::filesystem::remove(destination_.path, ignored);

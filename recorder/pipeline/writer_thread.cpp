@@ -87,8 +87,7 @@ void WriterThread::handle(Message& message) {
 void WriterThread::commit() {
     const Assembler::Tail tail = assembler_->tail();
     if (file_.commit(tail.frames, tail.changed)) return release_committed();
-    // A disk that is full or locked must not also be filled with the backlog.
-    backlog_.give_up_before(assembler_->closed_before());
+    backlog_.put_off(assembler_->closed_before());
 }
 
 void WriterThread::release_committed() {

@@ -14,6 +14,7 @@ constexpr std::array crashed_recordings{"tests/golden/v2_crashed_hooks.fprec", "
 formats::recording::StoredTrack committed_track(const char* recording) {
     auto track = formats::recording::Source(source_dir() / recording, std::nullopt).tracks().at(0);
     std::erase_if(track.spans, [](const auto& span) { return span.tail_blocks != nullptr; });
+    track.notes.clear();
     return track;
 }
 

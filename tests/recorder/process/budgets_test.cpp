@@ -67,7 +67,7 @@ protected:
 
     std::unique_ptr<Game> open(const std::string& game, std::uint64_t budget) const {
         auto recorder = std::make_unique<Game>(
-            scratch.path() / "", HookOptions{.setup = {.game = game}, .recording = {.max_folder_bytes = budget}});
+            scratch.path() / "", HookOptions{.setup = {game, "A"}, .recording = {.max_folder_bytes = budget}});
         recorder->observe(test::random_bytes(1, 950'000));
         EXPECT_TRUE(recorder->flush(std::chrono::minutes(10)));
         return recorder;
@@ -86,8 +86,8 @@ protected:
 };
 
 TEST_F(FolderBudget, DeletesTheOldestAndThoseWithAnAlarmLast) {
-    const std::array old{record("2020-01-01T000000Z-A.fprec", "ours", true), record("2020-01-02T000000Z-B.fprec"),
-                         record("2020-01-03T000000Z.fprec")};
+    const std::array old{record("2020-01-01T000000Z-A.fprec", "ours", true), record("2020-01-02T000000Z-A-2.fprec"),
+                         record("2020-01-03T000000Z-A.fprec")};
     const Path queue = old[1].string() + "-queue";
     test::write_file(queue, "left by a crash");
     const auto left_after = [&](std::uint64_t budget) {
@@ -104,13 +104,21 @@ TEST_F(FolderBudget, DeletesTheOldestAndThoseWithAnAlarmLast) {
     EXPECT_THAT(left_after(1), testing::ElementsAre(false, false, false));
 }
 
+TEST_F(FolderBudget, HoldsOnceTwoCopiesOfTheGameHaveClosed) {
+    const auto first = open("ours", 1'500'000);
+    const auto second = open("ours", 1'500'000);
+    ASSERT_TRUE(second->close() && first->close());
+    EXPECT_TRUE(exists(first->path()));
+    EXPECT_FALSE(exists(second->path()));
+}
+
 TEST_F(FolderBudget, DeletesNothingThatIsNotTheGamesOwn) {
-    const Path renamed = record("the desync.fprec");
-    const Path link = scratch / "2020-01-03T000000Z.fprec";
-    const Path foreign = scratch / "2020-01-02T000000Z.fprec";
+    const Path renamed = record("2020-01-04T000000Z-A-keep.fprec");
+    const Path link = scratch / "2020-01-03T000000Z-A.fprec";
+    const Path foreign = scratch / "2020-01-02T000000Z-A.fprec";
     std::filesystem::create_symlink(renamed, link);
     test::write_file(foreign, "no recording");
-    const Path of_another_game = record("2020-01-01T000000Z.fprec", "theirs");
+    const Path of_another_game = record("2020-01-01T000000Z-A.fprec", "theirs");
     const auto running = open("ours", 0);
     ASSERT_TRUE(open("ours", 1)->close());
     for (const Path& file : {renamed, link, foreign, of_another_game, running->path()})

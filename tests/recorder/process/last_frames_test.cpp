@@ -8,7 +8,9 @@
 #include <forkpoint/hooks.hpp>
 
 #include "formats/recording/integrity.hpp"
+#include "formats/recording/pack.hpp"
 #include "tests/formats/recording/fixtures/listing.hpp"
+#include "tests/formats/recording/fixtures/tamper.hpp"
 #include "tests/recorder/toy/call_orders.hpp"
 #include "tests/recorder/toy/flock.hpp"
 #include "tests/recorder/toy/soloist.hpp"
@@ -38,7 +40,9 @@ protected:
     /// Without source lines and the types of records, which the writer may not have seen yet.
     static std::vector<std::string> frames_in(const Path& file) {
         const formats::Track track = formats::open_recording(file).at(0);
-        std::vector<std::string> frames{test::listing(track.gaps()), test::listing(track.notes())};
+        std::vector<detail::Note> notes = track.notes();
+        std::erase_if(notes, [](const detail::Note& note) { return note.kind == "last-frames"; });
+        std::vector<std::string> frames{test::listing(track.gaps()), test::listing(notes)};
         for (const detail::FrameHead& head : track.heads(test::whole_track)) {
             detail::FrameRecord frame = track.read(head.frame).value();
             for (detail::Step& step : frame.steps) {
@@ -120,16 +124,47 @@ TEST_F(LastFrames, SurviveUnderTheCallOrdersOfRealLibraries) {
     }
 }
 
-TEST_F(LastFrames, OfAGameThatWasPausedTakeNoMoreRoomForThat) {
+TEST_F(LastFrames, OfAGameThatRanAheadInAStallTakeLittleMoreRoomForThat) {
     expect_as_if_closed([](const Path& file, const std::function<void()>& end) {
         HookRecorder<ByteView> recorder(file, {.recording = {.offline = true}});
         const Bytes state(64'000);
         recorder.observe(state);
         recorder.advance({});
-        for (int i = 0; i < 4000; ++i) recorder.observe(state);
+        recorder.save(1, state);
+        for (int i = 0; i < 2000; ++i) {
+            recorder.observe(state);
+            recorder.advance({});
+            recorder.observe(state);
+            recorder.load(1);
+        }
         end();
     });
     EXPECT_LT(std::filesystem::file_size(queue), 60'000'000U);
+}
+
+TEST_F(LastFrames, AreFoundAfterTheRecordingWasRenamedAndAreMissedWhenTheyAreGone) {
+    crash(flock({.options = {}, .units = 10}, 50));
+    const Path renamed = scratch / "keep.fprec";
+    std::filesystem::rename(crashed, renamed);
+    EXPECT_EQ(formats::open_recording(renamed).at(0).summary().last_recorded, 50);
+    formats::pack(formats::open_recording(renamed), scratch / "packed");
+    std::filesystem::remove(queue);
+    EXPECT_THAT(formats::open_recording(renamed).at(0).warnings().at(0), testing::HasSubstr("-queue file"));
+    EXPECT_THAT(formats::open_recording(scratch / "packed").at(0).warnings().at(0),
+                testing::Not(testing::HasSubstr("-queue file")));
+}
+
+TEST_F(LastFrames, SurviveWhileAnotherProgramKeepsTheRecordingLocked) {
+    crash([](const Path& file, const std::function<void()>& end) {
+        toy::Soloist game;
+        Recorder recorder(game.session, file);
+        game.play(1);
+        test::Sql browser(file);
+        browser("BEGIN; SELECT * FROM tracks");
+        game.play(99);
+        if (recorder.flush(std::chrono::minutes(10)).code() == Code::timed_out) end();
+    });
+    EXPECT_EQ(formats::open_recording(crashed).at(0).state_ranges(), (std::vector<formats::FrameRange>{{0, 100}}));
 }
 
 TEST_F(LastFrames, AreNotTrustedWhereTheGameRolledBackPastItsWindow) {
