@@ -113,7 +113,7 @@ TEST_F(Package, TheReadmesIntegrationIsShortAndKeepsEveryMatchOfEveryCopy) {
         must({"env", "-C", scratch.path(), "sh", "-c", "ulimit -c 0; " + match, build / "game"});
         std::vector<std::string> diff{prefix / "bin/forkpoint", "diff"};
         for (const fs::directory_entry& entry : fs::directory_iterator(scratch / "recordings")) {
-            if (files.insert(entry.path()).second) diff.push_back(entry.path());
+            if (entry.path().extension() == ".fprec" && files.insert(entry.path()).second) diff.push_back(entry.path());
         }
         const Output output = run(diff);
         EXPECT_TRUE(has(output.out,
