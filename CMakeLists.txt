@@ -4,6 +4,7 @@ project(Forkpoint VERSION 0.1.0 DESCRIPTION "Finds the frame, field, line and ca
 option(FORKPOINT_TOOLS "Build the command line tool and the samples" ${PROJECT_IS_TOP_LEVEL})
 option(FORKPOINT_GUI "With the tools, build the inspector and the maze's window (needs Qt Widgets)" ON)
 option(FORKPOINT_TESTS "Build the tests and the benchmark" OFF)
+option(FORKPOINT_STATIC_PROGRAMS "Link the programs statically, apart from those that use the C library" OFF)
 option(FORKPOINT_WERROR "Treat warnings in Forkpoint's source as errors" OFF)
 set(FORKPOINT_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
@@ -31,6 +32,16 @@ else()
         $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> # GCC 12 warns wrongly inside std::string's operator+.
         $<$<BOOL:${FORKPOINT_WERROR}>:-Werror>)
 endif()
+if(WIN32)
+    add_compile_definitions(NOMINMAX= WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00 _CRT_SECURE_NO_WARNINGS)
+    add_compile_options($<IF:$<BOOL:${MSVC}>,/bigobj,-Wa$<COMMA>-mbig-obj>)
+endif()
+if(MINGW)
+    add_link_options(LINKER:--build-id)
+    # GCC would rely on the registers that its own copy of an inline function leaves alone, though the linker may keep
+    # the copy of a game that is built with other flags.
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-ipa-ra>)
+endif()
 if(FORKPOINT_SANITIZE)
     add_compile_options(-fsanitize=${FORKPOINT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${FORKPOINT_SANITIZE})
@@ -38,10 +49,20 @@ endif()
 # Private headers are included by their path from the root, as in "formats/recording/track.hpp".
 include_directories(${PROJECT_SOURCE_DIR})
 
-# Adds the C and C++ files of each folder (not of its subfolders) to a target.
+# Adds the C and C++ files of each folder (not of its subfolders) to a target. Those named *_windows.cpp and *_posix.cpp
+# are for that kind of system alone.
 function(forkpoint_sources target)
     foreach(folder IN LISTS ARGN)
         file(GLOB files CONFIGURE_DEPENDS ${folder}/*.c ${folder}/*.cpp ${folder}/*.hpp)
+        set(for_windows ${files})
+        list(FILTER for_windows INCLUDE REGEX "_windows(_test)?\\.cpp$")
+        if(WIN32)
+            list(FILTER files EXCLUDE REGEX "_posix(_test)?\\.cpp$")
+            # The macros of windows.h would reach the other files.
+            set_source_files_properties(${for_windows} TARGET_DIRECTORY ${target} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+        else()
+            list(REMOVE_ITEM files ${for_windows})
+        endif()
         target_sources(${target} PRIVATE ${files})
     endforeach()
 endfunction()
@@ -81,6 +102,18 @@ if(FORKPOINT_TOOLS)
         # games build them.
         set(CMAKE_UNITY_BUILD ON)
         set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+    endif()
+    set(is_program $<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>)
+    if(WIN32)
+        # For every program from here on, so that its arguments, variables and paths are UTF-8.
+        enable_language(RC)
+        add_library(forkpoint_manifest INTERFACE)
+        target_sources(forkpoint_manifest INTERFACE
+            $<${is_program}:${PROJECT_SOURCE_DIR}/cross/program.$<IF:$<BOOL:${MSVC}>,manifest,rc>>)
+        link_libraries(forkpoint_manifest)
+    endif()
+    if(FORKPOINT_STATIC_PROGRAMS)
+        add_link_options($<$<AND:${is_program},$<NOT:$<IN_LIST:Forkpoint::c,$<TARGET_PROPERTY:LINK_LIBRARIES>>>>:-static>)
     endif()
     add_subdirectory(inspector)
     add_subdirectory(samples)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <forkpoint/detail/per_thread.hpp>
 
 #include "core/state/type_names.hpp"
 
@@ -10,7 +11,7 @@ namespace forkpoint {
 
 std::string_view Entity::text() const {
     if (!number_) return name_;
-    static thread_local std::string text;
+    std::string& text = detail::per_thread<std::string, Entity>();
     std::array<char, 24> digits{'#'};
     char* end = std::to_chars(digits.data() + 1, digits.data() + digits.size(), *number_).ptr;
     return text.assign(name_).append(digits.data(), end);

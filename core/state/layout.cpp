@@ -1,3 +1,4 @@
+#include <forkpoint/detail/per_thread.hpp>
 #include <forkpoint/layout.hpp>
 
 #include "core/state/layout_objects.hpp"
@@ -151,7 +152,7 @@ void mark_cover(const LayoutNode& node, Cover* parent, Cover compared, Cover loc
 /// `raw`, or a copy of it that zeros make long enough. The copy lasts until this thread's next call.
 ByteView at_least(std::size_t size, ByteView raw) {
     if (raw.size() >= size) return raw;
-    static thread_local Bytes padded;
+    Bytes& padded = per_thread<Bytes, struct Padded>();
     padded.assign(raw.begin(), raw.end());
     padded.resize(size);
     return padded;
@@ -239,7 +240,7 @@ void Layout::encode(ByteView raw, detail::Encoder& out) const {
     if (!compiled_) return out.put_counted(raw);
     const detail::LayoutNode& root = compiled_->root;
     const std::byte* state = detail::at_least(size(), raw).data();
-    static thread_local detail::Referents referents;
+    auto& referents = detail::per_thread<detail::Referents, Layout>();
     if (root.has_references) referents.gather(root, state);
     if (root.plain) {
         out.put(state, size());
@@ -264,7 +265,7 @@ void Layout::decode(Bytes& raw, detail::Decoder& in) const {
 void Layout::gather_rest(ByteView raw, Bytes& rest) const {
     rest.clear();
     if (!compiled_ || (compiled_->left_out.empty() && raw.size() <= size())) return;
-    static thread_local Bytes living;
+    Bytes& living = detail::per_thread<Bytes, struct Living>();
     raw = detail::at_least(size(), raw);
     living.assign(raw.begin(), raw.end());
     detail::blank_dead(compiled_->root, raw.data(), living.data());

@@ -9,6 +9,7 @@
 #include "formats/base/claim.hpp"
 #include "formats/base/error.hpp"
 #include "formats/base/path_text.hpp"
+#include "formats/base/replace_file.hpp"
 
 namespace forkpoint::formats {
 namespace fs = std::filesystem;
@@ -75,8 +76,10 @@ void OutputFile::publish() {
     if (fs::is_regular_file(path_, error)) refuse_to_replace();
     // SQLite would play the journal of a replaced recording into the new one.
     fs::remove(fs::path(path_) += "-journal", error);
-    fs::rename(temporary_, path_, error);
-    if (error) throw Error(Code::io, fmt::format("{}: cannot write there: {}", path_text(path_), error.message()));
+    error = replace_file(temporary_, path_);
+    if (!error) return;
+    throw Error(Code::io, fmt::format("{}: cannot write there: {}{}", path_text(path_), error.message(),
+                                      on_windows ? "; close any program that has it open" : ""));
 }
 
 void write_whole(OutputFile& file, const std::function<void(std::ostream&)>& write) {
@@ -110,7 +113,9 @@ TemporaryFolder::TemporaryFolder() {
     std::error_code error;
     path_ = fs::temp_directory_path(error) / fmt::format("forkpoint-{:016x}", detail::new_track_id());
     if (!error && fs::create_directory(path_, error)) fs::permissions(path_, fs::perms::owner_all, error);
-    if (error) throw Error(Code::io, fmt::format("cannot make a temporary folder: {}; check TMPDIR", error.message()));
+    if (!error) return;
+    throw Error(Code::io, fmt::format("cannot make a temporary folder: {}; check {}", error.message(),
+                                      on_windows ? "TMP" : "TMPDIR"));
 }
 
 TemporaryFolder::~TemporaryFolder() {

@@ -2,6 +2,7 @@
 
 #include <zstd.h>
 
+#include <forkpoint/detail/per_thread.hpp>
 #include <memory>
 
 #include "formats/codec/bytes.hpp"
@@ -19,7 +20,10 @@ void Packed::extend(ByteView content) {
     const ByteView fresh = content.subspan(size);
     if (fresh.empty()) return;
     // Making a context costs more than compressing a small block.
-    thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+    struct Compressor {
+        std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context{ZSTD_createCCtx(), ZSTD_freeCCtx};
+    };
+    const auto& context = detail::per_thread<Compressor, Compressor>().context;
     if (!context) throw std::bad_alloc();
     const std::size_t room = ZSTD_compressBound(fresh.size());
     const auto buffer = std::make_unique_for_overwrite<std::byte[]>(room);

@@ -2,6 +2,7 @@
 
 // The primitives that every codec is made of. docs/format.md specifies them.
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <forkpoint/types.hpp>
@@ -14,6 +15,10 @@ static_assert(std::endian::native == std::endian::little, "the codecs copy littl
 
 /// Frame numbers stay within plus or minus this, so that sums and differences of them cannot overflow.
 inline constexpr Frame max_frame = Frame{1} << 60;
+/// The nearest frame that a file can hold.
+constexpr Frame nearest_frame(Frame frame) {
+    return std::clamp(frame, -max_frame, max_frame);
+}
 /// What the entries of one schedule or records block may weigh. A weight stands for memory once decoded.
 inline constexpr std::size_t max_block_weight = std::size_t{96} << 20;
 

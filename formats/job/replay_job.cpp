@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "formats/base/path_text.hpp"
+#include "formats/base/replace_file.hpp"
 
 namespace forkpoint::formats {
 namespace {
@@ -215,8 +216,7 @@ void write_replay_status(const std::filesystem::path& job_file, const ReplayStat
     const std::filesystem::path draft = status_file_of(job_file) += ".part";
     std::ofstream(draft, std::ios::binary)
         << json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
-    std::error_code ignored;
-    std::filesystem::rename(draft, status_file_of(job_file), ignored);
+    (void)replace_file(draft, status_file_of(job_file));
 }
 
 }  // namespace forkpoint::formats

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <clocale>
 #include <fstream>
 #include <map>
 #include <memory>
@@ -13,7 +12,9 @@
 #include "core/state/value.hpp"
 #include "formats/base/first_bytes.hpp"
 #include "formats/base/path_text.hpp"
+#include "formats/base/platform.hpp"
 #include "formats/import/file_bytes.hpp"
+#include "formats/open/archive_names.hpp"
 
 namespace forkpoint::formats {
 namespace {
@@ -39,21 +40,15 @@ bool leaves_its_folder(std::string name) {
     return name.starts_with('/') || has_drive || ('/' + name + '/').find("/../") != std::string::npos;
 }
 
-/// libarchive gives names in the thread's character set, and none at all where that is ASCII and they are not.
-class Utf8Names {
-public:
-    Utf8Names() : utf8_(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), before_(uselocale(utf8_)) {}
-    ~Utf8Names() {
-        uselocale(before_);
-        if (utf8_) freelocale(utf8_);
-    }
-    Utf8Names(const Utf8Names&) = delete;
-    Utf8Names& operator=(const Utf8Names&) = delete;
-
-private:
-    locale_t utf8_;
-    locale_t before_;
-};
+/// As CON and com1.log do, in any folder of Windows.
+bool names_a_device(std::string_view name) {
+    std::string stem = in_lower_case(std::string(name.substr(0, name.find('.'))));
+    stem.erase(stem.find_last_not_of(' ') + 1);
+    constexpr std::string_view devices[] = {"con", "prn", "aux", "nul", "conin$", "conout$"};
+    const bool is_port = stem.size() == 4 && (stem.starts_with("com") || stem.starts_with("lpt")) &&
+                         stem.back() >= '0' && stem.back() <= '9';
+    return is_port || std::ranges::count(devices, stem) != 0;
+}
 
 /// The end of the name, which has the extension, in letters that every file system and every JSON file takes.
 std::string harmless_name(std::string_view name) {
@@ -62,7 +57,8 @@ std::string harmless_name(std::string_view name) {
         return c < ' ' || c > '~' || std::string_view("/\\:*?\"<>|").find(c) != std::string_view::npos;
     };
     std::ranges::replace_if(safe, is_odd, '_');
-    return safe.find_first_not_of('.') == std::string::npos ? "_" : safe;
+    if (safe.find_first_not_of(". ") == std::string::npos) return "_";
+    return on_windows && names_a_device(safe) ? '_' + safe : safe;
 }
 
 class Unpacker {
@@ -80,13 +76,13 @@ public:
             archive_read_support_format_7zip(reader_.get());
             archive_read_support_format_tar(reader_.get());
         }
-        int status = archive_read_open_filename(reader_.get(), path_text(file).c_str(), archive_block_bytes);
+        int status = ArchiveNames::open(*reader_, file, archive_block_bytes);
         archive_entry* entry = nullptr;
         while (result_.failure.empty() && status >= ARCHIVE_WARN &&
                (status = archive_read_next_header(reader_.get(), &entry)) != ARCHIVE_EOF) {
             if (status < ARCHIVE_WARN) continue;
-            const char* own_name = archive_entry_pathname(entry);
-            const std::string name = holds_one_file ? path_text(file.stem()) : own_name ? own_name : "unnamed";
+            const std::string name =
+                holds_one_file ? path_text(file.stem()) : ArchiveNames::name_of(*entry).value_or("unnamed");
             if (leaves_its_folder(name)) {
                 std::error_code ignored;
                 std::filesystem::remove_all(folder_, ignored);
@@ -162,7 +158,7 @@ private:
     std::uint64_t written_ = 0;
     const Progress& progress_;
     std::vector<char> block_;
-    Utf8Names names_;
+    ArchiveNames names_;
     std::unique_ptr<archive, int (*)(archive*)> reader_{archive_read_new(), archive_read_free};
     /// The archive's folders, each with the number that stands for it.
     std::map<std::string, std::size_t> folders_;

@@ -27,7 +27,7 @@ std::string some_names(const std::vector<LogFiles>& logs, const fs::path& root) 
     constexpr std::size_t most_named = 4;
     std::vector<std::string> names;
     for (const LogFiles& log : std::span(logs).first(std::min(logs.size(), most_named)))
-        names.push_back(path_text(log.shown.lexically_relative(root)));
+        names.push_back(generic_text(log.shown.lexically_relative(root)));
     if (logs.size() > most_named) names.push_back(fmt::format("and {} more", logs.size() - most_named));
     return fmt::format("{}", fmt::join(names, ", "));
 }

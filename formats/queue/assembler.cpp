@@ -56,7 +56,7 @@ void Assembler::take_pass(const Message& message, const message::Pass& pass) {
         {message.frame, message.inputs, message.records, message.arena, pass.context, pass.outside_write});
     step.order = pass.order;
     entry->record.steps.push_back(std::move(step));
-    if (!pass.detailed) entry->thinned = entry->records_dropped = true;
+    if (!pass.detailed) entry->detail_dropped = entry->records_dropped = true;
 }
 
 void Assembler::take_final(Message& message, const message::Final& final) {
@@ -77,7 +77,7 @@ void Assembler::take_final(Message& message, const message::Final& final) {
     if (final.has_state) {
         keep_state(*entry, std::exchange(message.state, file_.spare_buffer()), message);
     } else if (!is_the_guess) {
-        entry->thinned = true;
+        entry->detail_dropped = true;
     }
 }
 
@@ -114,7 +114,7 @@ void Assembler::unpark(OpenFrame& entry) {
     if (hash_bytes(state) == entry.record.head.hash) {
         entry.record.state = std::move(state);
     } else {
-        entry.thinned = true;
+        entry.detail_dropped = true;
     }
 }
 
@@ -151,7 +151,7 @@ void Assembler::close_before(Frame frame) {
         if (is_lost(node.key())) continue;
         OpenFrame& entry = node.mapped();
         unpark(entry);
-        if (entry.thinned) {
+        if (entry.detail_dropped) {
             file_.add_gap({{node.key(), node.key()}, true, "the recorder fell behind the game and dropped detail"});
         } else if (entry.state_refused) {
             file_.add_gap({{node.key(), node.key()},

@@ -44,7 +44,7 @@ protected:
     struct OpenFrame {
         FrameRecord record;
         /// Its state or some of its records were dropped.
-        bool thinned = false;
+        bool detail_dropped = false;
         bool records_dropped = false;
         /// The game gave a state that is not of the form that it declared.
         bool state_refused = false;

@@ -80,7 +80,7 @@ void HookAssembler::overtake_after(Frame frame) {
         record.head = {.frame = later->first};
         record.state.reset();
         record.unmapped.clear();
-        later->second.thinned = later->second.records_dropped;
+        later->second.detail_dropped = later->second.records_dropped;
         later->second.state_refused = false;
     }
 }
@@ -103,7 +103,7 @@ void HookAssembler::take_state(Message& message, bool has_state) {
     FrameRecord& record = entry->record;
     unpark(*entry);
     if (!has_state) {
-        entry->thinned |= !record.state;
+        entry->detail_dropped |= !record.state;
         return;
     }
     std::optional<Bytes> before = std::exchange(record.state, {});

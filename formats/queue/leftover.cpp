@@ -147,7 +147,7 @@ private:
                     if (recipe().form || body.head.adoption > Adoption::resync) malformed("a message is malformed");
                 } else if constexpr (requires { body.kind_size; }) {
                     if (body.kind_size > message.arena.size()) malformed("a message is malformed");
-                    message.frame = std::clamp(message.frame, -formats::codec::max_frame, formats::codec::max_frame);
+                    message.frame = formats::codec::nearest_frame(message.frame);
                 } else if constexpr (requires { body.last; }) {
                     if (checked_frame(body.last) < message.frame) malformed("a message is malformed");
                 } else if constexpr (requires { body.final; }) {

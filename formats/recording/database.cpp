@@ -6,6 +6,7 @@
 #include <cerrno>
 
 #include "formats/base/path_text.hpp"
+#include "formats/base/platform.hpp"
 #include "formats/base/system_cause.hpp"
 #include "formats/codec/block.hpp"
 #include "formats/recording/size_limit.hpp"
@@ -75,8 +76,8 @@ Database::Database(const std::filesystem::path& path, std::string name, Access a
     : name_(std::move(name)), access_(access) {
     // SQLite gives relative names such as ":memory:" and "file:x" a meaning of their own.
     std::error_code ignored;
-    const std::string absolute =
-        path_text(path.is_absolute() ? path : std::filesystem::current_path(ignored) / "." / path);
+    const std::filesystem::path whole = std::filesystem::absolute(path, ignored);
+    const std::string absolute = path_text(whole.empty() ? "." / path : whole);
     const int mode = access == Access::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
     require_short_path(path_from_text(absolute), name_);
     sqlite3* connection = nullptr;
@@ -165,8 +166,9 @@ void Database::check(int result) const {
     }
     if (result == SQLITE_READONLY_DIRECTORY)
         throw failure(Code::io, "its folder is read-only, and a commit needs a journal there");
-    // SQLite does not keep the cause of a write that failed in a commit.
-    const int system_error = result == SQLITE_IOERR_WRITE ? errno : sqlite3_system_errno(connection_.get());
+    // SQLite does not keep the `errno` of a write that failed in a commit.
+    const int system_error =
+        result == SQLITE_IOERR_WRITE && !on_windows ? errno : sqlite3_system_errno(connection_.get());
     switch (result & 0xFF) {
         case SQLITE_NOMEM: throw failure(Code::limit, "there is not enough memory");
         case SQLITE_BUSY:

@@ -17,12 +17,8 @@ std::size_t row_bytes(const Row& row) {
     return bytes;
 }
 
-Frame nearest_frame(Frame frame) {
-    return std::clamp(frame, -codec::max_frame, codec::max_frame);
-}
-
 void require_frame(Frame frame) {
-    if (frame != nearest_frame(frame)) {
+    if (frame != codec::nearest_frame(frame)) {
         throw Error(Code::limit, fmt::format("frame {} cannot be recorded; the limit is 2^60", frame));
     }
 }
@@ -109,7 +105,7 @@ void TrackWriter::add_frame_rows(Table table, const std::vector<Entry>& entries)
 
 void TrackWriter::add_note(const detail::Note& note) {
     detail::Note kept = note;
-    kept.frame = nearest_frame(note.frame);
+    kept.frame = codec::nearest_frame(note.frame);
     pending_.bytes += row_bytes(pending_.notes.emplace_back(note_row(number_, kept)));
     pending_.any = true;
 }
@@ -122,7 +118,8 @@ void TrackWriter::add_conflict(const detail::Conflict& conflict) {
 
 void TrackWriter::add_gap(const Gap& gap) {
     if (gap.frames.first > gap.frames.last) return;
-    const Gap kept{{nearest_frame(gap.frames.first), nearest_frame(gap.frames.last)}, gap.states_only, gap.reason};
+    const Gap kept{
+        {codec::nearest_frame(gap.frames.first), codec::nearest_frame(gap.frames.last)}, gap.states_only, gap.reason};
     pending_.bytes += row_bytes(pending_.gaps.emplace_back(gap_row(number_, kept)));
     pending_.any = true;
 }

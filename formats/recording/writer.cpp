@@ -67,8 +67,7 @@ public:
     }
 
     void add_note(TrackHandle track, const detail::Note& note) {
-        if (thinner_ && note.kind == "alarm")
-            thinner_->keep_around(std::clamp(note.frame, -codec::max_frame, codec::max_frame));
+        if (thinner_ && note.kind == "alarm") thinner_->keep_around(codec::nearest_frame(note.frame));
         change(track, [&](recording::TrackWriter& writer) { writer.add_note(note); });
     }
 
@@ -118,6 +117,12 @@ public:
             if (error.code() == Code::io) state_the_loss(error);
             throw;
         }
+    }
+
+    void discard() {
+        database_.reset();  // Windows removes no file that SQLite has open.
+        std::error_code ignored;
+        std::filesystem::remove(path_, ignored);
     }
 
 private:
@@ -262,6 +267,10 @@ void Writer::commit(TrackHandle track, std::span<const detail::FrameRecord* cons
 
 void Writer::finish(bool complete) {
     impl_->finish(complete);
+}
+
+void Writer::discard() {
+    impl_->discard();
 }
 
 }  // namespace forkpoint::formats

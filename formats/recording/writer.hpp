@@ -49,6 +49,8 @@ public:
     void commit(TrackHandle track, std::span<const detail::FrameRecord* const> tail);
     /// Marks the tracks as complete, and commits. `complete` is false for a copy of an unfinished track.
     void finish(bool complete = true);
+    /// Removes the file. Nothing more may be written.
+    void discard();
 
 private:
     class Impl;

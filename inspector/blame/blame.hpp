@@ -38,6 +38,8 @@ struct Case {
     /// The state before the tick; and the state after it of a peer that no run reproduces.
     std::optional<Bytes> before;
     std::optional<Bytes> peer;
+    /// Whether the peers' builds are known to compute differently.
+    bool wants_operations = false;
 
     /// For each run up to the tick, and once more for all the work on the tick.
     std::chrono::seconds time_limit{60};
@@ -49,6 +51,8 @@ struct Answer {
     analysis::Verdict verdict;
     /// Whether the fields depend on what lay on the stack. The location then rests on two fills of it.
     bool reads_dead_stack = false;
+    /// If its operations were wanted, and could be seen.
+    std::optional<analysis::TracedTick> tick;
 };
 
 /// Climbs as far as it can. What keeps it from a rung becomes a finding. Throws formats::Error only to cancel.

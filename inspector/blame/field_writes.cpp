@@ -107,27 +107,6 @@ Parting parting_of(const std::vector<const FieldWrite*>& good, const std::vector
     return parting;
 }
 
-/// The line in the innermost function that both the write and the making of its value lie within.
-Location maker_of(const Pass& pass, const FieldWrite& write) {
-    if (!write.moment) return write.write.location;
-    Arrival arrival = arrival_of(pass.trace, write.address, 0, *write.moment + 1).value();
-    // Only through locals: whatever else it passes through is state that has writes of its own.
-    while (arrival.source && pass.specimen.is_local(*arrival.source)) {
-        const std::optional<Arrival> earlier = arrival_of(pass.trace, *arrival.source, 0, arrival.origin);
-        if (!earlier) break;
-        arrival = *earlier;
-    }
-    std::vector<Location> made = pass.specimen.program().frames_of(pass.trace.stack(arrival.origin));
-    const std::vector<Location> written = pass.specimen.program().frames_of(pass.trace.stack(*write.moment));
-    auto [maker, writer] = std::mismatch(made.rbegin(), made.rend(), written.rbegin(), written.rend(), is_same_line);
-    if (maker != made.rend() && writer != written.rend() && maker->function == writer->function) ++maker;
-    made.erase(made.begin(), maker.base());
-    const std::optional<Location> location = own_location(std::move(made), analysis::How::write);
-    const auto leads_to_write = [&](const Location& frame) { return frame.function == location->function; };
-    return location && location->line != 0 && std::ranges::any_of(written, leads_to_write) ? *location
-                                                                                           : write.write.location;
-}
-
 /// One compiler may give a store no line, or that of the inlined function whose result it is. The line to believe is in
 /// the innermost function that both name.
 Location shared_place(const Location& a, const Location& b) {
@@ -171,6 +150,26 @@ std::optional<std::vector<FieldWrite>> watch_writes(const Case& question, const 
         watch_some(pass, std::span(watched).subspan(first, std::min(most_watches, watched.size() - first)), patience,
                    writes);
     return writes;
+}
+
+Location maker_of(const Pass& pass, const FieldWrite& write) {
+    if (!write.moment) return write.write.location;
+    Arrival arrival = arrival_of(pass.trace, write.address, 0, *write.moment + 1).value();
+    // Only through locals: whatever else it passes through is state that has writes of its own.
+    while (arrival.source && pass.specimen.is_local(*arrival.source)) {
+        const std::optional<Arrival> earlier = arrival_of(pass.trace, *arrival.source, 0, arrival.origin);
+        if (!earlier) break;
+        arrival = *earlier;
+    }
+    std::vector<Location> made = pass.specimen.program().frames_of(pass.trace.stack(arrival.origin));
+    const std::vector<Location> written = pass.specimen.program().frames_of(pass.trace.stack(*write.moment));
+    auto [maker, writer] = std::mismatch(made.rbegin(), made.rend(), written.rbegin(), written.rend(), is_same_line);
+    if (maker != made.rend() && writer != written.rend() && maker->function == writer->function) ++maker;
+    made.erase(made.begin(), maker.base());
+    const std::optional<Location> location = own_location(std::move(made), analysis::How::write);
+    const auto leads_to_write = [&](const Location& frame) { return frame.function == location->function; };
+    return location && location->line != 0 && std::ranges::any_of(written, leads_to_write) ? *location
+                                                                                           : write.write.location;
 }
 
 std::optional<Location> first_differing_write(const Case& question, const Pass& good, const Pass& bad,

@@ -31,6 +31,9 @@ std::optional<std::vector<FieldWrite>> watch_writes(const Case& question, const 
                                                     std::span<const std::string> paths, ByteView other,
                                                     const Patience& patience);
 
+/// The line in the innermost function that both the write and the making of its value lie within.
+Location maker_of(const Pass& pass, const FieldWrite& write);
+
 /// The earliest write that gives a field another value than the other run does, or that only one of them makes. With
 /// `to_maker`, a value that is only passed on to the write is followed to the statement that made it.
 std::optional<Location> first_differing_write(const Case& question, const Pass& good, const Pass& bad,

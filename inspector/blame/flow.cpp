@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "inspector/blame/needs.hpp"
-
 namespace forkpoint::blame {
 
 std::optional<Arrival> arrival_of(const Trace& trace, Address byte, Moment since, Moment before) {
@@ -22,6 +20,16 @@ std::optional<Arrival> arrival_of(const Trace& trace, Address byte, Moment since
             arrival = Arrival{moment};
         }
         arrival->origin = moment;
+        if (instruction.interleaves != 0 && offset < 16) {
+            const auto [source, place] = instruction.origin_of(offset);
+            offset = place;
+            if (source == instruction.reads.size()) {
+                arrival->source = trace.span(moment, *instruction.load()).begin + offset;
+                break;
+            }
+            reg = instruction.reads[source].reg;
+            continue;
+        }
         if (instruction.copies == 0 || (offset >= instruction.copies && !instruction.repeats)) break;
         if (const Access* load = instruction.load()) {
             arrival->source = trace.span(moment, *load).begin + offset;
@@ -48,11 +56,10 @@ std::optional<BulkWrite> bulk_write_ending_at(const Trace& trace, Moment leave) 
     return is_leaf && written >= least_bytes && written >= write.target.size() ? std::optional(write) : std::nullopt;
 }
 
-std::map<Address, Moment> sources_of_shown(const Trace& trace, Span bytes, bool through_addresses) {
-    std::map<Address, Moment> needed;
-    for (Address byte = bytes.begin; byte < bytes.end; ++byte) needed.emplace_hint(needed.end(), byte, never);
+void follow_back(const Trace& trace, std::map<Address, Moment>& needed, Moment since, Moment before,
+                 bool through_addresses, const std::function<void(Moment, const Need&)>& visit) {
     RegisterNeeds registers;
-    for (Moment moment = trace.size(); moment-- > trace.tick_over;) {
+    for (Moment moment = before; moment-- > since;) {
         const Instruction& instruction = trace.at(moment);
         const Access* load = instruction.load();
         Need result = registers.take(instruction);
@@ -71,7 +78,10 @@ std::map<Address, Moment> sources_of_shown(const Trace& trace, Span bytes, bool 
                 }
             }
         }
-        const Need read = result ? registers.pass_back(instruction, result, moment) : Need();
+        if (result && visit) visit(moment, result);
+        const Need read = !result                        ? Need()
+                          : instruction.interleaves != 0 ? registers.pass_back_by_element(instruction, result)
+                                                         : registers.pass_back(instruction, result, moment);
         if (!read || !load) continue;
         const Address first = trace.span(moment, *load).begin;
         for (std::uint32_t offset = 0; offset < std::min(load->size, 64U); ++offset) {
@@ -79,6 +89,12 @@ std::map<Address, Moment> sources_of_shown(const Trace& trace, Span bytes, bool 
         }
         if (through_addresses) registers.need_address(instruction, *load);
     }
+}
+
+std::map<Address, Moment> sources_of_shown(const Trace& trace, Span bytes, bool through_addresses) {
+    std::map<Address, Moment> needed;
+    for (Address byte = bytes.begin; byte < bytes.end; ++byte) needed.emplace_hint(needed.end(), byte, never);
+    follow_back(trace, needed, trace.tick_over, trace.size(), through_addresses);
     return needed;
 }
 

@@ -2,7 +2,7 @@
 
 // Where values come from, within one trace.
 
-#include "inspector/tracer/trace.hpp"
+#include "inspector/blame/needs.hpp"
 
 namespace forkpoint::blame {
 
@@ -25,6 +25,11 @@ struct BulkWrite {
 
 /// `leave` is the call's return.
 std::optional<BulkWrite> bulk_write_ending_at(const Trace& trace, Moment leave);
+
+/// Replaces bytes of memory by those from which they were made in that time, each with its load. `visit` is told of
+/// every instruction that has a part in them, the last first.
+void follow_back(const Trace& trace, std::map<Address, Moment>& needed, Moment since, Moment before,
+                 bool through_addresses, const std::function<void(Moment, const Need&)>& visit = {});
 
 /// The bytes of memory, as the tick left them, from which these bytes of the shown state were made; each with its load.
 /// `through_addresses` also follows what chose a place to load from, as a number chooses its digits.

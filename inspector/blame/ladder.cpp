@@ -7,6 +7,7 @@
 #include "inspector/blame/candidates.hpp"
 #include "inspector/blame/field_writes.hpp"
 #include "inspector/blame/first_difference.hpp"
+#include "inspector/blame/operations.hpp"
 #include "inspector/model/wording.hpp"
 
 namespace forkpoint::blame {
@@ -26,6 +27,18 @@ formats::Error runs_otherwise() {
     return {Code::unsupported, "under the tracer, the tick does not come out as it does in a replay"};
 }
 
+/// The last write to the first field; or to the field that is finished first, as the others may be made from it.
+std::optional<FieldWrite> telling_write(std::span<const FieldWrite> writes, bool wants_earliest) {
+    std::map<std::size_t, FieldWrite> last;
+    for (const FieldWrite& write : writes) {
+        if (write.changes || !wants_earliest || !last.contains(write.field)) last.insert_or_assign(write.field, write);
+    }
+    if (last.empty()) return {};
+    if (!wants_earliest) return last.at(writes.front().field);
+    return std::ranges::min_element(last, {}, [](const auto& each) { return each.second.moment.value_or(never); })
+        ->second;
+}
+
 class Ladder {
 public:
     explicit Ladder(const Case& question) : question_(question), patience_(question.time_limit, question.progress) {}
@@ -36,6 +49,11 @@ public:
             compare_the_runs();
         } else {
             look_at_one_run();
+        }
+        if (question_.wants_operations &&
+            (question_.cause == Cause::build_differs || question_.cause == Cause::undetermined)) {
+            rung("What the tick computes was not looked at", 0.9,
+                 [&] { answer_.tick = operations_behind(question_, *good_, fields_, patience_); });
         }
         if (!good_->program().has_debug_information()) {
             verdict_.note("blame-no-debug-information",
@@ -195,13 +213,13 @@ private:
         rung("The write was not found", 0.6, [&] {
             const Pass pass{*good_, good_->own_trace(patience_)};
             const Bytes peer = question_.peer.value_or(Bytes());
-            for (FieldWrite& write :
-                 watch_writes(question_, pass, fields_, peer, patience_).value_or(std::vector<FieldWrite>())) {
-                if (!last || write.field == last->field) last = std::move(write);
-            }
+            const auto writes = watch_writes(question_, pass, fields_, peer, patience_);
+            const bool is_of_builds = question_.cause == Cause::build_differs || question_.wants_operations;
+            if (writes) last = telling_write(*writes, is_of_builds);
+            if (last && is_of_builds) last->write.location = maker_of(pass, *last);
         });
         std::optional<Location> write;
-        if (question_.mechanism == Mechanism::none) {
+        if (question_.mechanism == Mechanism::none && question_.cause != Cause::build_differs) {
             rung("No candidates were listed", 0.7,
                  [&] { write = list_candidates(last ? last->moment : std::nullopt); });
         }

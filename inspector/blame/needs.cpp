@@ -1,5 +1,7 @@
 #include "inspector/blame/needs.hpp"
 
+#include <utility>
+
 namespace forkpoint::blame {
 
 Need RegisterNeeds::take(Part part) {
@@ -36,6 +38,18 @@ Need RegisterNeeds::pass_back(const Instruction& instruction, Need result, Momen
         .bytes = ~std::uint64_t{0}, .user = instruction.is_additive ? result.user : moment, .consumer = moment};
     for (const Part& part : instruction.reads) add(part, input);
     return instruction.load() ? input : Need();
+}
+
+Need RegisterNeeds::pass_back_by_element(const Instruction& instruction, Need result) {
+    std::array<std::uint64_t, 2> sources{};
+    for (std::uint64_t byte = 0; byte < 16; ++byte) {
+        const auto [source, place] = instruction.origin_of(byte);
+        sources[source] |= (result.bytes >> byte & 1) << place;
+    }
+    for (std::size_t source = 0; source < instruction.reads.size(); ++source)
+        add({instruction.reads[source].reg, std::exchange(sources[source], 0)}, result);
+    result.bytes = sources[1];
+    return result;
 }
 
 void RegisterNeeds::need_address(const Instruction& instruction, const Access& access) {

@@ -25,6 +25,8 @@ public:
     Need take(Part part);
     /// Turns a need of the instruction's result into needs of its inputs. Returns that of the memory that it reads.
     Need pass_back(const Instruction& instruction, Need result, Moment moment);
+    /// The same for one that interleaves, where only the elements that are needed count.
+    Need pass_back_by_element(const Instruction& instruction, Need result);
     void need_address(const Instruction& instruction, const Access& access);
 
 private:

@@ -2,9 +2,11 @@
 add_library(forkpoint_options STATIC options.cpp input_options.cpp project.cpp)
 target_link_libraries(forkpoint_options PUBLIC forkpoint_workflows)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp *.hpp)
+add_executable(forkpoint)
+forkpoint_sources(forkpoint .)
+get_target_property(sources forkpoint SOURCES)
 list(FILTER sources EXCLUDE REGEX "([/_]options|/project)\\.cpp$")
-add_executable(forkpoint ${sources})
+set_target_properties(forkpoint PROPERTIES SOURCES "${sources}")
 target_link_libraries(forkpoint PRIVATE forkpoint_options CLI11::CLI11)
 if(NOT MSVC)
     # Parsing a command line takes microseconds either way; optimising CLI11 takes most of a minute.

@@ -3,25 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
+#include "inspector/cli/terminal.hpp"
 #include "inspector/report/report.hpp"
-
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <sys/ioctl.h>
-#include <unistd.h>
-#endif
 
 namespace forkpoint::cli {
 namespace {
 
 using namespace std::chrono_literals;
 
-volatile std::sig_atomic_t caught_signal = 0;
+/// Windows calls the handler on a thread of its own.
+std::atomic<int> caught_signal = 0;
 
 void on_interrupt(int signal) {
     caught_signal = signal;
@@ -34,7 +30,12 @@ std::string_view environment_value(const char* name) {
 }
 
 bool is_terminal(std::FILE* stream) {
-    return isatty(fileno(stream)) != 0 && environment_value("TERM") != "dumb";
+    return takes_escapes(stream) && environment_value("TERM") != "dumb";
+}
+
+void put_on_stderr(const std::string& text) {
+    std::fputs(text.c_str(), stderr);
+    std::fflush(stderr);
 }
 
 bool wants_colour(Colour colour) {
@@ -55,11 +56,7 @@ Console::~Console() {
 }
 
 std::size_t Console::columns() {
-#ifdef TIOCGWINSZ
-    winsize size{};
-    if (is_terminal(stdout) && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0) return size.ws_col;
-#endif
-    return 0;
+    return is_terminal(stdout) ? terminal_columns() : 0;
 }
 
 std::string Console::heading(std::string_view text) const {
@@ -72,7 +69,7 @@ void Console::warn(const std::vector<std::string>& warnings) {
 
 void Console::tell(std::string_view message) {
     clear_bar();
-    std::fputs(("forkpoint: " + line(message)).c_str(), stderr);
+    put_on_stderr("forkpoint: " + line(message));
 }
 
 formats::Progress Console::progress() {
@@ -89,13 +86,13 @@ void Console::draw_bar(std::string_view activity, double done) {
     // The activity is cut so that the line cannot wrap, which would leave old bars behind.
     const std::string text =
         fmt::format("\r[{:.<{}}] {:3.0f}% {:.44}\x1b[K", bar, width, share * 100, analysis::printable(activity));
-    std::fputs(text.c_str(), stderr);
+    put_on_stderr(text);
     bar_shown_ = true;
     next_bar_ = std::chrono::steady_clock::now() + 100ms;
 }
 
 void Console::clear_bar() {
-    if (bar_shown_) std::fputs("\r\x1b[K", stderr);
+    if (bar_shown_) put_on_stderr("\r\x1b[K");
     bar_shown_ = false;
 }
 
@@ -108,10 +105,13 @@ void Console::catch_interrupts() {
 #ifdef SIGHUP
     take(SIGHUP);
 #endif
+#ifdef SIGBREAK
+    take(SIGBREAK);
+#endif
 }
 
 void Console::resume_interrupt() {
-    if (caught_signal != 0) std::raise(caught_signal);
+    if (caught_signal != 0) end_by_signal(caught_signal);
 }
 
 void Console::forget_interrupt() {

@@ -7,6 +7,7 @@
 #include "formats/json/layout_text.hpp"
 #include "inspector/cli/json.hpp"
 #include "inspector/cli/selection.hpp"
+#include "inspector/compare/states.hpp"
 #include "inspector/model/wording.hpp"
 
 namespace forkpoint::cli {
@@ -111,7 +112,7 @@ std::string setup_text(const detail::TrackInfo& info) {
                      info.prediction_window != 0 ? analysis::counted(info.prediction_window, "frame") : "");
     text += info_rows("content", info.setup.content, entry);
     text += info_rows("options", info.setup.options, entry);
-    return text + info_rows("environment", environment_of(info), entry);
+    return text + info_rows("environment", analysis::shown_environment(info), entry);
 }
 
 std::string track_info_text(const formats::Track& track, const Console& console) {

@@ -10,6 +10,7 @@
 #include "formats/recording/track.hpp"
 #include "inspector/cli/command.hpp"
 #include "inspector/cli/project.hpp"
+#include "inspector/cli/terminal.hpp"
 
 namespace forkpoint::cli {
 namespace {
@@ -70,6 +71,7 @@ class CommandLine {
 public:
     CommandLine() {
         app_.set_version_flag("--version", "forkpoint " + std::string(version()));
+        app_.allow_windows_style_options(false);  // A path may begin with a slash there too.
         app_.require_subcommand(0, 1);
         app_.footer(overview);
         app_.get_formatter()->label("SUBCOMMAND", "COMMAND");
@@ -158,6 +160,7 @@ private:
 }  // namespace forkpoint::cli
 
 int main(int argc, char** argv) {
+    const forkpoint::cli::TerminalModes modes;
     forkpoint::formats::survive_file_size_limit();
     forkpoint::formats::prepare_for_many_readers();
     try {

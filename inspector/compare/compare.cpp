@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "inspector/compare/builds.hpp"
 #include "inspector/compare/steps.hpp"
 #include "inspector/model/wording.hpp"
 
@@ -80,6 +81,7 @@ public:
         result_.later_desync = find_later_desync();
         give_verdict(result_, judge_, scan_, pairs_);
         if (!result_.text) look_beside_states(result_, judge_, options_.progress);
+        name_build_differences(result_, tracks_);
         if (result_.by_checksum) list_later_fields();
         follow_fallout(result_, tracks_, pairs_, options_);
         if (result_.text) doubt_text_logs(result_, judge_);

@@ -6,6 +6,7 @@
 #include "inspector/compare/steps.hpp"
 #include "inspector/model/blame_words.hpp"
 #include "inspector/model/line_words.hpp"
+#include "inspector/model/trait_words.hpp"
 #include "inspector/model/wording.hpp"
 
 namespace forkpoint::analysis {
@@ -145,6 +146,10 @@ std::string divergence_sentence(const Comparison& comparison) {
         text += fmt::format("; {} {} in the minority", listed(verdict.outliers),
                             verdict.outliers.size() == 1 ? "is" : "are");
     }
+    if (verdict.cause == Cause::build_differs && !verdict.build_differences.empty())
+        text +=
+            fmt::format(". What fits is that they differ in {}{}", describe_differences(verdict.build_differences),
+                        verdict.has("table-may-differ") ? ", unless it comes from a table that the tick reads" : "");
     return text + '.';
 }
 

@@ -6,6 +6,8 @@
 
 #include "core/state/outline.hpp"
 #include "core/state/sameness.hpp"
+#include "formats/base/hex_word.hpp"
+#include "formats/base/traits.hpp"
 #include "formats/import/imported.hpp"
 #include "formats/job/logging_game.hpp"
 #include "formats/json/layout_text.hpp"
@@ -103,6 +105,15 @@ std::map<std::string, std::string> shown_environment(const detail::TrackInfo& tr
         shown.erase(key);
     for (const char* key : formats::text::own_keys) shown.erase(key);
     std::erase_if(shown, [](const auto& entry) { return entry.first.starts_with(formats::text::try_key); });
+    // One row stands for the results of all the C library's functions.
+    std::string functions;
+    std::erase_if(shown, [&](const auto& entry) {
+        if (!entry.first.starts_with(formats::trait::math_prefix)) return false;
+        functions += entry.first + entry.second;
+        return true;
+    });
+    if (!functions.empty())
+        shown["math_functions"] = formats::hex_word(detail::hash_bytes(detail::bytes_of(functions))).substr(0, 8);
     return shown;
 }
 

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "inspector/compare/builds.hpp"
 #include "inspector/compare/states.hpp"
 #include "inspector/diagnosis/contrast.hpp"
 #include "inspector/run/api_names.hpp"
+#include "inspector/run/other_platforms.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -49,6 +51,51 @@ void blame_dead_stack(Proof& proof, Verdict& verdict) {
     verdict.contrast = {proof.tick, "with one filling of the stack", "with another"};
 }
 
+struct RunsToTrace {
+    Trial good;
+    std::optional<Trial> bad;
+};
+
+/// The proof's runs in another peer's build that can be traced, if they part there in the same tick.
+std::optional<RunsToTrace> runs_in_own_build(const Tracks& tracks, const Proof& proof, Lab& lab, Verdict& verdict) {
+    for (std::size_t track = 0; proof.bad && proof.cause != Cause::build_differs && track < tracks.size(); ++track) {
+        GameRun good = proof.good;
+        GameRun bad = *proof.bad;
+        good.command = bad.command = lab.plan(track).command;
+        if (good.command.empty() || !other_platform_of(tracks[track].info()).empty()) continue;
+        RunsToTrace runs{lab.probe(good), lab.probe(bad)};
+        if (!runs.good.replay || !runs.bad->replay || !why_out_of_reach(runs.good.replay->info()).empty() ||
+            lab.parting(*runs.good.replay, *runs.bad->replay) != proof.tick + 1)
+            continue;
+        verdict.note("traced-in-own-build",
+                     fmt::format("The same two runs part in the same tick in {}'s build, so that one was traced.",
+                                 tracks[track].name()));
+        return runs;
+    }
+    return {};
+}
+
+/// Those of the proof's runs that the tracer can see. Of two builds, either will do alone.
+std::optional<RunsToTrace> runs_to_trace(const Tracks& tracks, const Proof& proof, Lab& lab, Verdict& verdict) {
+    const auto give_up = [&](std::string_view why) {
+        verdict.note("blame-unavailable", fmt::format("The line was not looked for: {}.", why));
+        return std::nullopt;
+    };
+    RunsToTrace runs{lab.probe(proof.good)};
+    if (runs.good.replay && !api_names(runs.good.replay->info()).is_native) return give_up(why_not_traced);
+    if (proof.bad) runs.bad = lab.probe(*proof.bad);
+    lab.rest();
+    if (!runs.good.replay || (runs.bad && !runs.bad->replay)) return {};
+    if (runs.bad && !why_out_of_reach(runs.bad->replay->info()).empty()) runs.bad.reset();
+    const std::string obstacle = why_out_of_reach(runs.good.replay->info());
+    if (obstacle.empty()) return runs;
+    if (runs.bad) return RunsToTrace{*runs.bad};
+    std::optional<RunsToTrace> own = runs_in_own_build(tracks, proof, lab, verdict);
+    lab.rest();
+    if (own) return own;
+    return give_up(fmt::format("the game cannot be traced, as {}", obstacle));
+}
+
 }  // namespace
 
 blame::Side side_of(const Tracks& tracks, const Trial& trial, Frame tick, bool is_repeatable) {
@@ -66,16 +113,13 @@ blame::Side side_of(const Tracks& tracks, const Trial& trial, Frame tick, bool i
     return side;
 }
 
-void add_blame(const Tracks& tracks, Proof& proof, Lab& lab, const CompareOptions& options, Comparison& comparison) {
+std::optional<TracedTick> add_blame(const Tracks& tracks, Proof& proof, Lab& lab, const CompareOptions& options,
+                                    Comparison& comparison) {
     // No replay makes a write between ticks, and no tick made the start or a difference in events alone.
-    if (comes_from_outside(proof.cause) || !comparison.first_diverging_frame) return;
-    const Trial good = lab.probe(proof.good);
-    if (good.replay && !api_names(good.replay->info()).is_native)
-        return comparison.verdict.note("blame-unavailable",
-                                       fmt::format("The line was not looked for: {}.", why_not_traced));
-    const std::optional<Trial> bad = proof.bad ? std::optional(lab.probe(*proof.bad)) : std::nullopt;
-    lab.rest();
-    if (!good.replay || (bad && !bad->replay)) return;
+    if (comes_from_outside(proof.cause) || !comparison.first_diverging_frame) return {};
+    const std::optional<RunsToTrace> runs = runs_to_trace(tracks, proof, lab, comparison.verdict);
+    if (!runs) return {};
+    const auto& [good, bad] = *runs;
 
     const Frame frame = proof.tick + 1;
     const bool is_repeatable = bad && proof.cause != Cause::nondeterministic && lab.judges_by_hash();
@@ -87,6 +131,7 @@ void add_blame(const Tracks& tracks, Proof& proof, Lab& lab, const CompareOption
                          .rules = options.diff,
                          .before = state_in(*good.replay, proof.tick),
                          .peer = unreproduced_state(tracks, *good.replay, frame),
+                         .wants_operations = fingerprints_differ(comparison, tracks),
                          .time_limit = proof.good.time_limit,
                          .progress = options.progress};
     if (bad) {
@@ -108,6 +153,7 @@ void add_blame(const Tracks& tracks, Proof& proof, Lab& lab, const CompareOption
     if (verdict.location && verdict.location->line != 0)
         std::erase_if(verdict.findings, [](const Finding& each) { return each.code == "records-agree"; });
     for (const Finding& finding : answer.verdict.findings) verdict.note(finding.code, finding.text);
+    return std::move(answer.tick);
 }
 
 }  // namespace forkpoint::analysis

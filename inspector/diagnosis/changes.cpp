@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "inspector/compare/builds.hpp"
 #include "inspector/diagnosis/steps.hpp"
 #include "inspector/model/wording.hpp"
 
@@ -84,7 +85,8 @@ bool is_one_build(const Trial& a, const Trial& b) {
     const bool same_program = before.setup.build_id.empty() && after.setup.build_id.empty()
                                   ? a.run.command.front() == b.run.command.front()
                                   : before.setup.build_id == after.setup.build_id;
-    return same_program && same_in(before, after, {"compiler", "standard_library", "cpu", "floating_point"});
+    return same_program && !differ_in_math(before, after) &&
+           same_in(before, after, {"compiler", "standard_library", "cpu", "floating_point"});
 }
 
 }  // namespace

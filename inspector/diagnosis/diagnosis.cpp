@@ -5,12 +5,14 @@
 #include <algorithm>
 
 #include "formats/job/logging_game.hpp"
+#include "inspector/compare/builds.hpp"
 #include "inspector/diagnosis/blaming.hpp"
 #include "inspector/diagnosis/checkpoints.hpp"
 #include "inspector/diagnosis/contrast.hpp"
 #include "inspector/diagnosis/fill_in.hpp"
 #include "inspector/diagnosis/start.hpp"
 #include "inspector/diagnosis/steps.hpp"
+#include "inspector/run/other_platforms.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -82,8 +84,17 @@ void replay_agreeing_peers(const Tracks& tracks, Lab& lab) {
 }
 
 /// Where one run is the track's past, it is the one to watch. Two seats, builds or heaps are as good as each other.
-std::string advice_on(const Proof& proof, const Lab& lab) {
+std::string advice_on(const Proof& proof, Lab& lab) {
     if (!proof.bad) return {};
+    const auto is_in_reach = [&](const GameRun& run) {
+        const Trial trial = lab.probe(run);
+        return !trial.replay || why_out_of_reach(trial.replay->info()).empty();
+    };
+    if (!is_in_reach(proof.good)) {
+        return proof.bad->command != proof.good.command && is_in_reach(*proof.bad)
+                   ? debugger_advice(lab, *proof.bad, proof.tick)
+                   : "";
+    }
     const bool bad_is_the_past = proof.cause == Cause::snapshot_incomplete || proof.cause == Cause::unsafe_query ||
                                  proof.mechanism == Mechanism::float_mode;
     return debugger_advice(lab, bad_is_the_past ? *proof.bad : proof.good, proof.tick);
@@ -105,11 +116,13 @@ struct Conclusion {
 
 std::optional<Proof> lead_in(const Inquiry& inquiry) {
     const Frame tick = inquiry.frame - 1;
+    std::optional<Proof> lead;
     for (const Subject& subject : inquiry.subjects) {
-        if (inquiry.agreed == tick && subject.baseline.reproduces(tick))
-            return Proof{.good = subject.baseline.run, .tick = tick};
+        if (inquiry.agreed != tick || !subject.baseline.reproduces(tick)) continue;
+        lead = Proof{.good = subject.baseline.run, .tick = tick};
+        if (why_out_of_reach(subject.baseline.replay->info()).empty()) break;
     }
-    return {};
+    return lead;
 }
 
 Conclusion inquire(const Tracks& tracks, const Comparison& recorded, Lab& lab) {
@@ -118,11 +131,11 @@ Conclusion inquire(const Tracks& tracks, const Comparison& recorded, Lab& lab) {
     const Cause cause = proof ? proof->cause : Cause::undetermined;
     tell_of_later_variation(inquiry, cause);
     tell_of_other_dependences(inquiry, proof);
-    lab.rest();
     if (cause != Cause::undetermined) {
         inquiry.next_step = advice_on(*proof, lab);
         inquiry.wants_game = false;
     }
+    lab.rest();
     if (!recorded.diverged && !inquiry.witness && !inquiry.subjects.empty()) {
         inquiry.witness = inquiry.subjects.front().baseline.replay;
     }
@@ -169,8 +182,10 @@ Diagnosis diagnose(Tracks& tracks, const Games& games, const CompareOptions& opt
         if (conclusion.proof) comparison.verdict.contrast = contrast_of(*conclusion.proof, tracks);
         adopt_conclusion(comparison, conclusion);
         proof = std::move(conclusion.proof);
+        std::optional<TracedTick> traced;
         if (std::optional<Proof>& runs = proof ? proof : conclusion.lead)
-            add_blame(tracks, *runs, lab, for_replays, comparison);
+            traced = add_blame(tracks, *runs, lab, for_replays, comparison);
+        name_build_differences(comparison, tracks, traced);
         suspect_what_is_left_out(comparison, tracks);
         comparison.headline = headline_of(comparison);
     } else if (!comparison.diverged) {

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "formats/job/logging_game.hpp"
+#include "inspector/compare/builds.hpp"
 #include "inspector/compare/states.hpp"
 #include "inspector/diagnosis/steps.hpp"
 #include "inspector/model/wording.hpp"
@@ -100,6 +101,12 @@ bool rules_out_the_rest(Inquiry& inquiry, const Subject& subject) {
             "Record from the start of the match, so that all of it can be replayed.");
     }
     if (!guard_rules_out_a_write(inquiry, subject)) return false;
+    if (differ_in_math(played, replayed)) {
+        return lacking(
+            "other-machine",
+            fmt::format("The C library's functions gave other results on {}'s machine than in its replay.", track),
+            fmt::format("Run this again on a machine like {}'s.", track));
+    }
     if (!same_in(played, replayed, {"cpu", "floating_point"}) &&
         inquiry.recorded.verdict.symptom == Symptom::float_rounding) {
         return lacking("other-machine",

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "inspector/diagnosis/steps.hpp"
+#include "inspector/run/other_platforms.hpp"
 #include "inspector/run/preloading.hpp"
 
 namespace forkpoint::analysis {
@@ -223,12 +224,13 @@ bool can_vary_surroundings(Inquiry& inquiry, const Trial& trial) {
     if (!is_new) return known->second;
     GameRun run = held_still(inquiry, trial);
     run.variation.until = trial.replay->summary().frames->first;
-    known->second = inquiry.lab.delivers(std::move(run));
+    const std::string obstacle = why_out_of_reach(trial.replay->info());
+    known->second = obstacle.empty() && inquiry.lab.delivers(std::move(run));
     if (!known->second) {
         inquiry.note("mechanisms-not-varied",
                      fmt::format("Memory, addresses, clocks, threads and the floating-point mode could not be varied "
                                  "from outside {}, as {}. So no mechanism is named.",
-                                 command_text(trial.run.command), preload_obstacles()));
+                                 command_text(trial.run.command), obstacle.empty() ? preload_obstacles() : obstacle));
     }
     return known->second;
 }

@@ -6,6 +6,7 @@
 
 #include "inspector/diagnosis/dependence.hpp"
 #include "inspector/run/api_names.hpp"
+#include "inspector/run/other_platforms.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -39,7 +40,10 @@ void examine_the_start(const Tracks& tracks, Comparison& comparison, Lab& lab) {
     const auto explains_it = [](const SetupRow& row) {
         return row.differs && !row.per_peer && row.part != SetupPart::environment;
     };
-    GameRun run = lab.plan(0);
+    const auto own =
+        std::ranges::find_if(tracks, [](const Track& each) { return other_platform_of(each.info()).empty(); });
+    if (own == tracks.end()) return;
+    GameRun run = lab.plan(static_cast<std::size_t>(own - tracks.begin()));
     // A seed that comes from the clock is meant to, and only has to be shared. A runtime's seeds hold addresses too.
     if (comparison.first_diverging_frame != 0 || verdict.cause != Cause::setup_differs || run.command.empty() ||
         std::ranges::any_of(comparison.setup, explains_it) || !api_names(tracks.front().info()).is_native)

@@ -4,6 +4,7 @@
 
 #include "inspector/diagnosis/blaming.hpp"
 #include "inspector/run/api_names.hpp"
+#include "inspector/run/other_platforms.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -64,6 +65,8 @@ FieldWrites find_writes(const Tracks& tracks, std::size_t track, const Games& ga
     lab.rest();
     if (!api_names(trial.replay->info()).is_native)
         throw formats::Error(Code::unsupported, std::string(why_not_traced));
+    if (const std::string obstacle = why_out_of_reach(trial.replay->info()); !obstacle.empty())
+        throw formats::Error(Code::unsupported, "the game cannot be traced, as " + obstacle);
     const auto after = field_in(*trial.replay, frame, path, options.diff);
     if (!after) {
         throw formats::Error(Code::not_found, fmt::format("state {} has no field {}; `forkpoint show` lists those that "

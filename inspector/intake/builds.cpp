@@ -5,10 +5,16 @@
 #include <algorithm>
 
 #include "formats/base/path_text.hpp"
+#include "formats/base/windows_image.hpp"
 #include "inspector/compare/states.hpp"
 #include "inspector/symbols/build_id.hpp"
 
 namespace forkpoint::analysis {
+
+std::string Builds::id_of(const std::filesystem::path& file) {
+    const std::string id = formats::image_file_id(file);
+    return id.empty() ? blame::build_id_of(file) : id;
+}
 
 Builds::Builds(const std::filesystem::path& folder) {
     namespace fs = std::filesystem;
@@ -16,7 +22,7 @@ Builds::Builds(const std::filesystem::path& folder) {
     for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
          !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
         std::error_code ignored;
-        const std::string id = entry->is_regular_file(ignored) ? blame::build_id_of(entry->path()) : "";
+        const std::string id = entry->is_regular_file(ignored) ? id_of(entry->path()) : "";
         if (!id.empty()) files_.emplace(id, entry->path());
     }
     if (!files_.empty()) return;

@@ -9,6 +9,9 @@ namespace forkpoint::analysis {
 /// The programs below a folder that the user named, by their build ids.
 class Builds {
 public:
+    /// The build id of a program or a library for Linux or Windows. Empty for any other file.
+    static std::string id_of(const std::filesystem::path& file);
+
     /// Throws formats::Error if the folder holds none.
     explicit Builds(const std::filesystem::path& folder);
 

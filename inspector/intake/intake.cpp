@@ -30,11 +30,6 @@ struct FoundFile {
     bool fills_folder = false;
 };
 
-std::string generic_text(const fs::path& path) {
-    const std::u8string generic = path.generic_u8string();
-    return {generic.begin(), generic.end()};
-}
-
 /// Takes the names of frames out of those in a folder.
 void find_frames(const fs::path& root, const fs::path& below, std::vector<std::string>& names,
                  std::vector<FoundFile>& found, const formats::OpenOptions& options) {
@@ -49,7 +44,7 @@ void find_frames(const fs::path& root, const fs::path& below, std::vector<std::s
         Fingerprint stamp;
         for (const formats::LogFile& file : log.files)
             stamp.add(*taken.insert(formats::path_text(file.path.filename())).first).add_file(file.path);
-        found.push_back({.shown = generic_text(below / log.shown.filename()),
+        found.push_back({.shown = formats::generic_text(below / log.shown.filename()),
                          .frames_stamp = stamp.value(),
                          .fills_folder = logs.size() == 1});
     }
@@ -89,7 +84,7 @@ void set_lone_dumps_aside(std::vector<Sighting>& sightings, bool are_wanted, Int
 void find_files(const fs::path& root, const fs::path& below, bool is_named, std::vector<FoundFile>& found,
                 const formats::OpenOptions& options, Intake& intake) {
     const fs::path path = root / below;
-    const std::string shown = generic_text(below);
+    const std::string shown = formats::generic_text(below);
     std::error_code error;
     if (fs::is_regular_file(path, error)) return found.push_back({shown});
     if (!error && !fs::is_directory(is_named ? fs::status(path, error) : fs::symlink_status(path, error)))
@@ -132,6 +127,7 @@ void survey_files(std::vector<FoundFile>& files, const Shelves& shelves, const I
         if (file != by_stamp.end() && is_settled && is_still_there(survey, shelves))
             file->second->survey = std::move(survey);
     });
+    known.close();  // Windows would not replace it.
     formats::side_by_side(files.size(), options.threads != 0 ? options.threads : process::usable_cores(),
                           "Reading files", options.open.progress,
                           [&](std::size_t index, const formats::Progress& keep_going) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "inspector/model/comparison.hpp"
+#include "inspector/model/trait_words.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -120,6 +121,8 @@ std::string_view usual_fix(const Comparison& comparison) {
     if (is_lossy_load(verdict)) return fix_for_lossy_load;
     if (verdict.cause == Cause::snapshot_incomplete && std::ranges::any_of(verdict.variables, &Variable::proven))
         return fix_for_unsaved_variable;
+    if (verdict.cause == Cause::build_differs && !verdict.build_differences.empty())
+        return fix_for_trait(verdict.build_differences.front().name);
     if (verdict.cause == Cause::build_differs && differs_as_floats_do(comparison)) return fix_for_floats_of_builds;
     return text_for(verdict).fix;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <forkpoint/detail/record.hpp>
+#include <set>
 
 namespace forkpoint::analysis {
 
@@ -98,6 +99,35 @@ struct Contrast {
     bool operator==(const Contrast&) const = default;
 };
 
+/// Something that a traced tick does on its way to the fields that differ, and that builds may do differently.
+struct Operation {
+    /// The entry of a build's fingerprint that tells how, such as `math.sin`.
+    std::string trait;
+    Location place;
+    /// For a conversion to an integer: the number that is out of range.
+    std::optional<double> operand{};
+};
+
+/// What a trace of a whole tick shows.
+struct TracedTick {
+    /// One of each kind.
+    std::vector<Operation> operations;
+    /// The traits of all functions of the C library that it calls, also those whose results only decide a branch.
+    std::set<std::string> functions{};
+    /// Where it takes a float for those fields from a table outside the state, which may have been computed too.
+    std::optional<Location> table{};
+};
+
+/// An entry in which the fingerprints of the peers' builds differ, and that fits the symptom.
+struct BuildDifference {
+    /// Its key in a track's environment.
+    std::string name;
+    /// For each side. Absent where it is not recorded.
+    std::vector<std::optional<std::string>> values;
+    /// Where the tick was seen to rely on it.
+    std::optional<Location> location{};
+};
+
 inline Location location_of(const detail::Site& site) {
     return {site.file, site.line};
 }
@@ -124,6 +154,7 @@ struct Verdict {
     std::vector<Variable> variables;
     /// The runs on which a traced location and the variables rest.
     std::optional<Contrast> contrast;
+    std::vector<BuildDifference> build_differences;
     std::vector<Finding> findings;
     std::vector<Experiment> experiments;
     /// What to record or run next, where the cause is undetermined.

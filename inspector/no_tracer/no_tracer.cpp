@@ -1,5 +1,6 @@
 // Takes the place of the tracer where there is none.
 
+#include "formats/base/platform.hpp"
 #include "inspector/blame/blame.hpp"
 #include "inspector/layouts/debug_layout.hpp"
 #include "inspector/symbols/build_id.hpp"
@@ -18,6 +19,7 @@ Answer climb(const Case& /*question*/) {
 }
 
 std::string build_id_of(const std::filesystem::path& /*file*/, DebugFiles /*debug_files*/) {
+    if (formats::on_windows) return {};
     throw formats::Error(Code::unsupported,
                          "--builds needs a Forkpoint built with libdw; name each program with --game");
 }

@@ -8,6 +8,8 @@
 #include <span>
 #include <thread>
 
+#include "inspector/process/family.hpp"
+
 #if defined(__linux__)
 #include <sched.h>
 
@@ -85,6 +87,7 @@ struct Spawned {
     uv_process_t handle{};
     bool running = false;
     std::optional<Exit> exit;
+    std::optional<Family> family;
 
     int start(uv_loop_t& loop, std::vector<std::string> command, Stdio stdio, const ChildOptions& options) {
         std::vector<char*> arguments = c_strings(command);
@@ -104,13 +107,12 @@ struct Spawned {
         how.cwd = folder;
         how.stdio_count = static_cast<int>(stdio.size());
         how.stdio = stdio.data();
-#if !defined(_WIN32)
-        // This makes it the leader of a process group. On Windows libuv keeps the others in a job that dies with us.
-        if (options.streams != Streams::terminal) how.flags = UV_PROCESS_DETACHED;
-#endif
+        const bool is_apart = options.streams != Streams::terminal;
+        if (is_apart && Family::needs_process_group()) how.flags = UV_PROCESS_DETACHED;
         const int error = uv_spawn(&loop, &handle, &how);
         handle.data = this;
         running = error == 0;
+        if (running && is_apart) family.emplace(handle.pid);
         return error;
     }
 
@@ -142,7 +144,9 @@ struct Spawned {
     static void on_exit(uv_process_t* ended, std::int64_t code, int signal) {
         Spawned& self = *static_cast<Spawned*>(ended->data);
         self.running = false;
-        self.exit = Exit{static_cast<int>(code), signal};
+        // Windows ends a program that crashes with the code of the exception, and all of those are this high.
+        const bool is_exception = code >= 0x8000'0000 && code < 0xFFFF'0000;
+        self.exit = Exit{static_cast<int>(code), is_exception ? static_cast<int>(code) : signal};
     }
 };
 
@@ -154,15 +158,14 @@ public:
         if (has_loop_) error = start(command, options);
         close_file(out.write_end);
         close_file(err.write_end);
-        if (error != 0) start_error = uv_strerror(error);
+        if (error != 0) start_error = error == -ENOEXEC ? "it is no program for this machine" : uv_strerror(error);
     }
 
     ~Impl() {
         if (!has_loop_) return;
-        kill_group();
+        program.family.reset();
         program.send_signal(SIGKILL);
-        while (program.running || warden_.running) uv_run(&loop_, UV_RUN_ONCE);
-        close_file(lifeline_);
+        while (program.running) uv_run(&loop_, UV_RUN_ONCE);
         const auto close = [](uv_handle_t* handle, void*) {
             if (!uv_is_closing(handle)) uv_close(handle, nullptr);
         };
@@ -183,7 +186,7 @@ public:
         uv_run(&loop_, UV_RUN_ONCE);
         uv_timer_stop(&timer_);
         if (program.running) return;
-        kill_group();
+        program.family.reset();
         uv_run(&loop_, UV_RUN_NOWAIT);  // For what is still in the pipes.
     }
 
@@ -203,38 +206,12 @@ private:
         if (const int error = out.open(loop_)) return error;
         if (const int error = apart ? err.open(loop_) : 0) return error;
         const Stdio stdio{uv_stdio_container_t{}, inherited(out.write_end), inherited((apart ? err : out).write_end)};
-        if (const int error = program.start(loop_, command, stdio, options)) return error;
-        watch_group();
-        return 0;
-    }
-
-    /// Outside our group, neither Ctrl+C nor our death reaches the program. So a shell waits on a pipe that only we
-    /// hold open, and kills the group if it closes. On Linux the keeper does that, and more.
-    void watch_group() {
-#if !defined(_WIN32) && !defined(__linux__)
-        group_ = program.handle.pid;
-        std::array<uv_file, 2> ends{};
-        if (uv_pipe(ends.data(), 0, 0) != 0) return;
-        lifeline_ = ends[1];
-        warden_.start(loop_, {"/bin/sh", "-c", "read -r line; kill -s KILL -- -" + std::to_string(group_)},
-                      {inherited(ends[0])}, {});
-        close_file(ends[0]);
-#endif
-    }
-
-    /// Once only, since the number of an empty group can be given out again.
-    void kill_group() {
-        if (group_ > 0) uv_kill(-group_, SIGKILL);
-        group_ = 0;
-        warden_.send_signal(SIGKILL);
+        return program.start(loop_, command, stdio, options);
     }
 
     uv_loop_t loop_{};
     bool has_loop_ = false;
     uv_timer_t timer_{};
-    int group_ = 0;
-    Spawned warden_;
-    uv_file lifeline_ = -1;
 };
 
 unsigned usable_cores() {
@@ -285,6 +262,10 @@ bool Child::wait_for_exit(std::chrono::milliseconds patience) {
 
 void Child::send_signal(int number) {
     impl_->program.send_signal(number);
+}
+
+void Child::kill() {
+    send_signal(SIGKILL);
 }
 
 }  // namespace forkpoint::process

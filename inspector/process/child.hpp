@@ -26,7 +26,7 @@ struct ChildOptions {
 
 struct Exit {
     int code = 0;
-    /// Not 0 if a signal ended it.
+    /// Not 0 if a signal ended it. On Windows, the code of the exception that did, which is negative.
     int signal = 0;
 };
 
@@ -57,8 +57,9 @@ public:
     void wait_for_news(std::chrono::milliseconds patience);
     /// Whether it has ended within `patience`.
     bool wait_for_exit(std::chrono::milliseconds patience);
-    /// To the program alone.
+    /// To the program alone. Windows has no signals, so there any of them kills it.
     void send_signal(int number);
+    void kill();
 
 private:
     class Impl;

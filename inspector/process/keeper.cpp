@@ -11,10 +11,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <charconv>
+#include <climits>
 #include <csignal>
+#include <cstdlib>
 #include <span>
+#include <string_view>
 
 namespace forkpoint::process {
 namespace {
@@ -35,6 +40,25 @@ std::optional<int> receive_number(int line) {
 
 // What follows runs in the fork of a process with threads, and so may not allocate.
 
+/// As execvp(), which would hand a program for another system to the shell as a script.
+void execute(char* const* arguments) {
+    const std::string_view name = arguments[0];
+    const char* path = getenv("PATH");
+    if (name.find('/') != std::string_view::npos) return static_cast<void>(execv(arguments[0], arguments));
+    int error = ENOENT;
+    for (std::string_view folders = path ? path : "/bin:/usr/bin"; !folders.empty();) {
+        const std::string_view folder = folders.substr(0, folders.find(':'));
+        folders.remove_prefix(std::min(folder.size() + 1, folders.size()));
+        std::array<char, PATH_MAX> file{};
+        if (folder.empty() || folder.size() + name.size() + 2 > file.size()) continue;
+        file[folder.copy(file.data(), folder.size())] = '/';
+        name.copy(&file[folder.size() + 1], name.size());
+        execv(file.data(), arguments);
+        if (errno != ENOENT && errno != ENOTDIR) error = errno;
+    }
+    errno = error;
+}
+
 [[noreturn]] void become_program(const Keeper::Program& program, int errors) {
     setsid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -47,7 +71,7 @@ std::optional<int> receive_number(int line) {
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
     environ = program.variables;
-    if (!program.folder || chdir(program.folder) == 0) execvp(program.arguments[0], program.arguments);
+    if (!program.folder || chdir(program.folder) == 0) execute(program.arguments);
     send_number(streams.back(), errno);
     _exit(127);
 }
@@ -60,6 +84,20 @@ void close_all_from(int first) {
     for (int file = first; file < 4096; ++file) close(file);
 }
 
+/// Wine's server and services are started by whichever Windows program comes first. All others share them, and they end
+/// by themselves after the last.
+bool serves_wine(int id) {
+    std::array<char, 512> text{"/proc/"};
+    std::ranges::copy(std::string_view("/cmdline"), std::to_chars(&text[6], &text[20], id).ptr);
+    const int file = open(text.data(), O_RDONLY);
+    text.fill('\0');
+    const bool is_read = read(file, text.data(), text.size() - 1) > 0;
+    close(file);
+    const std::string_view program = is_read ? text.data() : "";
+    return program.starts_with("C:\\windows\\system32\\") ||
+           program.substr(program.rfind('/') + 1).starts_with("wineserver");
+}
+
 /// Whether there was one that could be killed.
 bool kill_children() {
     std::array<char, 4096> text{};
@@ -69,7 +107,7 @@ bool kill_children() {
     bool killed = false;
     int id = 0;
     for (const char c : std::span(text).first(size > 0 ? size : 0)) {
-        if (c == ' ' && id > 0 && kill(id, SIGKILL) == 0) killed = true;
+        if (c == ' ' && id > 0 && !serves_wine(id) && kill(id, SIGKILL) == 0) killed = true;
         id = c == ' ' ? 0 : 10 * id + (c - '0');
     }
     return killed;

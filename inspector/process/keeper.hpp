@@ -5,7 +5,8 @@
 namespace forkpoint::process {
 
 /// A process of ours that starts a program and inherits whatever that leaves behind, in any session. It kills them all
-/// when the program ends, when it is destroyed, and when our own process dies. For Linux only.
+/// when the program ends, when it is destroyed, and when our own process dies. Only Wine's own processes are
+/// spared. For Linux only.
 class Keeper {
 public:
     Keeper() = default;

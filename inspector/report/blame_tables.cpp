@@ -170,7 +170,7 @@ std::vector<Table> source_listings(const std::filesystem::path& folder, std::spa
     for (const SourceMark& mark : marks) {
         if (folder.empty() || mark.location.file.empty()) continue;
         const std::optional<std::filesystem::path> found = find_source(folder, mark.location.file);
-        const std::string file = formats::shareable_source(found ? formats::path_text(*found) : mark.location.file);
+        const std::string file = formats::shareable_source(found ? formats::generic_text(*found) : mark.location.file);
         auto listing = std::ranges::find(listings, file, &Listing::file);
         if (listing == listings.end()) listing = listings.insert(listing, {.file = file});
         try {

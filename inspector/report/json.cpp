@@ -34,6 +34,12 @@ Json variable_json(const Variable& variable) {
             {"proven", variable.proven}};
 }
 
+Json build_difference_json(const BuildDifference& difference) {
+    return {{"name", difference.name},
+            {"values", array_of(difference.values, or_null<std::string>)},
+            {"location", difference.location ? location_json(*difference.location) : Json()}};
+}
+
 Json contrast_json(const std::optional<Contrast>& runs) {
     return runs ? Json{{"tick", runs->tick}, {"good", runs->good}, {"bad", text_or_null(runs->bad)}} : Json();
 }
@@ -128,6 +134,7 @@ Json verdict_json(const Comparison& comparison) {
             {"location", verdict.location ? location_json(*verdict.location) : Json()},
             {"variables", array_of(verdict.variables, variable_json)},
             {"runs", contrast_json(verdict.contrast)},
+            {"build_differences", array_of(verdict.build_differences, build_difference_json)},
             {"evidence", evidence_of(verdict)},
             {"findings", array_of(verdict.findings,
                                   [](const Finding& finding) {

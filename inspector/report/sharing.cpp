@@ -33,6 +33,8 @@ Sharing::Sharing(const Tracks& tracks, const Comparison& comparison, const Repor
             const bool is_program = &word == &command.front();
             std::error_code ignored;
             if (is_program || std::filesystem::exists(path, ignored)) add(path, is_program ? "./" : "");
+            // It may also be a path of the system that a launcher stands for.
+            cutter_.replace(word, formats::shareable_source(word));
         }
     }
     if (const auto& site = comparison.verdict.location)
@@ -46,6 +48,11 @@ Comparison Sharing::cut(Comparison comparison) const {
     for (Variable& variable : verdict.variables) {
         shorten(variable.name);
         for (std::string& value : variable.values) shorten(value);
+    }
+    for (BuildDifference& difference : verdict.build_differences) {
+        for (std::optional<std::string>& value : difference.values) {
+            if (value) shorten(*value);
+        }
     }
     paths_.shorten(comparison);
     shorten(comparison.headline);

@@ -18,7 +18,7 @@ ShortPaths::ShortPaths(const Tracks& tracks, const ReportContext& context, Audie
     const std::filesystem::path working = std::filesystem::current_path(error);
     if (working.has_relative_path() &&
         (audience == Audience::terminal || std::filesystem::exists(working / ".git", error)))
-        working_ = formats::path_text(working) + '/';
+        working_ = formats::generic_text(working) + '/';
 }
 
 std::string ShortPaths::of(const std::string& file) const {
@@ -26,8 +26,8 @@ std::string ShortPaths::of(const std::string& file) const {
     const std::filesystem::path path = formats::path_from_text(file).lexically_normal();
     if (!path.has_root_path()) return formats::shareable_source(file);
     if (const auto found = source_.empty() ? std::nullopt : find_source(source_, file))
-        return formats::shareable_source(formats::path_text(*found));
-    const std::string whole = formats::path_text(path);
+        return formats::shareable_source(formats::generic_text(*found));
+    const std::string whole = formats::generic_text(path);
     for (std::size_t end = whole.rfind('/'); end != 0 && end != std::string::npos; end = whole.rfind('/', end - 1)) {
         if (std::ranges::count(root_hashes_, formats::source_root_hash(whole.substr(0, end))) > 0)
             return formats::shareable_source(whole.substr(end + 1));
@@ -48,6 +48,9 @@ void ShortPaths::shorten(Location& location) const {
 void ShortPaths::shorten(Comparison& comparison) const {
     Verdict& verdict = comparison.verdict;
     if (verdict.location) shorten(*verdict.location);
+    for (BuildDifference& difference : verdict.build_differences) {
+        if (difference.location) shorten(*difference.location);
+    }
     for (Variable& variable : verdict.variables) {
         for (std::optional<Location>* location : {&variable.declared, &variable.read_at, &variable.written_at}) {
             if (*location) shorten(**location);

@@ -169,7 +169,7 @@ SourceExcerpt read_source_excerpt(const std::filesystem::path& folder, const det
     }
     const std::filesystem::path meant = formats::path_from_text(site.file).lexically_normal();
     SourceExcerpt excerpt{
-        .file = formats::path_text(*found),
+        .file = formats::generic_text(*found),
         .site = site,
         .first_line = site.line > reach ? site.line - reach : 1,
         .modified = time_of_file(folder / *found).value_or(Instant()),

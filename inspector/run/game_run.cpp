@@ -16,6 +16,7 @@
 #include "inspector/run/api_names.hpp"
 #include "inspector/run/log_replay.hpp"
 #include "inspector/run/log_steps.hpp"
+#include "inspector/run/other_platforms.hpp"
 #include "inspector/run/preloading.hpp"
 
 namespace forkpoint::analysis {
@@ -82,11 +83,12 @@ std::string_view last_line_with(std::string_view output, std::string_view mark) 
     return output.substr(0, std::min(output.find_first_of("\r\n"), quoted_output_bytes));
 }
 
-/// The last lines that the game printed, on one line. A sanitizer ends with stacks and a legend, so its error is
-/// quoted in their place.
+/// The last lines that the game printed, on one line. A sanitizer and Wine end with stacks and the like, so their error
+/// is quoted in place of those.
 std::string last_words(std::string output) {
-    for (const std::string_view mark : {"SUMMARY: AddressSanitizer", "SUMMARY: HWAddressSanitizer",
-                                        "SUMMARY: MemorySanitizer", "SUMMARY: ThreadSanitizer", ": runtime error: "}) {
+    for (const std::string_view mark :
+         {"SUMMARY: AddressSanitizer", "SUMMARY: HWAddressSanitizer", "SUMMARY: MemorySanitizer",
+          "SUMMARY: ThreadSanitizer", ": runtime error: ", "wine: Unhandled "}) {
         const std::string_view line = last_line_with(output, mark);
         if (!line.empty()) return fmt::format(". It reported: {}", line);
     }
@@ -100,24 +102,32 @@ std::string last_words(std::string output) {
     return output.empty() ? "" : fmt::format(". It last printed: {:.{}}", output, quoted_output_bytes);
 }
 
+std::string describe_crash(int code) {
+    return code < 0 ? fmt::format("it crashed (exception 0x{:X})", static_cast<std::uint32_t>(code))
+                    : fmt::format("it crashed (signal {})", code);
+}
+
 /// For a game that left no result.
 Status explain_silence(const Track& track, const GameRun& run, const Launch& launch, const ProcessResult& process,
                        const std::optional<formats::ReplayStatus>& status) {
     if (process.end == ProcessEnd::not_started) {
         const std::string& program = run.command.front();
         std::error_code ignored;
-        const bool is_here = program.find('/') == std::string::npos && std::filesystem::exists(program, ignored);
-        return {Code::io, fmt::format("it did not start ({}); {}", process.output,
-                                      is_here ? "for the file in this folder, write ./" + program : "check the path")};
+        const bool is_here = !formats::on_windows && program.find('/') == std::string::npos &&
+                             std::filesystem::exists(formats::path_from_text(program), ignored);
+        return {Code::io, fmt::format("it did not start ({}); {}{}", process.output,
+                                      is_here ? "for the file in this folder, write ./" + program : "check the path",
+                                      launcher_advice(track, run.command))};
     }
     const bool hung = process.end == ProcessEnd::timed_out;
     std::string text = hung ? "it was stopped at the time limit of " + counted(launch.time_limit.count(), "second")
-                       : process.end == ProcessEnd::crashed ? fmt::format("it crashed (signal {})", process.code)
+                       : process.end == ProcessEnd::crashed ? describe_crash(process.code)
                                                             : fmt::format("it exited with code {}", process.code);
     if (!status) {
         text += fmt::format(" without taking up the replay; its main() must first {}",
                             api_names(track.info()).take_up_replay);
         if (run.variation.break_at) text += ", and a debugger must be told to run it";
+        text += launcher_advice(track, run.command);
     } else {
         text += fmt::format(" before the replay was done, at frame {} or later; ", status->frame);
         text += hung ? "if it is only slow, raise --time-limit" : "to see why, run it in a debugger with --break-at";
@@ -169,9 +179,12 @@ PreparedRun prepare_run(const Tracks& tracks, const GameRun& run) {
     const std::filesystem::path job_file = place / "job.json";
     formats::ReplayJob job = job_for(tracks, run, place / "replay.fprec");
     const bool borrows_layout = add_layout(job, tracks[run.track].info(), run.command);
+    const bool under_wine = may_run_under_wine(tracks[run.track].info(), run.command);
+    if (under_wine) link_for_wine(job, place);
     formats::write_replay_job(job_file, job);
     Launch launch{.command = run.command, .variables = variables_for(run), .time_limit = run.time_limit};
     launch.variables.merge(preload_into(place, run.variation));
+    if (under_wine && !run.variation.break_at) launch.variables.merge(variables_for_wine());
     if (formats::is_of_a_logging_game(tracks[run.track].info())) {
         try {
             write_log_steps(tracks, run.track, run.variation, place / steps_file);
@@ -230,10 +243,17 @@ Track collect_replay(const Tracks& tracks, const GameRun& run, const PreparedRun
     try {
         if (result) {
             Track replay = open_replay(prepared.folder, prepared.output, shown_as);
-            if (!prepared.borrows_layout || share_build(tracks[run.track], replay)) return replay;
-            result = {Code::refused,
-                      "it is another build than the recorded one, and has no debug information for the "
-                      "type of its state"};
+            // The library would have varied Wine or the emulator in its place.
+            const std::string obstacle = run.variation.is_preloaded() ? why_out_of_reach(replay.info()) : "";
+            if (!obstacle.empty()) {
+                result = {Code::unsupported, "it cannot be varied from outside, as " + obstacle};
+            } else if (prepared.borrows_layout && !share_build(tracks[run.track], replay)) {
+                result = {Code::refused,
+                          "it is another build than the recorded one, and has no debug information for the "
+                          "type of its state"};
+            } else {
+                return replay;
+            }
         }
     } catch (const formats::Error& error) {
         result = {Code::damaged, error.what()};

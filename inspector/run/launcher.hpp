@@ -13,7 +13,7 @@ enum class ProcessEnd : std::uint8_t { not_started, exited, crashed, timed_out, 
 
 struct ProcessResult {
     ProcessEnd end = ProcessEnd::not_started;
-    /// The exit code, or the signal of a crash where the system has signals.
+    /// The exit code, or the signal of a crash. An exception of Windows is negative.
     int code = 0;
     /// The end of what it wrote to stdout and stderr; or why it did not start.
     std::string output;

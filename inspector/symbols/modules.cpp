@@ -88,6 +88,25 @@ std::string_view Module::symbol_at(Address address) const {
     return name && offset < symbol.st_size ? name : "";
 }
 
+std::string Module::import_at(Address slot) const {
+    Elf* elf = elf_of(*this);
+    for (Elf_Scn* section = nullptr; elf && (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_RELA) continue;
+        Elf_Scn* table = elf_getscn(elf, header.sh_link);
+        GElf_Rela relocation;
+        for (int index = 0; gelf_getrela(elf_getdata(section, nullptr), index, &relocation); ++index) {
+            if (relocation.r_offset != slot - bias) continue;
+            GElf_Sym symbol;
+            const auto number = static_cast<int>(GELF_R_SYM(relocation.r_info));
+            if (!gelf_getshdr(table, &header) || !gelf_getsym(elf_getdata(table, nullptr), number, &symbol)) return {};
+            const char* name = elf_strptr(elf, header.sh_link, symbol.st_name);
+            return name ? name : "";
+        }
+    }
+    return {};
+}
+
 std::multimap<std::string, Address> Module::symbols(std::string_view prefix) const {
     std::multimap<std::string, Address> found;
     for (int index = dwfl_module_getsymtab(handle) - 1; index > 0; --index) {

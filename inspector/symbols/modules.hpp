@@ -23,6 +23,8 @@ struct Module {
     const DebugIndex* index() const;
     /// The symbol that covers an address, as the linker has it. Empty if there is none.
     std::string_view symbol_at(Address address) const;
+    /// The function whose address the loader puts into this slot. Empty if there is none.
+    std::string import_at(Address slot) const;
     /// The defined symbols whose names begin so.
     std::multimap<std::string, Address> symbols(std::string_view prefix) const;
     /// What the notes of this owner say: each one's type, its content, and the address of that.

@@ -120,9 +120,26 @@ bool set_flow(Instruction& result, const ZydisDecodedInstruction& decoded, Opera
     return true;
 }
 
+Computation computation_of(std::string_view name) {
+    if (is_one_of(name, {"mulss", "mulsd", "mulps", "mulpd"})) return Computation::product;
+    if (is_one_of(name, {"addss", "addsd", "addps", "addpd", "subss", "subsd", "subps", "subpd"}))
+        return Computation::sum;
+    for (const std::string_view start : {"fmadd", "fmsub", "fnmadd", "fnmsub"}) {
+        if (name.starts_with(start)) return Computation::fused;
+    }
+    if (name.starts_with("cvttss") || name.starts_with("cvttps")) return Computation::cast_of_floats;
+    if (name.starts_with("cvttsd") || name.starts_with("cvttpd")) return Computation::cast_of_doubles;
+    return Computation::other;
+}
+
 void classify(Instruction& result, const ZydisDecodedInstruction& decoded, Operands operands, std::string_view name) {
     const Operands visible = operands.first(decoded.operand_count_visible);
     result.is_additive = is_one_of(name, {"add", "sub", "lea", "inc", "dec"}) || name.starts_with("cmov");
+    result.computes = decoded.meta.category == ZYDIS_CATEGORY_X87_ALU ? Computation::on_x87 : computation_of(name);
+    if (!visible.empty() && visible[0].size <= 128 && result.reads.size() + (result.load() ? 1 : 0) == 2) {
+        if (is_one_of(name, {"unpcklps", "punpckldq"})) result.interleaves = 4;
+        if (is_one_of(name, {"unpcklpd", "punpcklqdq", "movlhps"})) result.interleaves = 8;
+    }
     result.is_atomic = (decoded.attributes & ZYDIS_ATTRIB_HAS_LOCK) != 0;
     const bool is_same_twice = visible.size() >= 2 && visible.back().type == ZYDIS_OPERAND_TYPE_REGISTER &&
                                visible[visible.size() - 2].type == ZYDIS_OPERAND_TYPE_REGISTER &&

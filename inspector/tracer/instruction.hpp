@@ -45,6 +45,9 @@ struct Access {
 
 enum class Flow : std::uint8_t { next, jump, branch, call, leave, system };
 
+/// The operations on floats that matter to how builds differ. A cast is one to integers, toward zero.
+enum class Computation : std::uint8_t { other, product, sum, fused, on_x87, cast_of_floats, cast_of_doubles };
+
 /// What an x86-64 instruction does, as far as its data and its successors go.
 struct Instruction {
     Address pc = 0;
@@ -69,9 +72,13 @@ struct Instruction {
     /// Not 0 if it only copies so many bytes. Its source is then its one read, of a register or of memory.
     std::uint32_t copies = 0;
     bool extends_sign = false;
+    /// Not 0 if it packs elements of this size from the low ends of its two sources, by turns. The second may be
+    /// memory.
+    std::uint8_t interleaves = 0;
     /// It adds or subtracts, so an address stays an address.
     bool is_additive = false;
     bool is_atomic = false;
+    Computation computes = Computation::other;
     /// Its accesses are repeated as often as its last word in a trace says.
     bool repeats = false;
     /// Not 0 if it stores only the elements of this size that a mask register picks. Its last word is then the mask.
@@ -80,6 +87,10 @@ struct Instruction {
     std::uint32_t words = 0;
 
     Address next() const { return pc + code.size(); }
+    /// For one that interleaves: the source, 0 or 1, and the place in it of a byte of the result.
+    std::pair<std::size_t, std::uint64_t> origin_of(std::uint64_t byte) const {
+        return {byte / interleaves % 2, byte / interleaves / 2 * interleaves + byte % interleaves};
+    }
     const Access* load() const;
     const Access* store() const;
 };

@@ -161,6 +161,15 @@ Registers Tracee::registers(pid_t task) {
             r.fs_base};
 }
 
+Bytes Tracee::vector_register(pid_t task, int number) {
+    constexpr int count = 16;
+    constexpr std::size_t width = 16;
+    user_fpregs_struct floats{};
+    if (number < 0 || number >= count || !trace(PTRACE_GETFPREGS, task, 0, &floats)) return {};
+    const ByteView bytes = std::as_bytes(std::span(floats.xmm_space)).subspan(width * number, width);
+    return {bytes.begin(), bytes.end()};
+}
+
 std::int64_t Tracee::call(long number, std::array<std::uint64_t, 6> arguments, const Patience& patience) {
     return inject(main_, system_call_, number, arguments, patience);
 }
@@ -197,7 +206,8 @@ void Tracee::arm(pid_t task) const {
     for (std::size_t slot = 0; slot < watches_.size(); ++slot) {
         const Watch& watch = watches_[slot];
         const std::uint64_t length = watch.size == 8 ? 2 : watch.size - 1;
-        control |= std::uint64_t{1} << (2 * slot) | (length << 2 | (watch.reads_too ? 3 : 1)) << (16 + 4 * slot);
+        const std::uint64_t kind = watch.is_code ? 0 : watch.reads_too ? 3 : 1;
+        control |= std::uint64_t{1} << (2 * slot) | (length << 2 | kind) << (16 + 4 * slot);
         is_set = is_set && trace(PTRACE_POKEUSER, task, debug_register(slot), watch.address);
     }
     if (is_set && trace(PTRACE_POKEUSER, task, debug_register(7), control)) return;

@@ -15,6 +15,8 @@ struct Watch {
     Address address = 0;
     std::size_t size = 1;
     bool reads_too = false;
+    /// It stops a thread before the instruction there. Its size is 1.
+    bool is_code = false;
 
     /// The largest that starts at the address and stays within `size`.
     static Watch over(Address address, std::size_t size, bool reads_too = false);
@@ -68,6 +70,8 @@ public:
     const LiveMemory& memory() const { return *memory_; }
 
     static Registers registers(pid_t task);
+    /// The low 16 bytes of one of the first 16. Empty for any other.
+    static Bytes vector_register(pid_t task, int number);
 
     /// Makes the stopped main thread do a system call. Returns the result, or minus the error's number.
     std::int64_t call(long number, std::array<std::uint64_t, 6> arguments, const Patience& patience);

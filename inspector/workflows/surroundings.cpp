@@ -7,6 +7,7 @@
 #include "inspector/diagnosis/knobs.hpp"
 #include "inspector/diagnosis/lab.hpp"
 #include "inspector/model/wording.hpp"
+#include "inspector/run/other_platforms.hpp"
 #include "inspector/run/preloading.hpp"
 #include "inspector/workflows/examination.hpp"
 
@@ -41,6 +42,8 @@ std::string subjects_of(Mechanism mechanism) {
 
 /// Why turning a knob would show nothing. Empty if it would.
 std::string why_not_varied(const Examination& exam) {
+    if (const std::string obstacle = why_out_of_reach(exam.reference->info()); !obstacle.empty())
+        return fmt::format("The game cannot be varied from outside, as {}.", obstacle);
     GameRun still = exam.varied("", {}, at_rest(0)).bad_run;
     if (exam.stage.hashes_may_mislead()) still.detail.reset();
     exam.stage.expect(still);

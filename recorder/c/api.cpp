@@ -120,9 +120,12 @@ forkpoint_result forkpoint_open(const char* path, const forkpoint_options* optio
     return attempt([&] {
         Result<COptions> read = read_options(options);
         if (!read) return read.status();
+        const std::filesystem::path file = forkpoint::formats::path_from_text(path);
+        if (forkpoint::formats::path_text(file) != path)
+            return Status{Code::invalid_argument, "the path is not UTF-8; convert it from the code page of Windows"};
         auto opened = std::make_unique<forkpoint_recorder>();
         auto target = std::make_unique<forkpoint::detail::RecordingTarget>(
-            forkpoint::formats::path_from_text(path), read->options, std::move(read->form), nullptr,
+            file, read->options, std::move(read->form), nullptr,
             read->language.empty() ? "c" : "binding:" + read->language);
         opened->path = forkpoint::formats::path_text(target->path());
         opened->target = std::move(target);

@@ -31,6 +31,7 @@ Result<COptions> read_options(const forkpoint_options* given) {
     forkpoint_options c = forkpoint_make_options();
     // These would name what built this library.
     c.compiler = c.standard_library = nullptr;
+    c.arithmetic = nullptr;
     if (Status status = given ? read_struct(given, given->struct_size, "options", c) : Status(); !status) return status;
     if ((c.local_player_count != 0 && !c.local_players) || c.local_player_count > max_players) {
         return Status{Code::invalid_argument, "local_player_count does not fit local_players"};
@@ -50,7 +51,7 @@ Result<COptions> read_options(const forkpoint_options* given) {
                                    c.offline != 0,
                                    c.overwrite != 0,
                                    string_or_empty(c.source_root),
-                                   {c.compiler, c.standard_library},
+                                   {c.compiler, c.standard_library, c.arithmetic},
                                    c.max_bytes,
                                    c.max_folder_bytes},
                      .type = string_or_empty(c.type)},

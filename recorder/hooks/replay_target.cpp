@@ -22,7 +22,7 @@ Status ReplayTarget::begin(const HookOptions& options, StateForm form, SchemaPtr
     if (plan_) {
         form.name_bytes(plan_->layout());
         plan_->begin(track_info_of(options, form_.emplace(std::move(form)), std::move(input_schema)),
-                     options.recording.source_root);
+                     options.recording);
     }
     return status();
 }

@@ -1,4 +1,5 @@
-# Install rules, the CMake package, the pkg-config files and the .deb. Included by the top-level CMakeLists.txt.
+# Install rules, the CMake package, the pkg-config files, the .deb and the zip. Included by the top-level CMakeLists.txt.
+# The component `portable` is what works with any compiler, and is all that the zip for Windows holds.
 
 option(FORKPOINT_INSTALL "Add Forkpoint's install rules" ${PROJECT_IS_TOP_LEVEL})
 if(NOT FORKPOINT_INSTALL)
@@ -11,15 +12,20 @@ set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/forkpoint)
 
 # The libraries. Forkpoint::formats is there only because the recorder links it; it has no public header.
 foreach(name IN ITEMS core formats recorder net c)
-    if(TARGET forkpoint_${name})
-        set_target_properties(forkpoint_${name} PROPERTIES EXPORT_NAME ${name})
-        install(TARGETS forkpoint_${name} EXPORT ForkpointTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-    endif()
+    set_target_properties(forkpoint_${name} PROPERTIES EXPORT_NAME ${name})
 endforeach()
+install(TARGETS forkpoint_core forkpoint_formats forkpoint_recorder forkpoint_net EXPORT ForkpointTargets
+    INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS forkpoint_c EXPORT ForkpointTargets COMPONENT portable INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 file(GLOB header_folders core/include core/*/include recorder/include recorder/*/include)
 list(TRANSFORM header_folders APPEND /)
-install(DIRECTORY ${header_folders} TYPE INCLUDE)
-install(DIRECTORY bindings/csharp DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/forkpoint PATTERN bin EXCLUDE PATTERN obj EXCLUDE)
+install(DIRECTORY ${header_folders} TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
+install(DIRECTORY recorder/include/ TYPE INCLUDE COMPONENT portable FILES_MATCHING PATTERN *.h)
+install(DIRECTORY bindings/csharp DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/forkpoint COMPONENT portable
+    PATTERN bin EXCLUDE PATTERN obj EXCLUDE)
+if(MINGW)
+    install(FILES $<TARGET_LINKER_FILE_DIR:forkpoint_c>/forkpoint_c.def TYPE LIB COMPONENT portable)
+endif()
 
 install(EXPORT ForkpointTargets NAMESPACE Forkpoint:: DESTINATION ${cmake_folder})
 write_basic_package_version_file(${package_files}/ForkpointConfigVersion.cmake COMPATIBILITY SameMajorVersion)
@@ -38,13 +44,16 @@ forkpoint_pkg_config(forkpoint "Rollback sessions and desync recording for C++20
 forkpoint_pkg_config(forkpoint-net "A peer-to-peer mesh for Forkpoint's sessions" "forkpoint libenet" "-lforkpoint_net")
 forkpoint_pkg_config(forkpoint-c "Desync recording for C" "" "-lforkpoint_c")
 
-install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright)
+install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright COMPONENT portable)
+if(cross_libraries) # They are linked in, so their notices go along.
+    install(DIRECTORY ${cross_libraries}/notices/ DESTINATION ${doc_folder}/third-party COMPONENT portable)
+endif()
 if(NOT FORKPOINT_TOOLS)
     return()
 endif()
 
-install(TARGETS forkpoint)
-install(DIRECTORY docs/ DESTINATION ${doc_folder})
+install(TARGETS forkpoint COMPONENT portable)
+install(DIRECTORY docs/ DESTINATION ${doc_folder} COMPONENT portable)
 # What the programs link is found by dpkg-shlibdeps. These are what a game needs to link the static libraries.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libenet-dev, libfmt-dev, libsqlite3-dev, libzstd-dev, nlohmann-json3-dev")
 if(TARGET forkpoint-inspector)
@@ -56,7 +65,12 @@ if(TARGET forkpoint-inspector)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
-    set(CPACK_GENERATOR DEB)
+    if(WIN32)
+        set(CPACK_GENERATOR ZIP)
+        set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};${PROJECT_NAME};portable;/")
+    else()
+        set(CPACK_GENERATOR DEB)
+    endif()
     set(CPACK_PACKAGE_NAME forkpoint)
     set(CPACK_PACKAGE_CONTACT "The Forkpoint project")
     set(CPACK_PACKAGE_DESCRIPTION "Records the peers of a rollback or lockstep game and compares them. It holds the

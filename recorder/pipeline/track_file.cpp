@@ -188,8 +188,7 @@ void TrackFile::finish() {
     // Anew, as other copies of the game may have recorded meanwhile.
     if (folder_) FolderBudget(present_path(), info_.setup.game, max_folder_bytes_).enforce();
     // A game that gives up when it hears that its file exists should leave nothing behind.
-    std::error_code ignored;
-    if (!destination_.displaced && !played_) std::filesystem::remove(destination_.path, ignored);
+    if (!destination_.displaced && !played_) writer_.discard();
 }
 
 }  // namespace forkpoint::detail

@@ -12,20 +12,20 @@
 #include <set>
 #include <thread>
 
-#include "formats/base/folders.hpp"
-
-#if !defined(_WIN32)
-#include <sys/utsname.h>
-#endif
 #if defined(_M_X64) || defined(_M_IX86)
 #include <intrin.h>
 #elif defined(__x86_64__) || defined(__i386__)
 #include <cpuid.h>
 #endif
 
+#include "formats/base/folders.hpp"
 #include "formats/base/path_text.hpp"
+#include "formats/base/platform.hpp"
+#include "formats/base/traits.hpp"
+#include "recorder/platform/fingerprint.hpp"
 #include "recorder/platform/float_mode.hpp"
 #include "recorder/platform/modules.hpp"
+#include "recorder/platform/system.hpp"
 
 namespace forkpoint::detail {
 namespace {
@@ -45,37 +45,18 @@ std::string cpu_name() {
 #endif
         std::memcpy(&brand[part * sizeof words], words.data(), sizeof words);
     }
-    std::string name = fmt::format("{} {}", sizeof(void*) == 8 ? "x86-64" : "x86", brand.data());
+    std::string name = fmt::format("{} {}", formats::own_processor, brand.data());
     name.erase(name.find_last_not_of(' ') + 1);
     return name;
-#elif defined(__aarch64__) || defined(_M_ARM64)
-    return "arm64";
 #else
-    return "unknown";
-#endif
-}
-
-std::string os_name() {
-#if defined(_WIN32)
-    return "Windows";
-#else
-    utsname system{};
-    if (uname(&system) != 0) return "unknown";
-    // Whoever builds a kernel may put any name after its number.
-    const std::string_view release = system.release;
-    return fmt::format("{} {}", &system.sysname[0], release.substr(0, release.find_first_not_of("0123456789.")));
+    return std::string(formats::own_processor);
 #endif
 }
 
 /// The two parts of the locale that can change a simulation: how numbers are read, and how text is sorted.
 std::string locale_name() {
-    const auto name_of = [](int category) {
-        const char* name = std::setlocale(category, nullptr);
-        // A locale may be named by its path.
-        return formats::path_text(std::filesystem::path(name ? name : "unknown").filename());
-    };
-    const std::string numbers = name_of(LC_NUMERIC);
-    const std::string sorting = name_of(LC_COLLATE);
+    const std::string numbers = locale_of(LC_NUMERIC);
+    const std::string sorting = locale_of(LC_COLLATE);
     return numbers == sorting ? numbers : fmt::format("numbers {}, sorting {}", numbers, sorting);
 }
 
@@ -137,14 +118,19 @@ void add_environment(TrackInfo& info, const RecorderOptions& options, std::strin
     info.environment.try_emplace("api", api);
     if (game.compiler) info.environment.try_emplace("compiler", game.compiler);
     if (game.standard_library) info.environment.try_emplace("standard_library", game.standard_library);
+    info.environment.merge(arithmetic_of(game.arithmetic));
+    info.environment.merge(math_functions_of(game.arithmetic));
     if (!options.source_root.empty())
         info.environment["source_root_hash"] = formats::source_root_hash(options.source_root);
     const std::vector<Module> modules = loaded_modules(game.compiler);
     add_modules(info, modules, find_library(modules, [](const Module& module) { return module.holds_address; }));
 }
 
-void add_replay_environment(TrackInfo& info, const TrackInfo& recorded) {
+void add_replay_environment(TrackInfo& info, const TrackInfo& recorded, const Toolchain& game) {
     add_machine(info);
+    info.environment.merge(arithmetic_of(game.arithmetic));
+    info.environment.merge(math_functions_of(game.arithmetic));
+    if (game.standard_library) info.environment.try_emplace("standard_library", game.standard_library);
     const auto name = recorded.environment.find(game_library_key);
     const auto holds_game = [&](const Module& module) {
         return name != recorded.environment.end() &&
@@ -154,9 +140,10 @@ void add_replay_environment(TrackInfo& info, const TrackInfo& recorded) {
     const std::vector<Module> modules = loaded_modules(nullptr);
     add_modules(info, modules, find_library(modules, holds_game));
     if (info.setup.build_id.empty() || info.setup.build_id != recorded.setup.build_id) return;
-    for (const char* key : {"compiler", "standard_library"}) {
-        const auto stated = recorded.environment.find(key);
-        if (stated != recorded.environment.end()) info.environment.insert(*stated);
+    for (const auto& entry : recorded.environment) {
+        if (entry.first == "compiler" || entry.first == "standard_library" ||
+            std::ranges::count(formats::trait::all, entry.first) != 0)
+            info.environment[entry.first] = entry.second;
     }
 }
 

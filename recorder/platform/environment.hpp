@@ -12,7 +12,8 @@ namespace forkpoint::detail {
 void add_environment(TrackInfo& info, const RecorderOptions& options = {}, std::string_view api = "session");
 
 /// The same for a replay of `recorded`. Its build id is made from the same library as the recording's was, wherever
-/// the replay was begun. The compiler is stated only if the build is the recorded one.
-void add_replay_environment(TrackInfo& info, const TrackInfo& recorded);
+/// the replay was begun. If the build is the recorded one, the compiler is stated, and its arithmetic is as recorded.
+void add_replay_environment(TrackInfo& info, const TrackInfo& recorded,
+                            const Toolchain& game = FORKPOINT_DETAIL_TOOLCHAIN);
 
 }  // namespace forkpoint::detail

@@ -4,6 +4,8 @@
 #include <forkpoint/types.hpp>
 #include <memory>
 
+#include "formats/base/platform.hpp"
+
 namespace forkpoint::detail {
 
 /// Memory whose content the system puts into a file, even if the process is killed.
@@ -41,7 +43,7 @@ public:
     std::unique_ptr<Mapping> map(std::uint64_t offset, std::size_t size) const;
 
 private:
-    int handle_ = -1;
+    formats::FileHandle handle_;
 };
 
 }  // namespace forkpoint::detail

@@ -9,6 +9,7 @@
 #include "formats/base/output_file.hpp"
 #include "formats/json/layout_text.hpp"
 #include "recorder/platform/environment.hpp"
+#include "recorder/platform/system.hpp"
 #include "recorder/replay/disturbance.hpp"
 #include "recorder/replay/migration.hpp"
 #include "recorder/replay/output.hpp"
@@ -48,7 +49,7 @@ formats::Tracks::iterator find_job_track(formats::Tracks& tracks, const std::str
 
 std::optional<std::filesystem::path> replay_job_argument(int argc, const char* const* argv) {
     for (int i = 1; i < argc; ++i) {
-        if (argv[i] == formats::replay_flag) return i + 1 < argc ? argv[i + 1] : "";
+        if (argv[i] == formats::replay_flag) return i + 1 < argc ? path_argument(argv[i], argv[i + 1]) : "";
     }
     return {};
 }
@@ -101,7 +102,7 @@ public:
         heap_.emplace(variation_.shuffle).shuffle();
     }
 
-    void begin(TrackInfo game, const std::string& source_root) {
+    void begin(TrackInfo game, const RecorderOptions& options) {
         if (output_) throw formats::Error(Code::out_of_order, "the replay has begun already; a job is played once");
         formats::require_same_game(track.setup, game.setup);
         migration_.emplace(track, game);
@@ -114,12 +115,13 @@ public:
         game.seed = track.seed;
         game.light = job_.detail.has_value();
         game.guard = false;
-        add_replay_environment(game, track);
+        add_replay_environment(game, track, options.built_with);
         for (const char* key : {"api", "source_root_hash"}) {
             if (track.environment.contains(key)) game.environment[key] = track.environment.at(key);
         }
         if (layout) game.environment[formats::layout_key] = job_.layout;
-        output_.emplace(file_->temporary(), game, job_.detail, job_.states_at, SourceNames(*recorded_, source_root));
+        output_.emplace(file_->temporary(), game, job_.detail, job_.states_at,
+                        SourceNames(*recorded_, options.source_root));
     }
 
     const ReplayStep* next() {
@@ -237,8 +239,8 @@ const std::vector<Player>& ReplayPlan::players() const {
     return impl_->players;
 }
 
-void ReplayPlan::begin(TrackInfo game, const std::string& source_root) {
-    impl_->attempt([&] { impl_->begin(std::move(game), source_root); });
+void ReplayPlan::begin(TrackInfo game, const RecorderOptions& options) {
+    impl_->attempt([&] { impl_->begin(std::move(game), options); });
 }
 
 const ReplayStep* ReplayPlan::next() {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <forkpoint/detail/pass_log.hpp>
 #include <forkpoint/layout.hpp>
+#include <forkpoint/recorder.hpp>
 
 #include "formats/job/replay_step.hpp"
 
@@ -40,7 +41,7 @@ public:
     /// Describes the replaying program: its game, content, tick rate and schemas. Another game is a failure.
     /// Recorded inputs and states are fitted to its schemas. Id, origin, name,
     /// match, seat, build id and environment are filled in here.
-    void begin(TrackInfo game, const std::string& source_root = {});
+    void begin(TrackInfo game, const RecorderOptions& options = {});
 
     /// The next step, valid until the next call; null at the end. The pauses and the debugger's stop that a job
     /// asks for happen in here, just before a pass is handed out.

@@ -65,7 +65,7 @@ const std::vector<Player>& Replay::players() const {
     return plan_.players();
 }
 
-void Replay::run(SessionBase& session) {
+void Replay::run(SessionBase& session, const detail::Toolchain& built_with) {
     detail::Engine& engine = detail::engine_of(session);
     if (engine.started()) {
         return plan_.fail({Code::out_of_order, "the game handed over a session that had started; build a new one"});
@@ -75,7 +75,7 @@ void Replay::run(SessionBase& session) {
     engine.info().seed = plan_.track().seed;
     engine.info().local_players = local_players();
     engine.start();
-    plan_.begin(engine.info());
+    plan_.begin(engine.info(), {.built_with = built_with});
     SessionReplayer replayer(plan_, engine);
     while (const detail::ReplayStep* step = plan_.next()) {
         if (const Status done = replayer.perform(*step); !done) {

@@ -1,5 +1,5 @@
 # These games read unset and freed memory and have races, on purpose, so the sanitizers never see them.
-if(FORKPOINT_SANITIZE OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+if(FORKPOINT_SANITIZE OR CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
     return()
 endif()
 

@@ -79,7 +79,7 @@ Option& Option::hidden() {
 
 CommandLine::CommandLine(const std::string& name, const std::string& description, const std::string& footer)
     : app_(std::make_unique<CLI::App>(description, name)) {
-    app_->footer(footer);
+    app_->footer(footer)->allow_windows_style_options(false);
 }
 
 CommandLine::~CommandLine() = default;
@@ -97,7 +97,8 @@ Option CommandLine::text(const std::string& name, std::string& value, const std:
 }
 
 Option CommandLine::text(const std::string& name, std::filesystem::path& value, const std::string& help) {
-    return Option(app_->add_option(name, value, help));
+    const auto take = [&value](const std::string& word) { value = std::u8string(word.begin(), word.end()); };
+    return Option(app_->add_option_function<std::string>(name, take, help));
 }
 
 Option CommandLine::add_number(const std::string& name, const std::string& help, const NumberShape& shape,

@@ -1,6 +1,6 @@
 # Mono cannot load a sanitized library.
 find_program(FORKPOINT_MCS mcs)
-if(NOT FORKPOINT_MCS OR FORKPOINT_SANITIZE)
+if(NOT FORKPOINT_MCS OR FORKPOINT_SANITIZE OR CMAKE_CROSSCOMPILING)
     return()
 endif()
 

@@ -6,7 +6,7 @@ target_link_libraries(fault-gallery PRIVATE fault_gallery)
 
 # The second build differs in the flags for furnace.cpp, which holds all of the game's floating point and no inline
 # function that the linker could share. The rest runs on any CPU, so the program can say when it lacks the instruction.
-if(NOT MSVC AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|aarch64|arm64)$")
+if(NOT WIN32 AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|aarch64|arm64)$")
     add_executable(fault-gallery-fma furnace.cpp)
     target_link_libraries(fault-gallery-fma PRIVATE fault_gallery)
     target_compile_definitions(fault-gallery-fma PRIVATE FAULTS_FUSED_BUILD)

@@ -4,5 +4,5 @@ target_link_libraries(flock_world PUBLIC Forkpoint::c)
 
 if(NOT FORKPOINT_SANITIZE) # It is a workload for the benchmark.
     add_executable(flock main.c)
-    target_link_libraries(flock PRIVATE flock_world)
+    target_link_libraries(flock PRIVATE flock_world Forkpoint::c)
 endif()

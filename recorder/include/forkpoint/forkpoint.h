@@ -175,6 +175,9 @@ typedef struct forkpoint_options {
     /** Where the path is a folder: the budget of all this game's recordings there, or 0 for none. To keep to it, the
      * oldest are deleted, and those with an alarm last. */
     uint64_t max_folder_bytes;
+
+    /** Lets the recorder try out how the game computes. forkpoint_make_options sets it; a binding leaves it NULL. */
+    int (*arithmetic)(int question, const double* in, double* out);
 } forkpoint_options;
 
 /** What goes into one tick. */
@@ -201,6 +204,7 @@ static inline forkpoint_options forkpoint_make_options(void) {
     options.max_bytes = 100000000;
     options.compiler = FORKPOINT_DETAIL_COMPILER;
     options.standard_library = FORKPOINT_DETAIL_LIBRARY;
+    options.arithmetic = forkpoint_detail_arithmetic;
     return options;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <forkpoint/detail/toolchain.h>
+
 #include <forkpoint/setup.hpp>
 #include <forkpoint/types.hpp>
 #include <functional>
@@ -40,8 +42,8 @@ public:
     const std::vector<Player>& players() const;
 
     /// Plays the whole replay on a session that has not started and has no recorder. The session's seed, seat and
-    /// roster are set from the recording.
-    void run(SessionBase& session);
+    /// roster are set from the recording. Leave `built_with` alone.
+    void run(SessionBase& session, const detail::Toolchain& built_with = FORKPOINT_DETAIL_TOOLCHAIN);
     /// Instead of run(): tells the user why this program cannot rebuild the match, such as a missing level.
     void refuse(const std::string& reason);
 

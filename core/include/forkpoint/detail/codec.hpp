@@ -7,6 +7,7 @@
 //   static void decode(T&, Decoder&);     in place
 //   static bool plain(const T&);          optional: whether the object's own bytes are its encoding
 
+#include <forkpoint/detail/per_thread.hpp>
 #include <forkpoint/detail/streams.hpp>
 #include <limits>
 #include <type_traits>
@@ -184,7 +185,7 @@ struct Codec<T> {
     static void decode(T& value, Decoder& in) {
         ByteView bytes;
         if constexpr (has_layout) {
-            static thread_local Bytes raw;
+            Bytes& raw = per_thread<Bytes, T>();
             raw.clear();
             Adapter<T>::save(value, raw);
             Adapter<T>::layout().decode(raw, in);

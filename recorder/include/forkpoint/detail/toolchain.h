@@ -6,6 +6,7 @@
 #ifdef __cplusplus
 #include <cstddef>
 #endif
+#include <forkpoint/detail/arithmetic.h>
 #include <stdint.h>
 
 #define FORKPOINT_DETAIL_QUOTE(text) #text
@@ -32,6 +33,10 @@
 #define FORKPOINT_DETAIL_LIBRARY "Microsoft STL " FORKPOINT_DETAIL_TEXT(_MSVC_STL_VERSION)
 #elif defined(__GLIBC__)
 #define FORKPOINT_DETAIL_LIBRARY "glibc " FORKPOINT_DETAIL_TEXT(__GLIBC__) "." FORKPOINT_DETAIL_TEXT(__GLIBC_MINOR__)
+#elif defined(_UCRT) || defined(_MSC_VER)
+#define FORKPOINT_DETAIL_LIBRARY "Microsoft UCRT"
+#elif defined(__MINGW64_VERSION_MAJOR)
+#define FORKPOINT_DETAIL_LIBRARY "MinGW-w64 " FORKPOINT_DETAIL_TEXT(__MINGW64_VERSION_MAJOR)
 #else
 #define FORKPOINT_DETAIL_LIBRARY "unknown"
 #endif
@@ -44,12 +49,14 @@ namespace detail {
 struct Toolchain {
     const char* compiler;
     const char* standard_library;
+    int (*arithmetic)(int question, const double* in, double* out);
 };
 
 }  // namespace detail
 }  // namespace forkpoint
 
-#define FORKPOINT_DETAIL_TOOLCHAIN (::forkpoint::detail::Toolchain{FORKPOINT_DETAIL_COMPILER, FORKPOINT_DETAIL_LIBRARY})
+#define FORKPOINT_DETAIL_TOOLCHAIN \
+    (::forkpoint::detail::Toolchain{FORKPOINT_DETAIL_COMPILER, FORKPOINT_DETAIL_LIBRARY, forkpoint_detail_arithmetic})
 #endif
 
 #endif

@@ -1,18 +1,16 @@
-#include "recorder/platform/mapped_file.hpp"
-
-#include "formats/recording/size_limit.hpp"
-
-#if defined(__linux__)
 #include <fcntl.h>
-#include <linux/fs.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#endif
-
-namespace forkpoint::detail {
 
 #if defined(__linux__)
+#include <linux/fs.h>
+#endif
+
+#include "formats/recording/size_limit.hpp"
+#include "recorder/platform/mapped_file.hpp"
+
+namespace forkpoint::detail {
 
 Mapping::~Mapping() {
     munmap(bytes_.data(), bytes_.size());
@@ -25,20 +23,26 @@ void Mapping::prepare(std::size_t offset, std::size_t size) const {
 }
 
 MappedFile::MappedFile(const std::filesystem::path& path) : handle_(open(path.c_str(), O_RDWR | O_CLOEXEC)) {
+#if defined(__linux__)
     // Btrfs would otherwise look for new room on every write.
     int flags = 0;
     if (ioctl(handle_, FS_IOC_GETFLAGS, &flags) != 0) return;
     flags |= FS_NOCOW_FL;
     ioctl(handle_, FS_IOC_SETFLAGS, &flags);
+#endif
 }
 
 MappedFile::~MappedFile() {
     close(handle_);
 }
 
-bool MappedFile::reserve(std::uint64_t offset, std::uint64_t size) const {
+bool MappedFile::reserve([[maybe_unused]] std::uint64_t offset, [[maybe_unused]] std::uint64_t size) const {
+#if defined(__linux__)
     const formats::recording::SizeLimitGuard guard;
     return posix_fallocate(handle_, static_cast<off_t>(offset), static_cast<off_t>(size)) == 0;
+#else
+    return false;  // The queue then lies in ordinary memory.
+#endif
 }
 
 bool MappedFile::write(std::uint64_t offset, ByteView bytes) const {
@@ -57,27 +61,5 @@ std::unique_ptr<Mapping> MappedFile::map(std::uint64_t offset, std::size_t size)
     mapping->prepare(0, size);
     return mapping;
 }
-
-#else
-
-// Here the queue lies in ordinary memory.
-Mapping::~Mapping() = default;
-void Mapping::prepare(std::size_t /*offset*/, std::size_t /*size*/) const {}
-MappedFile::MappedFile(const std::filesystem::path& /*path*/) {}
-MappedFile::~MappedFile() = default;
-bool MappedFile::reserve(std::uint64_t /*offset*/, std::uint64_t /*size*/) const {
-    return false;
-}
-bool MappedFile::write(std::uint64_t /*offset*/, ByteView /*bytes*/) const {
-    return false;
-}
-bool MappedFile::read(std::uint64_t /*offset*/, std::span<std::byte> /*out*/) const {
-    return false;
-}
-std::unique_ptr<Mapping> MappedFile::map(std::uint64_t /*offset*/, std::size_t /*size*/) const {
-    return nullptr;
-}
-
-#endif
 
 }  // namespace forkpoint::detail

@@ -1,55 +1,26 @@
-#include "formats/base/claim.hpp"
-
 #include <fcntl.h>
 #include <fmt/format.h>
-
-#include <cerrno>
-#include <cstdio>
-
-#if !defined(_WIN32)
 #include <sys/stat.h>
 #include <unistd.h>
-#endif
 
-#include "formats/base/error.hpp"
-#include "formats/base/path_text.hpp"
-#include "formats/base/system_cause.hpp"
+#include <cerrno>
+#include <utility>
+
+#include "formats/base/claim.hpp"
+#include "formats/base/claim_errors.hpp"
 
 namespace forkpoint::formats {
 namespace {
 
-Error cannot_write(const std::filesystem::path& path, int cause) {
-    if (cause == EEXIST) {
-        return {Code::already_exists, path_text(path) + ": the file exists; choose another name, or remove it"};
-    }
-    return {Code::io, fmt::format("{}: cannot write the file: {}", path_text(path), system_cause(cause))};
-}
-
-Error still_written(const std::filesystem::path& path) {
-    return {Code::already_exists, path_text(path) + ": a running game is recording into it; choose another name"};
-}
-
-void remove_old_file(const std::filesystem::path& path) {
-    std::error_code error;
-    std::filesystem::remove(path, error);
-    if (error) throw Error(Code::io, fmt::format("{}: cannot replace the file: {}", path_text(path), error.message()));
-}
-
-void require_file_name(const std::filesystem::path& path) {
-    if (path.empty()) throw Error(Code::invalid_argument, "the recording needs a file name");
-    std::error_code ignored;
-    if (std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored)) {
-        throw Error(Code::invalid_argument, path_text(path) + ": this is not an ordinary file; choose another name");
-    }
-}
-
-}  // namespace
-
 #if defined(F_OFD_SETLK)
+constexpr int set_lock = F_OFD_SETLK;
+constexpr int get_lock = F_OFD_GETLK;
+#else
+constexpr int set_lock = F_SETLK;
+constexpr int get_lock = F_GETLK;
+#endif
 
-namespace {
-
-/// A lock that belongs to the handle and not to the process, on a byte just past those that SQLite locks.
+/// A lock on a byte just past those that SQLite locks. On Linux it belongs to the handle, and not to the process.
 struct flock mark() {
     struct flock lock {};
     lock.l_type = F_WRLCK;
@@ -70,7 +41,13 @@ bool is_at(int handle, const std::filesystem::path& path) {
 /// SQLite will say so.
 bool put_mark(int handle, const std::filesystem::path& path) {
     struct flock lock = mark();
-    return (fcntl(handle, F_OFD_SETLK, &lock) == 0 || (errno != EAGAIN && errno != EACCES)) && is_at(handle, path);
+    return (fcntl(handle, set_lock, &lock) == 0 || (errno != EAGAIN && errno != EACCES)) && is_at(handle, path);
+}
+
+void remove_old_file(const std::filesystem::path& path) {
+    std::error_code error;
+    std::filesystem::remove(path, error);
+    if (error) throw cannot_replace(path, error.value());
 }
 
 struct OpenHandle {
@@ -95,7 +72,7 @@ Claim::Claim(const std::filesystem::path& path, bool overwrite) {
     OpenHandle made{open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
     if (made.number < 0) throw cannot_write(path, errno);
     if (!put_mark(made.number, path)) throw still_written(path);
-    std::swap(handle_, made.number);
+    handle_ = std::exchange(made.number, -1);
 }
 
 Claim::~Claim() {
@@ -112,34 +89,8 @@ std::optional<std::filesystem::path> Claim::moved_from(const std::filesystem::pa
 bool is_being_written(const std::filesystem::path& path) {
     const OpenHandle file{open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
     struct flock lock = mark();
-    return file.number >= 0 && fcntl(file.number, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+    lock.l_len = 0;  // A game under Wine has its mark further on.
+    return file.number >= 0 && fcntl(file.number, get_lock, &lock) == 0 && lock.l_type != F_UNLCK;
 }
-
-#else
-
-// Windows itself refuses to remove or rename a file that SQLite has open.
-Claim::Claim(const std::filesystem::path& path, bool overwrite) {
-    require_file_name(path);
-    if (overwrite) remove_old_file(path);
-#if defined(_WIN32)
-    std::FILE* made = _wfopen(path.c_str(), L"wbx");
-#else
-    std::FILE* made = std::fopen(path.c_str(), "wbx");
-#endif
-    if (!made) throw cannot_write(path, errno);
-    std::fclose(made);
-}
-
-Claim::~Claim() = default;
-
-std::optional<std::filesystem::path> Claim::moved_from(const std::filesystem::path& /*known*/) const {
-    return {};
-}
-
-bool is_being_written(const std::filesystem::path& /*path*/) {
-    return false;
-}
-
-#endif
 
 }  // namespace forkpoint::formats

@@ -1,5 +1,3 @@
-#include "recorder/platform/modules.hpp"
-
 #include <fmt/format.h>
 
 #include <cstdint>
@@ -9,6 +7,8 @@
 #if defined(__linux__)
 #include <link.h>
 #endif
+
+#include "recorder/platform/modules.hpp"
 
 namespace forkpoint::detail {
 

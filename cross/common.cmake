@@ -1,0 +1,15 @@
+# What the toolchain files share. Each sets `cross_target` first. Libraries are looked for only where libraries.sh has put
+# them, and among the compiler's own.
+cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH cross_libraries)
+string(APPEND cross_libraries /build/${cross_target}/libraries)
+list(PREPEND CMAKE_FIND_ROOT_PATH ${cross_libraries})
+list(APPEND CMAKE_PREFIX_PATH /usr)
+set(ENV{PKG_CONFIG_LIBDIR} ${cross_libraries}/usr/lib/pkgconfig)
+set(PKG_CONFIG_USE_CMAKE_PREFIX_PATH OFF)
+foreach(language IN ITEMS C CXX)
+    set(CMAKE_${language}_STANDARD_INCLUDE_DIRECTORIES ${cross_libraries}/usr/include)
+endforeach()
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+foreach(kind IN ITEMS LIBRARY INCLUDE PACKAGE)
+    set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
+endforeach()

@@ -1,0 +1,12 @@
+# 64-bit Windows with MinGW-w64. What is built needs no DLL but those of Windows.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR AMD64)
+set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
+set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
+set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
+set(CMAKE_FIND_ROOT_PATH /usr/x86_64-w64-mingw32)
+foreach(kind IN ITEMS EXE SHARED)
+    set(CMAKE_${kind}_LINKER_FLAGS_INIT -static)
+endforeach()
+set(cross_target windows)
+include(${CMAKE_CURRENT_LIST_DIR}/common.cmake)
