@@ -5,6 +5,10 @@ if(FORKPOINT_SANITIZE)
     add_compile_definitions(FORKPOINT_SANITIZED)
 endif()
 
+if(CMAKE_CROSSCOMPILING AND NOT WIN32)
+    add_compile_definitions(FORKPOINT_EMULATED)
+endif()
+
 if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES "ccache$")
     # Without these, ccache passes over whatever uses a precompiled header.
     list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros)
@@ -23,7 +27,8 @@ endfunction()
 add_library(forkpoint_test_support STATIC)
 forkpoint_sources(forkpoint_test_support support)
 forkpoint_unoptimised(forkpoint_test_support)
-target_link_libraries(forkpoint_test_support PUBLIC forkpoint_core forkpoint_process fmt::fmt GTest::gtest)
+target_link_libraries(forkpoint_test_support PUBLIC forkpoint_formats forkpoint_process fmt::fmt GTest::gtest)
+target_link_options(forkpoint_test_support INTERFACE $<$<BOOL:${MINGW}>:LINKER:--wrap=mbrtowc,-u,__wrap_mbrtowc>)
 # Public, since the users of a precompiled header need all of its definitions.
 target_compile_definitions(forkpoint_test_support PUBLIC
     FORKPOINT_BINARY_DIR="${PROJECT_BINARY_DIR}" FORKPOINT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -45,11 +50,12 @@ forkpoint_test_program(core_tests unit 2)
 forkpoint_test_program(formats_tests unit 1)
 forkpoint_test_program(game_tests unit 2)
 forkpoint_test_program(inspector_tests unit 1)
+forkpoint_test_program(platform_tests platform 1) # These are what CI builds for the other platforms.
 forkpoint_test_program(threaded_tests threads 1) # These run under ThreadSanitizer too.
 if(FORKPOINT_GUI)
     forkpoint_test_program(gui_tests gui 1)
 endif()
-if(NOT FORKPOINT_SANITIZE)
+if(NOT FORKPOINT_SANITIZE AND NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
     forkpoint_test_program(toolchain_tests toolchain 3) # These run compilers and debuggers, or cap memory.
     if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
         forkpoint_test_program(process_tests toolchain 1)
@@ -65,6 +71,7 @@ function(forkpoint_test name)
     if(arg_RUNS)
         add_dependencies(${name} ${arg_RUNS})
     endif()
+    set_property(GLOBAL APPEND PROPERTY programs_that_tests_run ${arg_RUNS})
 endfunction()
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
@@ -72,3 +79,15 @@ foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory(${folder})
 endforeach()
+
+# Unlike Wine, qemu does not follow a program into those that it starts. So the tests start scripts in their place.
+if(CMAKE_CROSSCOMPILING AND NOT WIN32)
+    list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+    get_property(programs GLOBAL PROPERTY programs_that_tests_run)
+    list(REMOVE_DUPLICATES programs)
+    foreach(program IN LISTS programs)
+        file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/emulated/${program}
+            CONTENT "#!/bin/sh\nexec ${emulator} -0 \"$0\" '$<TARGET_FILE:${program}>' \"$@\"\n"
+            FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+    endforeach()
+endif()

@@ -8,7 +8,7 @@ forkpoint_test(formats_tests LINK fuzz_targets)
 
 if(FORKPOINT_FUZZ)
     foreach(parser blocks pages queue schema state unmapped paths rows lines text project job layout triage archive
-            network)
+            image network)
         add_executable(fuzz-${parser} libfuzzer/main.cpp)
         target_compile_definitions(fuzz-${parser} PRIVATE FORKPOINT_FUZZ_TARGET=${parser}_target)
         target_link_libraries(fuzz-${parser} PRIVATE fuzz_targets)

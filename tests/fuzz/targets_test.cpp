@@ -68,6 +68,10 @@ TEST(FuzzTargets, Archive) {
     exercise(archive_target, 300);
 }
 
+TEST(FuzzTargets, Image) {
+    exercise(image_target);
+}
+
 TEST(FuzzTargets, Paths) {
     exercise(paths_target);
 }

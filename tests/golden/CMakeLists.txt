@@ -1,1 +1,1 @@
-forkpoint_test(formats_tests LINK recording_fixtures RUNS forkpoint)
+forkpoint_test(platform_tests LINK recording_fixtures RUNS forkpoint)

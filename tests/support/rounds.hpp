@@ -2,10 +2,10 @@
 
 namespace forkpoint::test {
 
-/// How many seeds or frames a long test takes: all of them, or a quarter under the sanitizers, which make it up to
-/// twenty times slower.
+/// How many seeds or frames a long test takes: all of them, or a quarter under the sanitizers or qemu, which make it up
+/// to twenty times slower.
 constexpr int rounds(int all) {
-#ifdef FORKPOINT_SANITIZED
+#if defined(FORKPOINT_SANITIZED) || defined(FORKPOINT_EMULATED)
     return (all + 3) / 4;
 #else
     return all;

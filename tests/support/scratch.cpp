@@ -5,6 +5,8 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "formats/base/platform.hpp"
+
 namespace forkpoint::test {
 
 Scratch::Scratch() {
@@ -32,12 +34,17 @@ void write_file(const std::filesystem::path& path, std::string_view content) {
     if (!(std::ofstream(path, std::ios::binary) << content)) throw std::runtime_error("cannot write " + path.string());
 }
 
+void link_or_copy(const std::filesystem::path& file, const std::filesystem::path& name) {
+    if (formats::on_windows) return std::filesystem::copy(file, name);
+    std::filesystem::create_symlink(file, name);
+}
+
 std::filesystem::path source_dir() {
-    return FORKPOINT_SOURCE_DIR;
+    return std::filesystem::absolute(FORKPOINT_SOURCE_DIR).make_preferred();
 }
 
 std::filesystem::path binary_dir() {
-    return FORKPOINT_BINARY_DIR;
+    return std::filesystem::absolute(FORKPOINT_BINARY_DIR);
 }
 
 }  // namespace forkpoint::test

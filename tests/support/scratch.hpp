@@ -24,6 +24,9 @@ private:
 std::string read_file(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, std::string_view content);
 
+/// A symbolic link, or on Windows, where that takes a privilege, a copy.
+void link_or_copy(const std::filesystem::path& file, const std::filesystem::path& name);
+
 /// The root of the checkout.
 std::filesystem::path source_dir();
 /// The root of the build tree.

@@ -10,6 +10,6 @@ target_compile_definitions(toolchain_tests PRIVATE
     GCC_PROGRAM="${FORKPOINT_GCC}" CLANG_PROGRAM="${FORKPOINT_CLANG}" CORE_LIBRARY="$<TARGET_FILE:forkpoint_core>"
     C_LIBRARY="$<TARGET_FILE:forkpoint_c>")
 
-# The tests compile these in several ways. Building them here as well puts them under the warnings and the lint.
-add_library(compiler_cases OBJECT cases/mistakes.cpp cases/pinned_hashes.cpp)
+# The tests compile this in several ways. Building it here as well puts it under the warnings and the lint.
+add_library(compiler_cases OBJECT cases/mistakes.cpp)
 target_link_libraries(compiler_cases PRIVATE forkpoint_core)

@@ -1,6 +1,7 @@
 # A library of its own, so that it is optimised: the long matches spend their time here.
 add_library(net_rig STATIC)
 forkpoint_sources(net_rig rig)
+target_include_directories(net_rig SYSTEM PRIVATE ${ENET_INCLUDE_DIR})
 target_link_libraries(net_rig PUBLIC Forkpoint::net PRIVATE fmt::fmt)
 
 add_executable(net-replay replay/main.cpp)

@@ -19,10 +19,14 @@ std::uint64_t all_dropped(const MeshStats& stats) {
     return stats.malformed + stats.oversized + stats.replayed + stats.far_future + stats.foreign_input;
 }
 
-/// Always 0 under a sanitizer.
+/// Always 0 under a sanitizer, and without glibc.
 std::int64_t heap_in_use() {
+#if defined(__GLIBC__)
     const auto info = mallinfo2();
     return static_cast<std::int64_t>(info.uordblks + info.hblkhd);
+#else
+    return 0;
+#endif
 }
 
 net::Bundle bundle_of(int inputs, std::size_t size = 2) {

@@ -1,8 +1,6 @@
 // Real sockets on loopback, with a relay that loses datagrams and a tracker that keeps to BEP 15's limits.
 
-#include <arpa/inet.h>
 #include <gmock/gmock.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <forkpoint/enet_transport.hpp>
@@ -10,46 +8,10 @@
 #include <thread>
 
 #include "tests/core/net/rig/arena.hpp"
+#include "tests/core/net/rig/bare_socket.hpp"
 
 namespace forkpoint::rig {
 namespace {
-
-class BareSocket {
-public:
-    BareSocket() {
-        sockaddr_in own = at(0);
-        socklen_t size = sizeof own;
-        EXPECT_EQ(bind(socket_, reinterpret_cast<sockaddr*>(&own), size), 0);
-        getsockname(socket_, reinterpret_cast<sockaddr*>(&own), &size);
-        address = "127.0.0.1:" + std::to_string(ntohs(own.sin_port));
-    }
-    ~BareSocket() { close(socket_); }
-    BareSocket(const BareSocket&) = delete;
-    BareSocket& operator=(const BareSocket&) = delete;
-
-    /// Empty if nothing has come.
-    std::string receive(std::uint16_t& port) const {
-        std::string datagram(4096, 0);
-        sockaddr_in from{};
-        socklen_t size = sizeof from;
-        const auto got = recvfrom(socket_, datagram.data(), datagram.size(), MSG_DONTWAIT,
-                                  reinterpret_cast<sockaddr*>(&from), &size);
-        datagram.resize(std::max<ssize_t>(got, 0));
-        port = ntohs(from.sin_port);
-        return datagram;
-    }
-    void send(std::uint16_t port, std::string_view datagram) const {
-        const sockaddr_in to = at(port);
-        sendto(socket_, datagram.data(), datagram.size(), 0, reinterpret_cast<const sockaddr*>(&to), sizeof to);
-    }
-
-    std::string address;
-
-private:
-    static sockaddr_in at(std::uint16_t port) { return {AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}}; }
-
-    int socket_ = socket(AF_INET, SOCK_DGRAM, 0);
-};
 
 /// Repeats `step` until it gives true. Only a failure reaches the deadline.
 bool eventually(const std::function<bool()>& step) {

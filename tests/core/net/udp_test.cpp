@@ -1,8 +1,6 @@
 // Real sockets, on loopback. Every wait is for a condition, with a deadline that only a failure reaches.
 
-#include <arpa/inet.h>
 #include <gmock/gmock.h>
-#include <unistd.h>
 
 #include <forkpoint/enet_transport.hpp>
 #include <forkpoint/room_tracker.hpp>
@@ -10,6 +8,8 @@
 
 #include "inspector/process/child.hpp"
 #include "tests/core/net/rig/arena.hpp"
+#include "tests/core/net/rig/bare_socket.hpp"
+#include "tests/support/needs.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace forkpoint::rig {
@@ -122,15 +122,11 @@ protected:
 };
 
 TEST_F(UdpLink, OverlongDatagramsDoNotHoldUpTheOthers) {
-    const int stranger = socket(AF_INET, SOCK_DGRAM, 0);
-    const sockaddr_in target{AF_INET, htons(to->port()), {htonl(INADDR_LOOPBACK)}};
+    const BareSocket stranger;
     const Bytes junk(5000);
     for (int i = 0; i < 20; ++i) {
-        EXPECT_EQ(
-            sendto(stranger, junk.data(), junk.size(), 0, reinterpret_cast<const sockaddr*>(&target), sizeof(target)),
-            5000);
+        ASSERT_TRUE(stranger.send(to->port(), detail::text_of(junk)));
     }
-    close(stranger);
     from->send(link, Bytes(3), Delivery::reliable);
     from->flush();
     int polls = 0;
@@ -154,6 +150,7 @@ TEST_F(UdpLink, NoUnreliableMessageIsThrottledWhenTheRoundTripVaries) {
 class Room : public Udp {
 protected:
     void SetUp() override {
+        NEEDS_UNIX("opentracker");
         // It gives up root before it reads the list.
         std::filesystem::permissions(scratch.path(), std::filesystem::perms(0755));
         test::write_file(scratch / "whitelist", RoomTracker::room_hash("rig", "open") + "\n");

@@ -124,7 +124,7 @@ TEST_F(Damaged, RecoverKeepsEverythingOfAFileWhosePagesHaveReservedBytes) {
         test::write_file(path_, bytes_);
         sqlite3* database = nullptr;
         int reserved = 8;
-        sqlite3_open(path_.c_str(), &database);
+        sqlite3_open(path_.string().c_str(), &database);
         sqlite3_exec(database, fmt::format("PRAGMA page_size = {}", page_size).c_str(), nullptr, nullptr, nullptr);
         sqlite3_file_control(database, "main", SQLITE_FCNTL_RESERVE_BYTES, &reserved);
         sqlite3_exec(database, "VACUUM", nullptr, nullptr, nullptr);
@@ -270,7 +270,9 @@ TEST_F(Damaged, ViewsAndGeneratedColumnsCannotPoseAsOurTables) {
     const std::string endless = "WITH RECURSIVE r(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM r) SELECT * FROM r";
     const std::vector<std::pair<std::string, std::string>> impostors{
         {"DROP TABLE spans; CREATE VIEW spans AS " + endless, "`spans` is missing or is not an ordinary table"},
-        {"DROP TABLE notes; CREATE VIRTUAL TABLE notes USING fts5 (id)", "`notes` is missing or is not an ordinary"},
+        {"DROP TABLE notes; PRAGMA writable_schema = ON; INSERT INTO sqlite_schema VALUES "
+         "('table', 'notes', 'notes', 0, 'CREATE VIRTUAL TABLE notes USING fts5 (id)')",
+         "`notes` is missing or is not an ordinary"},
         {"ALTER TABLE blocks ADD bomb AS (zeroblob(1000000000))", "`blocks` has generated or missing columns"},
         {"DROP TABLE sites; CREATE TABLE sites (id INTEGER PRIMARY KEY, file AS (hex(zeroblob(1e8))), line, sum)",
          "`sites` has generated or missing columns"},

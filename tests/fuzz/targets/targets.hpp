@@ -39,6 +39,8 @@ extern const FuzzTarget layout_target;
 /// The files in the cache of `triage`.
 extern const FuzzTarget triage_target;
 extern const FuzzTarget archive_target;
+/// The build id in a program for Windows.
+extern const FuzzTarget image_target;
 extern const FuzzTarget network_target;
 
 inline void require_promise(bool kept, const char* promise) {

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/base/folders.hpp"
+#include "formats/base/platform.hpp"
 #include "inspector/report/report.hpp"
 #include "inspector/report/source.hpp"
 #include "tests/inspector/analysis/tapes.hpp"
@@ -215,9 +216,11 @@ TEST_F(BlameReports, NoPathLeadsOutOfTheSourceFolderOrToAHiddenFile) {
     const std::filesystem::path root = folder / "copy";
     test::write_file(folder / "notes.txt", "private\n");
     test::write_file(root / ".env", "private\n");
-    std::filesystem::create_symlink(folder / "notes.txt", root / "link.c");
-    std::filesystem::create_symlink(root / ".env", root / "env.c");
-    std::filesystem::create_directory_symlink(folder.path(), root / "up");
+    if (!formats::on_windows) {
+        std::filesystem::create_symlink(folder / "notes.txt", root / "link.c");
+        std::filesystem::create_symlink(root / ".env", root / "env.c");
+        std::filesystem::create_directory_symlink(folder.path(), root / "up");
+    }
     for (const std::string& file :
          {std::string("../notes.txt"), (folder / "notes.txt").string(), (root / "../notes.txt").string(),
           std::string("link.c"), std::string("/build/up/notes.txt"), std::string(".env"), std::string("env.c"),

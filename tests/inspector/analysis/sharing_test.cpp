@@ -45,7 +45,9 @@ TEST_F(SharedReports, HoldNoFolderOfAFileAGameASiteOrAnOption) {
     result.warnings.push_back("alice's/game could not replay B. It last printed: /home/alice/game/c.c:3: oops");
     result.verdict.experiments.push_back(
         {"B", "straight", "Fine.", "forkpoint replay " + tracks[1].source().string() + R"( --game 'alice'\''s/game')"});
-    ReportContext context{.games = {{"alice's/game"}}};
+    const std::string under_wine = R"(Z:\games of alice and bob\game.exe)";
+    result.warnings.push_back("wine \"" + under_wine + "\" could not replay A");
+    ReportContext context{.games = {{"alice's/game"}, {"wine", under_wine}}};
 
     for (const ReportFormat format : {ReportFormat::html, ReportFormat::markdown, ReportFormat::json}) {
         const std::string page = render_report(tracks, result, format, context);
@@ -58,7 +60,8 @@ TEST_F(SharedReports, HoldNoFolderOfAFileAGameASiteOrAnOption) {
     const std::string& command = result.verdict.experiments[0].command;
     EXPECT_THAT(render_report(tracks, result, ReportFormat::text, context), HasSubstr(command));
     context.keep_folders = true;
-    EXPECT_THAT(render_report(tracks, result, ReportFormat::json, context), HasSubstr(tracks[1].source().string()));
+    EXPECT_THAT(render_report(tracks, result, ReportFormat::json, context),
+                HasSubstr(folder.path().filename().string()));
 }
 
 TEST_F(SharedReports, PacksAndExportsHoldNoFolderOfAnOldSite) {

@@ -16,7 +16,7 @@ protected:
     /// Runs the command in a folder below the test's, with its temporary files in "tmp".
     Output in_folder(const std::string& below, const Arguments& arguments) const {
         std::filesystem::create_directories(folder / "tmp");
-        return run(joined({"env", "-C", path(below), "TMPDIR=" + path("tmp"), program("forkpoint")}, arguments));
+        return run_in(path(below), {{temporary_variable, path("tmp")}}, joined({program("forkpoint")}, arguments));
     }
 };
 
@@ -34,7 +34,8 @@ TEST_F(Bundles, RecordingsOpenFromAFolderAnArchiveOrGzip) {
     EXPECT_TRUE(holds(trouble({"diff", zip + "/C.fprec"}), "no such file in the archive"));
     EXPECT_TRUE(holds(trouble({"pack", folder.string(), "-o", a, "--force"}), "one of the inputs"));
     const nlohmann::json blamed = diff({zip, "--game", program("coin-chase"), "--keep-folders"});
-    EXPECT_TRUE(holds(blamed["verdict"]["experiments"].at(0)["command"], "m.zip/match/A.fprec"));
+    EXPECT_TRUE(holds(blamed["verdict"]["experiments"].at(0)["command"],
+                      std::filesystem::path("m.zip/match/A.fprec").make_preferred().string()));
 }
 
 TEST_F(Bundles, OneFolderMayHoldTheFramesOfBothPeers) {

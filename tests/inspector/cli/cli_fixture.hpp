@@ -20,7 +20,7 @@ class Cli : public testing::Test {
 protected:
     Cli() { std::filesystem::create_directory(folder); }
 
-    std::string path(const std::string& name) const { return (folder / name).string(); }
+    std::string path(const std::string& name) const { return (folder / name).make_preferred().string(); }
 
     std::string write(const std::string& name, const std::string& content) const {
         write_file(folder / name, content);

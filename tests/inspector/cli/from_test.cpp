@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/inspector/cli/cli_fixture.hpp"
+#include "tests/support/needs.hpp"
 
 namespace forkpoint::test {
 
@@ -57,6 +58,7 @@ TEST_F(TwoDesyncs, AnEarlierLookAtTheClockDoesNotMislead) {
 }
 
 TEST_F(TwoDesyncs, TheLaterOneGetsItsMechanism) {
+    NEEDS_PLAIN_LINUX("the preloaded library");
     play({"unsaved", "clock"});
     const nlohmann::json report = diverged({a, b, "--game", game, "--from", "40"});
     expect_the_later(report, "nondeterministic");
@@ -66,6 +68,7 @@ TEST_F(TwoDesyncs, TheLaterOneGetsItsMechanism) {
 }
 
 TEST_F(TwoDesyncs, AGameThatCannotCatchUpStillNamesNoWrongCause) {
+    NEEDS_UNIX("a shell");
     play({"unsaved", "seat"});
     // As a game of release 1 does, it refuses a job with a member that it does not know.
     const std::string old =

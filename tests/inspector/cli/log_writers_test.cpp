@@ -11,9 +11,9 @@ protected:
     /// Runs the page's code with `game` after it, in which N is `number`. The log is NUMBER.jsonl.
     Output play(const std::string& language, const std::string& game, const std::string& number) const {
         const std::string code =
-            replaced_once(code_on_page("docs/log-writers.md", language), "A.jsonl", path(number + ".jsonl"));
+            replaced_once(code_on_page("docs/log-writers.md", language), "A.jsonl", number + ".jsonl");
         const std::string script = write("game." + language, code + "N = " + number + '\n' + game);
-        return run({language == "js" ? "node" : "python3", script});
+        return run_in(folder, {}, {language == "js" ? "node" : "python3", script});
     }
 
     /// The report on two peers, in whose games N is 1 and 2.

@@ -1,6 +1,8 @@
 // How the program treats bad usage, bad files, its outputs and the terminal.
 
+#include "formats/base/platform.hpp"
 #include "tests/inspector/cli/cli_fixture.hpp"
+#include "tests/support/needs.hpp"
 
 namespace forkpoint::test {
 namespace {
@@ -81,7 +83,8 @@ TEST_F(Manners, NoCommandOverwritesAnInput) {
     const std::string log = write("A.jsonl", one_frame);
     const std::string dump = write("dump.json", "[1]");
     const std::string recording = read_file(a);
-    std::filesystem::create_symlink(a, path("link.fprec"));
+    formats::on_windows ? std::filesystem::create_hard_link(a, path("link.fprec"))
+                        : std::filesystem::create_symlink(a, path("link.fprec"));
     for (const std::vector<std::string>& command :
          std::vector<std::vector<std::string>>{{"import", log, "-o", log, "--force"},
                                                {"export", log, "-o", path("./A.jsonl"), "--force"},
@@ -133,7 +136,7 @@ TEST_F(Manners, EscapeSequencesFromFilesNeverReachTheTerminal) {
                                R"({"frame":0,"state":{"\u001b[1m":"\u009b)" +
                                value + R"("},"events":["\u001bc"]})");
     };
-    const std::string first = log("a\x1b[5m.jsonl", "1");
+    const std::string first = log(formats::on_windows ? "a\u009b5m.jsonl" : "a\x1b[5m.jsonl", "1");
     const std::string second = log("b.jsonl", "2");
     for (std::vector<std::string> command :
          std::vector<std::vector<std::string>>{{"info", first},
@@ -159,6 +162,7 @@ TEST_F(Manners, ColourIsForTerminalsUnlessAskedOtherwise) {
     const std::string diff = R"(diff "$A" "$B")";
     EXPECT_FALSE(holds(out({"diff", a, b}, 1), "\x1b["));
     EXPECT_TRUE(holds(out({"diff", a, b, "--color", "always"}, 1), "\x1b[0m"));
+    if (formats::on_windows) return;  // tests/crossplay gives it a console.
     EXPECT_TRUE(holds(on_terminal("NO_COLOR=", diff), "\x1b[0m"));
     for (const std::string& plain :
          {on_terminal("NO_COLOR=1", diff), on_terminal("NO_COLOR=", diff + " --color never")}) {
@@ -168,13 +172,15 @@ TEST_F(Manners, ColourIsForTerminalsUnlessAskedOtherwise) {
 }
 
 TEST_F(Manners, DirectUseLeavesNoTemporaryFiles) {
-    const std::string log = write("A.jsonl", one_frame);
-    EXPECT_EQ(run({"env", "TMPDIR=" + folder.string(), program("forkpoint"), "info", log}).exit_code, 0);
+    const std::vector<std::string> info{program("forkpoint"), "info", write("A.jsonl", one_frame)};
+    EXPECT_EQ(run_in({}, {{temporary_variable, folder.string()}}, info).exit_code, 0);
     EXPECT_EQ(file_count(), 1);
-    EXPECT_TRUE(holds(run({"env", "TMPDIR=" + path("none"), program("forkpoint"), "info", log}).err, "check TMPDIR"));
+    EXPECT_TRUE(
+        holds(run_in({}, {{temporary_variable, path("none")}}, info).err, std::string("check ") + temporary_variable));
 }
 
 TEST_F(Manners, OutputThatCannotBeWrittenIsTrouble) {
+    NEEDS_UNIX("a shell");
     for (const std::string option : {"", "--json", "--help"}) {
         const Output output = run({"sh", "-c", R"("$0" info "$1" $2 > /dev/full)", program("forkpoint"),
                                    write("A.jsonl", one_frame), option});
@@ -184,6 +190,7 @@ TEST_F(Manners, OutputThatCannotBeWrittenIsTrouble) {
 }
 
 TEST_F(Manners, ALimitOnFileSizeIsTroubleAndLeavesNothingBehind) {
+    NEEDS_UNIX("a shell");
     record();
     const std::ptrdiff_t files = file_count();
     for (const auto& [command, name] : {std::pair{"report", "r.html"},
@@ -215,6 +222,7 @@ TEST_F(Manners, AReportReplacesOnlyAReportUnlessForced) {
 }
 
 TEST_F(Manners, AFileThatAppearsDuringAJobIsNotReplaced) {
+    NEEDS_UNIX("a shell");
     record(false);
     const std::string game = write("game.sh", "echo mine > \"$OUT\"; exec \"$GAME\" \"$@\"\n");
     const Output output = run({"env", "OUT=" + path("out.fprec"), "GAME=" + program("coin-chase"), program("forkpoint"),
@@ -225,11 +233,15 @@ TEST_F(Manners, AFileThatAppearsDuringAJobIsNotReplaced) {
 
 TEST_F(Manners, AnyFileNameCanBeGiven) {
     for (const char* name : {"[A]", "[A,B]", "-B.jsonl", "info"}) write(name, one_frame);
-    for (const std::string arguments : {"diff '[A]' '[A,B]' info", "diff info -- -B.jsonl '[A]'",
-                                        "diff '[A]' --json info", "check '[A]'", "check -- -B.jsonl"}) {
-        const Output output =
-            run({"sh", "-c", R"(cd "$1" && "$0" )" + arguments, program("forkpoint"), folder.string()});
-        EXPECT_EQ(output.exit_code, 0) << arguments << ": " << output.err;
+    for (std::vector<std::string> command :
+         std::vector<std::vector<std::string>>{{"diff", "[A]", "[A,B]", "info"},
+                                               {"diff", "info", "--", "-B.jsonl", "[A]"},
+                                               {"diff", "[A]", "--json", "info"},
+                                               {"check", "[A]"},
+                                               {"check", "--", "-B.jsonl"}}) {
+        command.insert(command.begin(), program("forkpoint"));
+        const Output output = run_in(folder, {}, command);
+        EXPECT_EQ(output.exit_code, 0) << testing::PrintToString(command) << ": " << output.err;
     }
 }
 
@@ -240,19 +252,22 @@ TEST_F(Manners, FilesOfTheSameNameAreToldApart) {
         std::filesystem::rename(file, folder / owner / "match.fprec");
     }
     std::vector<std::string> command{"diff", path("ann/match.fprec"), path("bob/match.fprec")};
-    EXPECT_TRUE(holds(out(command, 1), "bob/match.fprec  player 1"));
+    EXPECT_TRUE(holds(out(command, 1), formats::on_windows ? R"(bob\match.fprec)" : "bob/match.fprec  player 1"));
     command.insert(command.end(), {"--game", program("coin-chase"), "--json"});
-    EXPECT_TRUE(holds(out(command, 1), "replay '1/match.fprec' '2/match.fprec'"));
+    EXPECT_TRUE(holds(out(command, 1), formats::on_windows ? R"(replay \"1/match.fprec\" \"2/match.fprec\")"
+                                                           : "replay '1/match.fprec' '2/match.fprec'"));
 }
 
 TEST_F(Manners, JsonOfADiagnosisHoldsNoFolderUnlessAskedTo) {
     record();
     std::vector<std::string> command{"diff", a, b, "--game", program("coin-chase"), "--json"};
     const std::string json = out(command, 1);
-    EXPECT_TRUE(holds(json, "forkpoint replay 'A.fprec' 'B.fprec' --track A --game ./coin-chase"));
+    EXPECT_TRUE(holds(json, formats::on_windows
+                                ? R"(forkpoint replay \"A.fprec\" \"B.fprec\" --track A --game ./coin-chase)"
+                                : "forkpoint replay 'A.fprec' 'B.fprec' --track A --game ./coin-chase"));
     EXPECT_FALSE(holds(json, "s matches"));
     command.emplace_back("--keep-folders");
-    EXPECT_TRUE(holds(out(command, 1), "s matches/A.fprec"));
+    EXPECT_TRUE(holds(out(command, 1), formats::on_windows ? R"(s matches\\A.fprec)" : "s matches/A.fprec"));
 }
 
 }  // namespace

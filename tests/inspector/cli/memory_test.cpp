@@ -1,6 +1,7 @@
 #include <fstream>
 
 #include "tests/inspector/cli/cli_fixture.hpp"
+#include "tests/support/needs.hpp"
 
 namespace forkpoint::test {
 namespace {
@@ -8,6 +9,7 @@ namespace {
 using Memory = Cli;
 
 TEST_F(Memory, ImportStreamsALogLargerThanItsMemoryThoughItGoesBackToTheStart) {
+    NEEDS_PLAIN_LINUX("a limit on memory");
     constexpr int cap = 40 << 20;
     const std::string filler(20000, 'x');
     std::ofstream log(path("A.jsonl"));

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "formats/base/shell_word.hpp"
 #include "tests/inspector/cli/text_fixture.hpp"
 #include "tests/support/manual.hpp"
 
@@ -227,8 +228,9 @@ TEST_F(TextLogs, AllLogsCountInHexIfOneDoes) {
     for (const std::string peer : {"A", "B"})
         out({"import", path(peer + ".log"), "--frame-regex", "^f ([0-9a-f]+)", "-o", path(peer + ".fprec")});
     EXPECT_TRUE(holds(trouble({"diff", a, b}), "those of B were not; compare or pack the logs together"));
-    EXPECT_TRUE(holds(trouble({"diff", a, path("B.log")}),
-                      "A was read with --frame-regex '^f ([0-9a-f]+)', and B as one state"));
+    EXPECT_TRUE(
+        holds(trouble({"diff", a, path("B.log")}),
+              "A was read with" + formats::shell_option("--frame-regex", "^f ([0-9a-f]+)") + ", and B as one state"));
 }
 
 TEST_F(TextLogs, ALegacyCodePageIsComparedOrNamed) {
@@ -286,7 +288,8 @@ TEST_F(TextLogs, BadOptionsAndFilesGetOneSentence) {
     EXPECT_TRUE(holds(trouble({"diff", log, "--frame-regex", "step (\\d+"}), "is no regular expression"));
     EXPECT_TRUE(holds(trouble({"diff", log, "--frame-regex", "step"}), "needs a group"));
     EXPECT_TRUE(holds(trouble({"diff", log, "--frame-regex", "tick (\\d+)"}),
-                      R"(no line matches --frame-regex 'tick (\d+)'; try --frame-regex 'step (\d+)')"));
+                      "no line matches" + formats::shell_option("--frame-regex", R"(tick (\d+))") + "; try" +
+                          formats::shell_option("--frame-regex", R"(step (\d+))")));
     EXPECT_TRUE(holds(trouble({"diff", log, "--frame-regex", "(step)"}), "A.log, line 1: \"step\" is no frame number"));
     EXPECT_TRUE(holds(trouble({"replay", log, "--game", program("coin-chase")}), "no game can replay them"));
     EXPECT_TRUE(holds(trouble({"diff", log, "--strip-regex", ".*"}), "leaves nothing"));

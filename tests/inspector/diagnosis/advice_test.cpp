@@ -20,7 +20,7 @@ TEST(Advice, ALoadThatAltersAStateWhichIsSavedAgainIsAnIncompleteSnapshot) {
         const ToyMatch match({"hooks", "lossy", mode});
         // The copy lacks the state as it was first saved, so only the replays can tell.
         const Track& b = match.tracks[1];
-        Tracks tracks{match.tracks[0], edited(b, match.folder / "b.fprec", b.info(), [](auto&) { return true; })};
+        Tracks tracks{match.tracks[0], edited(b, match.folder / "edited.fprec", b.info(), [](auto&) { return true; })};
         const Comparison result = diagnose(tracks, toy_game({"hooks"}));
         EXPECT_TRUE(mentions(all_said(result), "when B rolled back 4 frames, from 24 to 20"));
         EXPECT_EQ(result.first_diverging_frame, 20);
@@ -82,7 +82,8 @@ TEST(Advice, AGameThatWasNotRunIsSaidNotToHaveBeen) {
     const ToyMatch match;
     detail::TrackInfo info = match.tracks[1].info();
     info.setup.content["map"] = "2";
-    Tracks tracks{match.tracks[0], edited(match.tracks[1], match.folder / "b.fprec", info, [](auto&) { return true; })};
+    Tracks tracks{match.tracks[0],
+                  edited(match.tracks[1], match.folder / "edited.fprec", info, [](auto&) { return true; })};
     const Comparison result = diagnose(tracks, {.command = {"./missing"}});
     EXPECT_EQ(result.verdict.cause, Cause::setup_differs);
     EXPECT_TRUE(mentions(all_said(result), "The game was not run"));

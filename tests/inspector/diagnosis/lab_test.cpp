@@ -2,6 +2,7 @@
 
 #include "inspector/diagnosis/lab.hpp"
 #include "tests/inspector/diagnosis/toy_match.hpp"
+#include "tests/support/needs.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -14,6 +15,7 @@ Games toy_game_after(const ToyMatch& match, const std::string& lines, unsigned s
 }
 
 TEST(Lab, ARunIsMadeOnceUnlessItIsARepeat) {
+    NEEDS_UNIX("a shell");
     const ToyMatch match;
     const Games games = toy_game_after(match, "printf x >>runs", 2);
     const CompareOptions options;
@@ -27,12 +29,14 @@ TEST(Lab, ARunIsMadeOnceUnlessItIsARepeat) {
 }
 
 TEST(Lab, ReplaysRunSideBySide) {
+    NEEDS_UNIX("a shell");
     ToyMatch match;
     const std::string meet = "mkdir first || mkdir second; until [ -d second ]; do sleep 0.02; done";
     EXPECT_EQ(diagnose(match.tracks, toy_game_after(match, meet, 2)).warnings, Words{});
 }
 
 TEST(Lab, ARunThatIsNotAskedForIsStopped) {
+    NEEDS_UNIX("a shell");
     const ToyMatch match;
     const Games games = toy_game_after(match, R"(if grep -q guessed "$2"; then echo $$ >new; mv new id; sleep 600; fi
 until [ -f id ]; do sleep 0.02; done)",

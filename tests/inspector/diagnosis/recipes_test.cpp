@@ -2,6 +2,7 @@
 
 #include "tests/inspector/diagnosis/toy_match.hpp"
 #include "tests/support/manual.hpp"
+#include "tests/support/needs.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -33,6 +34,7 @@ int exit_code_of(const std::string& script, const ToyMatch& match, const char* p
 }
 
 TEST(Recipes, TheRegressionLoopFailsAGameThatComputesSomethingElse) {
+    NEEDS_UNIX("a shell");
     const std::string loop = recipe("replay.md", "## A folder of recordings");
     const ToyMatch match;
     EXPECT_EQ(exit_code_of(loop, match, "tests/matches", ""), 0);
@@ -40,6 +42,7 @@ TEST(Recipes, TheRegressionLoopFailsAGameThatComputesSomethingElse) {
 }
 
 TEST(Recipes, TheStepForCiFailsAGameThatGainedARollbackBug) {
+    NEEDS_UNIX("a shell");
     const std::string step = recipe("verify.md", "## In CI");
     const ToyMatch match;
     EXPECT_EQ(exit_code_of(step, match, "tests/matches", ""), 0);
@@ -47,6 +50,7 @@ TEST(Recipes, TheStepForCiFailsAGameThatGainedARollbackBug) {
 }
 
 TEST(Recipes, TheProofOfAFixFailsAHalfMendedGame) {
+    NEEDS_UNIX("a shell");
     const std::string check = recipe("desynced.md", "## 5. Prove the fix");
     const ToyMatch match({"unsaved", "unsaved-early"});
     ASSERT_TRUE(compare(match.tracks).diverged);
@@ -58,6 +62,7 @@ TEST(Recipes, TheProofOfAFixFailsAHalfMendedGame) {
 }
 
 TEST(Recipes, TheStepsOfTriageOnGnuParallelGiveTheSameIndex) {
+    NEEDS_UNIX("a shell");
     const test::Scratch folder;
     std::filesystem::create_directory(folder / "reports");
     int number = 0;

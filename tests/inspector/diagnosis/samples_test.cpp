@@ -32,8 +32,9 @@ TEST(Samples, EachIsReproducedInEveryMode) {
         const SampleMatch match(command);
         for (const std::string mode : {"straight", "guessed", "as-played", "cold"}) {
             SCOPED_TRACE(lines_of(command) + mode);
-            const test::Output output = test::run({test::program("forkpoint"), "replay", match.tracks[1].source(),
-                                                   "--game", match.game, "--mode", mode, "--time-limit", "600"});
+            const test::Output output =
+                test::run({test::program("forkpoint"), "replay", match.tracks[1].source().string(), "--game",
+                           match.game, "--mode", mode, "--time-limit", "600"});
             const bool skipped = mode == "cold" && !match.tracks[1].info().loadable;
             EXPECT_EQ(output.exit_code, skipped ? 2 : 0) << output.out << output.err;
             if (skipped) {

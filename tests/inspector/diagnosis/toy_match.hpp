@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "formats/base/platform.hpp"
 #include "formats/recording/writer.hpp"
 #include "inspector/diagnosis/diagnosis.hpp"
 #include "tests/support/program.hpp"
@@ -29,7 +30,7 @@ inline Games toy_game(Words words = {}, int time_limit = 600) {
 
 /// The same game, in which the preloaded library does not take effect.
 inline Games without_library(Games games) {
-    games.command.insert(games.command.begin(), {"env", "-u", "LD_PRELOAD"});
+    if (!formats::on_windows) games.command.insert(games.command.begin(), {"env", "-u", "LD_PRELOAD"});
     return games;
 }
 

@@ -5,6 +5,7 @@
 #include "formats/export/export.hpp"
 #include "formats/open/open.hpp"
 #include "tests/inspector/diagnosis/toy_match.hpp"
+#include "tests/support/needs.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -181,6 +182,7 @@ TEST(Verdict, AStateThatNoReplayReproducesIsNotFilledIn) {
 }
 
 TEST(Verdict, EachExperimentsCommandRepeatsIt) {
+    NEEDS_UNIX("a shell");
     for (const char* planted : {"unsaved", "bonus"}) {
         const ToyMatch match({planted});
         const std::filesystem::path odd = match.folder / "it's $(a) \"földer\"";
@@ -243,7 +245,9 @@ TEST_P(MisbehavingGame, GetsAClearWarningAndTheRecordingsStillSpeak) {
 
 INSTANTIATE_TEST_SUITE_P(
     Verdict, MisbehavingGame,
-    testing::Values(Misbehaviour{"crash", "out of cheese"}, Misbehaviour{"crash-in-tick", "crashed (signal 9) before"},
+    testing::Values(Misbehaviour{"crash", "out of cheese"},
+                    Misbehaviour{"crash-in-tick", formats::on_windows ? "crashed (exception 0xC0000005) before"
+                                                                      : "crashed (signal 9) before"},
                     Misbehaviour{"hang", "time limit of 1 second", 1}, Misbehaviour{"hang-in-tick", "time limit", 1},
                     Misbehaviour{"flood", "time limit", 1}, Misbehaviour{"ignore", "replay_main"},
                     Misbehaviour{"forget", "never ran the replay"}, Misbehaviour{"refuse", "the level is missing"},

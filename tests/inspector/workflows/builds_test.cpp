@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "inspector/symbols/build_id.hpp"
+#include "tests/support/needs.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -11,11 +11,12 @@ namespace {
 
 // Any two programs will do for two builds of a library.
 TEST(Builds, ALauncherThatNeverChangesIsChosenByTheLibraryBesideIt) {
+    NEEDS_REAL_PROGRAMS();
     const test::Scratch folder;
     const auto ship = [&](const std::string& file, const char* program) {
         std::filesystem::create_directories((folder / file).parent_path());
-        std::filesystem::create_symlink(test::program(program), folder / file);
-        return blame::build_id_of(folder / file);
+        test::link_or_copy(test::program(program), folder / file);
+        return Builds::id_of(folder / file);
     };
     const std::string launcher = ship("1.0/game", "plain-c");
     const std::string old_rules = ship("1.0/rules.so", "swarm");

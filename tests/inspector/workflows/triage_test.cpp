@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/inspector/cli/cli_fixture.hpp"
+#include "tests/support/needs.hpp"
 
 namespace forkpoint::test {
 namespace {
@@ -62,7 +63,8 @@ TEST_F(SentIn, AFolderAsPlayersSendItGivesEachMatchOnce) {
     write("monday/one/notes.txt", "it broke");
     write("stray.fprec-journal", "x");
     write("broken.zip", "PK");
-    std::filesystem::create_directory_symlink(folder, path("circle"));
+    std::error_code no_links;
+    std::filesystem::create_directory_symlink(folder, path("circle"), no_links);
 
     const nlohmann::json result = triage(1);
     EXPECT_EQ(result["matches"], 6);
@@ -79,7 +81,7 @@ TEST_F(SentIn, AFolderAsPlayersSendItGivesEachMatchOnce) {
     EXPECT_THAT(reasons_in(result), testing::ElementsAre(testing::Key("broken.zip"),
                                                          testing::Pair("cut/B.fprec", testing::HasSubstr("cut short")),
                                                          testing::Key("stray.fprec-journal")));
-    EXPECT_EQ(result["ignored"].size(), 4U) << result["ignored"];
+    EXPECT_EQ(result["ignored"].size(), no_links ? 3U : 4U) << result["ignored"];
     const std::string index = read_file(results / "index.html");
     EXPECT_TRUE(holds(index, "href=\"" + group["report"].get<std::string>()));
     EXPECT_TRUE(holds(read_file(results / group["report"].get<std::string>()), "State 21 is the first"));
@@ -143,7 +145,7 @@ TEST_F(SentIn, AnArchiveWritesNothingOutsideTheCacheAndNoMoreThanItsLimit) {
     EXPECT_TRUE(holds(reasons_in(result).at("large.zip"), "200 times its size"));
     for (const auto& entry : std::filesystem::recursive_directory_iterator(scratch.path())) {
         if (entry.path().extension() != ".fprec") continue;
-        EXPECT_TRUE(entry.path().string().starts_with((results / "cache/unpacked").string())) << entry.path();
+        EXPECT_TRUE(entry.path().string().starts_with((results / "cache" / "unpacked").string())) << entry.path();
         EXPECT_LT(entry.file_size(), 1U << 20);
     }
 }
@@ -176,6 +178,7 @@ TEST_F(SentIn, TheMergeSaysWhenAJobHasNotBeenDone) {
 }
 
 TEST_F(SentIn, AJobFindsAFileWhoseNameIsNotUtf8) {
+    NEEDS_UNIX("file names that are not Unicode");
     std::filesystem::rename(play("one", {"cheat"}) + "/B.fprec", path("one/Zo\xEB.fprec"));
     std::filesystem::copy_file(path("one/A.fprec"), path("one/A (1).fprec"));
     const std::string key = out({"triage-plan", folder.string(), "-o", results.string()}).substr(0, 16);
@@ -186,17 +189,18 @@ TEST_F(SentIn, AJobFindsAFileWhoseNameIsNotUtf8) {
 }
 
 TEST_F(SentIn, BuildsFindsTheProgramOfEachTrackForEveryCommand) {
+    NEEDS_REAL_PROGRAMS();
     play("m", {"seat"});
     const std::filesystem::path builds = scratch / "builds";
     std::filesystem::create_directories(builds / "1.0");
-    std::filesystem::create_symlink(program("coin-chase"), builds / "1.0/game");
+    link_or_copy(program("coin-chase"), builds / "1.0/game.exe");
     const std::vector<std::string> diff{"diff", path("m/A.fprec"), path("m/B.fprec"), "--builds", builds.string()};
     EXPECT_TRUE(holds(out(diff, 1), "No program under --builds is A's build"));
     EXPECT_TRUE(holds(triage(1, {"--builds", builds.string()})["warnings"].dump(), "No program"));
     EXPECT_TRUE(holds(trouble({"verify", path("m"), "--builds", builds.string()}), "No program"));
 
     std::filesystem::create_directories(builds / "1.1");
-    std::filesystem::create_symlink(toy, builds / "1.1/game");
+    link_or_copy(toy, builds / "1.1/game.exe");
     EXPECT_TRUE(holds(out(diff, 1), "seat-dependent"));
     EXPECT_TRUE(holds(triage(1, {"--builds", builds.string()})["groups"].at(0)["signature"], "seat-dependent"));
     out({"replay", path("m/A.fprec"), "--builds", builds.string()});
@@ -204,6 +208,7 @@ TEST_F(SentIn, BuildsFindsTheProgramOfEachTrackForEveryCommand) {
 }
 
 TEST_F(SentIn, VerifyTakesAFolderAndWritesJUnit) {
+    NEEDS_UNIX("a folder with < and > in its name");
     play("good");
     play("bad & <odd>", {"seat"});
     write("empty.fprec", "");

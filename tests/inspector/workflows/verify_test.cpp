@@ -139,8 +139,7 @@ struct Shrinking {
         result = shrink(
             tracks, games,
             {{.progress = [&](auto, auto) { return results < most_results; }}, [&](const std::filesystem::path& file) {
-                 std::filesystem::copy_file(file, folder / "out.fprec",
-                                            std::filesystem::copy_options::overwrite_existing);
+                 test::write_file(folder / "out.fprec", test::read_file(file));
                  ++results;
              }});
         kept = formats::open_recording(folder / "out.fprec");

@@ -8,6 +8,7 @@
 #include "formats/queue/state_form.hpp"
 #include "formats/recording/integrity.hpp"
 #include "tests/recorder/hooks/fixture.hpp"
+#include "tests/support/needs.hpp"
 
 namespace forkpoint {
 namespace {
@@ -236,6 +237,7 @@ TEST_F(CApi, CallsInAnyOrderNeverCrashAndLeaveASoundFile) {
 }
 
 TEST(CLibrary, ExportsTheApiAndNothingElse) {
+    NEEDS_UNIX("nm");
     const test::Output listed = test::run({NM, "-D", "--defined-only", "--format=just-symbols", C_LIBRARY});
     ASSERT_EQ(listed.exit_code, 0) << listed.err;
     const std::string header = test::read_file(test::source_dir() / "recorder/include/forkpoint/forkpoint.h");

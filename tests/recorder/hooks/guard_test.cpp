@@ -214,7 +214,7 @@ TEST_F(Guard, TakesJsonTextByItsContent) {
         options.json = 1;
         options.prediction_window = 0;
         forkpoint_recorder* recorder = nullptr;
-        ASSERT_EQ(forkpoint_open(file(seat).c_str(), &options, &recorder), FORKPOINT_OK);
+        ASSERT_EQ(forkpoint_open(file(seat).string().c_str(), &options, &recorder), FORKPOINT_OK);
         const forkpoint_tick tick = forkpoint_make_tick("a", 1, 1);
         const std::string made = R"({"hp": 1, "x": 2})";
         for (int frame = 0; frame < 10; ++frame) {

@@ -8,6 +8,7 @@
 #include "formats/recording/pack.hpp"
 #include "formats/recording/writer.hpp"
 #include "tests/recorder/toy/soloist.hpp"
+#include "tests/support/needs.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace forkpoint {
@@ -45,7 +46,7 @@ protected:
 TEST_F(Files, InAFolderAreNewAndNamedByTimeAndPeer) {
     toy::Soloist game;
     const Recorder session(game.session, scratch / "matches/");
-    EXPECT_THAT(session.path().filename().string(), testing::MatchesRegex("20..-..-..T[0-9]{6}Z-A.fprec"));
+    EXPECT_THAT(session.path().filename().string(), testing::MatchesRegex("20..-..-..T......Z-A.fprec"));
     const Counter first(scratch / "matches/", {.setup = {.peer = "../x"}, .recording = {.overwrite = true}});
     const Counter second(scratch / "matches/", {.setup = {.peer = "../x"}, .recording = {.overwrite = true}});
     EXPECT_TRUE(first.status() && second.status());
@@ -76,6 +77,7 @@ TEST_F(Files, ThatExistStayAndTheMatchIsRecordedBesideThem) {
 }
 
 TEST_F(Files, ThatAreRenamedAreRecordedToTheEnd) {
+    NEEDS_UNIX("a file that can be moved or removed while it is open");
     Counter recorder(file, {});
     count(recorder, 50);
     ASSERT_TRUE(recorder.flush(std::chrono::minutes(10)));
@@ -87,6 +89,7 @@ TEST_F(Files, ThatAreRenamedAreRecordedToTheEnd) {
 }
 
 TEST_F(Files, ThatAreDeletedSaySoEvenAfterAHarmlessMistake) {
+    NEEDS_UNIX("a file that can be moved or removed while it is open");
     Counter recorder(file, {});
     EXPECT_FALSE(recorder.event("too early"));
     EXPECT_EQ(recorder.status().code(), Code::out_of_order);
@@ -97,7 +100,7 @@ TEST_F(Files, ThatAreDeletedSaySoEvenAfterAHarmlessMistake) {
 
 TEST_F(Files, WhosePathIsTooLongForSqliteSaySo) {
     const std::string part(200, 'x');
-    const std::filesystem::path folder = scratch / part / part / part;
+    const std::filesystem::path folder = scratch / part / part / part / part / part / part;
     EXPECT_THAT(Counter(folder / "A.fprec", {}).status().message(), testing::HasSubstr("shorter path"));
     EXPECT_TRUE(std::filesystem::is_empty(folder));
 }

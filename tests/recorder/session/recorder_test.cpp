@@ -125,12 +125,15 @@ TEST_F(Recording, StatesItsEnvironmentAndKeepsAGivenBuildId) {
     for (const char* name : {"compiler", "standard_library", "cpu", "cores", "locale", "os"}) {
         EXPECT_NE(info.environment.at(name), "");
     }
-    EXPECT_THAT(info.environment.at("libraries"), HasSubstr("libc.so"));
+#if !defined(FORKPOINT_EMULATED)  // There it is linked statically.
+    EXPECT_THAT(info.environment.at("libraries"), testing::AnyOf(HasSubstr("libc.so"), HasSubstr("ntdll.dll")));
+#endif
     EXPECT_THAT(info.environment.at("started"), testing::MatchesRegex("20..-..-..T..:..:..Z"));
     for (const auto& [name, value] : info.environment) {
         EXPECT_TRUE(name == "cpu" || value.find('/') == std::string::npos) << value;
     }
-    EXPECT_THAT(info.setup.build_id, testing::MatchesRegex("[0-9a-f]{16,}"));
+    EXPECT_GE(info.setup.build_id.size(), 16U);
+    EXPECT_EQ(info.setup.build_id.find_first_not_of("0123456789abcdef"), std::string::npos);
 
     detail::TrackInfo named{.setup = {.build_id = "release 7"}};
     detail::add_environment(named);

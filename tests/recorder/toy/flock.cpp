@@ -22,7 +22,7 @@ public:
         options.offline = how.options.offline ? 1 : 0;
         options.max_bytes = how.options.max_bytes;
         options.max_folder_bytes = how.options.max_folder_bytes;
-        if (forkpoint_open(file.c_str(), &options, &recorder_) != FORKPOINT_OK)
+        if (forkpoint_open(file.string().c_str(), &options, &recorder_) != FORKPOINT_OK)
             throw std::runtime_error(forkpoint_last_error());
     }
     ~FlockInC() override { forkpoint_close(&recorder_); }
@@ -35,7 +35,6 @@ public:
         const forkpoint_tick tick = forkpoint_make_tick(inputs.data(), 1, inputs.size());
         forkpoint_advance(recorder_, &tick);
     }
-    void alarm(Frame frame) override { forkpoint_alarm(recorder_, frame); }
     Status close() override {
         const auto code = static_cast<Code>(forkpoint_close(&recorder_));
         return code == Code::ok ? Status() : Status(code, forkpoint_last_error());
@@ -54,7 +53,6 @@ public:
     void save(std::size_t slot, const Units& units) override { recorder_.save(slot, units); }
     void load(std::size_t slot) override { recorder_.load(slot); }
     void advance(std::span<const std::uint8_t> inputs) override { recorder_.advance(inputs); }
-    void alarm(Frame frame) override { recorder_.alarm(frame); }
     Status close() override { return recorder_.close(); }
 
 private:

@@ -18,7 +18,6 @@ public:
     virtual void save(std::size_t slot, const Units& units) = 0;
     virtual void load(std::size_t /*slot*/) {}
     virtual void advance(std::span<const std::uint8_t> /*inputs*/) {}
-    virtual void alarm(Frame /*frame*/) {}
     virtual Status close() { return {}; }
 };
 

@@ -166,6 +166,7 @@ Names wrong_by(const Played& played, const Played& without_latency, Frame frame)
 
 class Scoreboard : public testing::TestWithParam<Exhibit> {
 protected:
+#ifdef FORKPOINT_SANITIZED
     void SetUp() override {
         // AddressSanitizer keeps freed memory from being used again, which leaves a heap with no past to depend on.
         const char* options = std::getenv("ASAN_OPTIONS");
@@ -174,6 +175,8 @@ protected:
         setenv("ASAN_OPTIONS", (asan_options_ + ":quarantine_size_mb=0:thread_local_quarantine_size_kb=0").c_str(), 1);
     }
     void TearDown() override { setenv("ASAN_OPTIONS", asan_options_.c_str(), 1); }
+    std::string asan_options_;
+#endif
 
     static void expect_suspects(const Played& played, Draw draw, const Names& suspects) {
         switch (GetParam().blame) {
@@ -223,9 +226,6 @@ protected:
         expect_suspects(played, draw, result.verdict.suspects);
         if (unaided.verdict.cause == Cause::undetermined) expect_proof(tracks, result);
     }
-
-private:
-    std::string asan_options_;
 };
 
 TEST_P(Scoreboard, NamesTheFrameTheCauseAndNoInnocentPeer) {

@@ -2,72 +2,15 @@
 
 #include <gmock/gmock.h>
 
-#include <csignal>
 #include <deque>
 #include <forkpoint/enet_transport.hpp>
 #include <forkpoint/room_tracker.hpp>
-#include <regex>
 
-#include "inspector/process/child.hpp"
-#include "tests/samples/maze/fixture.hpp"
+#include "tests/samples/maze/running.hpp"
+#include "tests/support/needs.hpp"
 
 namespace forkpoint::test {
 namespace {
-
-/// A maze that plays on while the test watches its output.
-class Running {
-public:
-    explicit Running(const Words& arguments)
-        : process_(joined({program("maze"), "--headless", "--listen", "127.0.0.1:0"}, arguments)) {}
-
-    /// The pattern's first group in the first line that has it and that `wanted` accepts. Throws if none comes.
-    std::string wait_for(const char* pattern, const std::function<bool(const std::string&)>& wanted = {}) {
-        const std::regex expression(std::string(pattern) + ".*\n");
-        const auto deadline = std::chrono::steady_clock::now() + patience;
-        for (; std::chrono::steady_clock::now() < deadline; process_.wait_for_news(std::chrono::milliseconds(100))) {
-            const std::string& out = process_.out();
-            for (std::sregex_iterator match(out.begin(), out.end(), expression), end; match != end; ++match) {
-                if (!wanted || wanted(match->str(1))) return match->str(1);
-            }
-            if (!process_.running()) break;
-        }
-        throw std::runtime_error(std::string("no line with /") + pattern + "/ in:\n" + process_.out());
-    }
-    std::string address() { return "127.0.0.1:" + wait_for("listening on port (\\d+)"); }
-    void wait_until_in_sync_to(int frame) {
-        wait_for("in sync to frame (\\d+)", [=](const std::string& number) { return std::stoi(number) >= frame; });
-    }
-
-    /// Waits for a clean exit, and gives "frame N, hash H".
-    std::string result() {
-        expect_exit(0);
-        return wait_for(": (frame \\d+, hash [0-9a-f]{16})");
-    }
-    /// Waits for it to give up with a message that has this pattern.
-    void expect_trouble(const char* pattern) {
-        expect_exit(2);
-        wait_for(pattern);
-    }
-    /// As Ctrl+C does.
-    void stop() {
-        process_.send_signal(SIGTERM);
-        result();
-    }
-    void kill() {
-        process_.send_signal(SIGKILL);
-        process_.wait_for_exit(patience);
-    }
-
-private:
-    void expect_exit(int code) {
-        process_.wait_for_exit(patience);
-        const process::Exit exit = process_.exit().value_or(process::Exit{.code = -1});
-        EXPECT_TRUE(exit.code == code && exit.signal == 0) << process_.out();
-    }
-
-    static constexpr std::chrono::seconds patience{120};
-    process::Child process_;
-};
 
 class MazeNetwork : public MazeRecordings {
 protected:
@@ -131,6 +74,7 @@ TEST_F(MazeNetwork, EightProcessesEndInTheSameState) {
 }
 
 TEST_F(MazeNetwork, ALateJoinerAgreesAndEveryRecordingReplays) {
+    NEEDS_UNIX("a signal that asks a program to stop");
     Running& veteran = add_peer({});
     add_peer({}).wait_until_in_sync_to(30);
     add_peer({});
@@ -149,6 +93,7 @@ TEST_F(MazeNetwork, ALateJoinerAgreesAndEveryRecordingReplays) {
 }
 
 TEST_F(MazeNetwork, WhenTheFirstProcessIsKilledTheRestGoOnInAgreement) {
+    NEEDS_UNIX("a signal that asks a program to stop");
     for (int peer = 0; peer < 3; ++peer) add_peer({"--players", "3"}, "8000");
     for (Running& peer : peers_) peer.wait_until_in_sync_to(30);
     peers_[0].kill();
@@ -174,6 +119,7 @@ TEST_F(MazeNetwork, ADesyncIsDiagnosedFromOneLightRecording) {
 }
 
 TEST_F(MazeNetwork, AfterAResyncThePeersAgreeAgain) {
+    NEEDS_UNIX("a signal that asks a program to stop");
     Running& host = add_peer({"--resync"});
     Running& guilty = add_peer({"--stray-draw", "30"});
     const char* mended = "in sync to frame (\\d+), after a desync at frame 31";
@@ -189,6 +135,7 @@ TEST_F(MazeNetwork, AfterAResyncThePeersAgreeAgain) {
 }
 
 TEST_F(MazeNetwork, WhoeverJoinsAfterItsLastFrameStopsAtOnceAndTheHostPlaysOn) {
+    NEEDS_UNIX("a signal that asks a program to stop");
     Running& host = add_peer({"--players", "1"});
     host.wait_for("frame (\\d\\d+) ");
     const std::string result = add_peer({"--frames", "5"}).result();
@@ -202,6 +149,7 @@ TEST_F(MazeNetwork, WhoeverJoinsAfterItsLastFrameStopsAtOnceAndTheHostPlaysOn) {
 
 #ifndef FORKPOINT_SANITIZED
 TEST_F(MazeNetwork, ThreeProcessesMeetInARoom) {
+    NEEDS_UNIX("opentracker");
     const std::string hash = RoomTracker::room_hash("maze", "our room");
     write_file(scratch_ / "whitelist", hash + "\n");
     // Started as root, opentracker reads the list as nobody.

@@ -7,6 +7,7 @@
 #include <forkpoint/detail/engine.hpp>
 #include <forkpoint/replay.hpp>
 
+#include "formats/base/path_text.hpp"
 #include "samples/common/duel.hpp"
 #include "samples/common/support.hpp"
 
@@ -96,7 +97,7 @@ int main(int argc, char** argv) {
     return samples::run_program("twice-game", [&] {
         if (const auto code = forkpoint::replay_main(argc, argv, twice::play)) return *code;
         if (argc < 4) throw std::runtime_error("usage: twice-game DIR EARLY LATE [light]");
-        twice::record({.folder = argv[1], .light = argc > 4},
+        twice::record({.folder = forkpoint::formats::path_from_text(argv[1]), .light = argc > 4},
                       {.game = "twice", .options = {{"early", argv[2]}, {"late", argv[3]}}});
         return 0;
     });

@@ -7,6 +7,7 @@
 #include <forkpoint/replay.hpp>
 #include <forkpoint/sync_test.hpp>
 
+#include "formats/base/path_text.hpp"
 #include "formats/job/replay_job.hpp"
 #include "tests/inspector/diagnosis/toy_game/rules.hpp"
 
@@ -221,7 +222,7 @@ int run(int argc, char** argv) {
         return *code;
     }
     if (argc < 3) throw std::runtime_error("usage: toy-game record DIR [WORD...]");
-    record({.folder = argv[2], .light = words.contains("light")}, words);
+    record({.folder = forkpoint::formats::path_from_text(argv[2]), .light = words.contains("light")}, words);
     return 0;
 }
 

@@ -45,7 +45,11 @@ FORKPOINT_FIELDS(World, sum, sparkle)
 [[noreturn]] inline void crash() {
     std::puts("out of cheese");
     std::fflush(stdout);
+#if defined(_WIN32)
+    std::_Exit(static_cast<int>(0xC0000005));  // As an access violation ends it, but with no debugger to wait for.
+#else
     std::raise(SIGKILL);
+#endif
     hang();
 }
 

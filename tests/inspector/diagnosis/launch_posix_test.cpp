@@ -46,8 +46,17 @@ TEST(Launch, WhatAGameStartsEndsWhenTheToolIsKilled) {
     while (!std::filesystem::exists(match.folder / "id")) {
         ASSERT_FALSE(tool.wait_for_exit(std::chrono::milliseconds(100))) << tool.out();
     }
-    tool.send_signal(SIGKILL);
+    tool.kill();
     EXPECT_TRUE(comes_to_an_end(match.folder / "id"));
+}
+
+// Other programs may have come to rely on it meanwhile.
+TEST(Launch, WinesServerOutlivesTheGameThatStartedIt) {
+    const test::Scratch folder;
+    const std::string script = R"(setsid bash -c 'echo $$ >id; exec -a /usr/lib/wine/wineserver64 sleep 600' &
+        until grep -qs ^/usr/lib/wine /proc/$(cat id)/cmdline; do sleep 0.01; done)";
+    EXPECT_EQ(test::run_in(folder.path(), {}, {"sh", "-c", script}).exit_code, 0);
+    EXPECT_EQ(kill(std::stoi(test::read_file(folder / "id")), SIGKILL), 0);
 }
 
 TEST(Launch, AProgramAndItsArgumentsNeedNotBeUtf8) {
