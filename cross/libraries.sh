@@ -101,7 +101,7 @@ echo "Getting the libraries for $target. This happens once." >&2
 rm -rf "$root"
 mkdir -p "$work/lists/partial" "$root/usr/lib/pkgconfig"
 cd "$work"
-use_release trixie # For ENet 1.3.18, as vcpkg has it.
+use_release trixie # For ENet 1.3.18. The native build has 1.3.17, so cross-play tests one against the other.
 apt source enet >/dev/null
 use_release bookworm
 unpack nlohmann-json3-dev libcli11-dev rapidjson-dev libkainjow-mustache-dev libxxhash-dev libglm-dev

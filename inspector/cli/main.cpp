@@ -160,7 +160,7 @@ private:
 }  // namespace forkpoint::cli
 
 int main(int argc, char** argv) {
-    const forkpoint::cli::TerminalModes modes;
+    forkpoint::cli::prepare_terminal();
     forkpoint::formats::survive_file_size_limit();
     forkpoint::formats::prepare_for_many_readers();
     try {

@@ -7,15 +7,8 @@
 
 namespace forkpoint::cli {
 
-/// While it lives, the standard streams take UTF-8 and escape sequences, and pass bytes on as they are.
-class TerminalModes {
-public:
-    TerminalModes();
-    ~TerminalModes();
-    TerminalModes(const TerminalModes&) = delete;
-    TerminalModes& operator=(const TerminalModes&) = delete;
-};
-
+/// Until the process ends, the standard streams take UTF-8 and escape sequences, and pass bytes on as they are.
+void prepare_terminal();
 /// Whether the stream goes to a terminal that follows escape sequences.
 bool takes_escapes(std::FILE* stream);
 /// Of the terminal on stdout. 0 if that is not known.

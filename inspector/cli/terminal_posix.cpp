@@ -7,8 +7,7 @@
 
 namespace forkpoint::cli {
 
-TerminalModes::TerminalModes() = default;
-TerminalModes::~TerminalModes() = default;
+void prepare_terminal() {}
 
 bool takes_escapes(std::FILE* stream) {
     return isatty(fileno(stream)) != 0;

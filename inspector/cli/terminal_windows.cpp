@@ -27,7 +27,8 @@ void restore_console() {
 
 }  // namespace
 
-TerminalModes::TerminalModes() {
+void prepare_terminal() {
+    std::atexit(restore_console);
     code_page_before = GetConsoleOutputCP();
     SetConsoleOutputCP(CP_UTF8);
     for (std::FILE* stream : {stdout, stderr}) {
@@ -38,10 +39,6 @@ TerminalModes::TerminalModes() {
         if (GetConsoleMode(console_of(stream), &mode) != 0)
             SetConsoleMode(console_of(stream), mode | ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
     }
-}
-
-TerminalModes::~TerminalModes() {
-    restore_console();
 }
 
 // The C library's isatty() would take NUL for a terminal.

@@ -159,7 +159,7 @@ Differences those_that_fit(const Differences& differing, const Signs& signs, con
                              !traced->functions.contains(each.name);
         return signs.point_to(each.name) && !is_idle;
     };
-    const Differences used = those_of(differing, [&](const BuildDifference& each) {
+    Differences used = those_of(differing, [&](const BuildDifference& each) {
         const Operation* operation = operation_for(each, traced);
         return operation && signs.allow(*operation);
     });

@@ -9,7 +9,7 @@
 #define NEEDS_UNIX(what) static_cast<void>(0)
 #endif
 
-/// Skips a test on Windows and under qemu, where a game cannot be varied from outside nor limited.
+/// Skips a test on Windows and under qemu, which lack what is named.
 #if defined(_WIN32) || defined(FORKPOINT_EMULATED)
 #define NEEDS_PLAIN_LINUX(what) GTEST_SKIP() << "it needs " what
 #else

@@ -6,6 +6,7 @@
 
 #include "inspector/process/child.hpp"
 #include "tests/inspector/diagnosis/toy_match.hpp"
+#include "tests/support/needs.hpp"
 
 namespace forkpoint::analysis {
 namespace {
@@ -32,6 +33,7 @@ std::string write_launcher(const test::Scratch& folder, const std::string& words
 }
 
 TEST(Launch, WhatAGameStartsEndsWithIt) {
+    NEEDS_PLAIN_LINUX("a process that inherits orphans, which qemu does not offer");
     const ToyMatch match;
     const Games games{.command = {"sh", write_launcher(match.folder, "")}};
     EXPECT_EQ(replay(match.tracks, 0, games).comparison.last_equal_frame, 60);
@@ -39,6 +41,7 @@ TEST(Launch, WhatAGameStartsEndsWithIt) {
 }
 
 TEST(Launch, WhatAGameStartsEndsWhenTheToolIsKilled) {
+    NEEDS_PLAIN_LINUX("a process that inherits orphans, which qemu does not offer");
     const ToyMatch match;
     process::Child tool({test::program("forkpoint"), "replay", (match.folder / "A.fprec").string(), "--game",
                          "sh \"" + write_launcher(match.folder, "hang") + "\""},
