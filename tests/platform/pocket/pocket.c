@@ -40,10 +40,15 @@ static forkpoint_options make_options(void) {
     return options;
 }
 
+static int fail(void) {
+    puts(forkpoint_last_error());
+    return 2;
+}
+
 static int play(const char* file, int stays) {
     const forkpoint_options options = make_options();
     forkpoint_recorder* recorder = NULL;
-    forkpoint_open(file, &options, &recorder);
+    if (forkpoint_open(file, &options, &recorder) != FORKPOINT_OK) return fail();
     forkpoint_observe(recorder, &world, sizeof world);
     for (uint8_t input = 0; input < 100; ++input) {
         const forkpoint_tick tick = forkpoint_make_tick(&input, 1, 1);
@@ -56,9 +61,7 @@ static int play(const char* file, int stays) {
         fflush(stdout);
         stay();
     }
-    if (forkpoint_close(&recorder) == FORKPOINT_OK) return 0;
-    puts(forkpoint_last_error());
-    return 2;
+    return forkpoint_close(&recorder) == FORKPOINT_OK ? 0 : fail();
 }
 
 /* Returns once the helper is recording. */
