@@ -48,6 +48,7 @@ namespace Forkpoint {
             public int json, state_complete, loadable, light, offline, overwrite;
             public IntPtr source_root, compiler, standard_library, type, language;
             public ulong max_bytes, max_folder_bytes;
+            public IntPtr arithmetic;
         }
 
         internal struct forkpoint_tick {
