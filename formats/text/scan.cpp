@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/base/path_text.hpp"
+#include "formats/base/shell_word.hpp"
 #include "formats/import/line_reader.hpp"
 #include "formats/text/csv.hpp"
 #include "formats/text/pass_builder.hpp"
@@ -41,10 +42,10 @@ public:
         if (result_.columns.empty() && !result_.hints.contains("line-prefix"))
             result_.hints.merge(stamp_hints(kept_sample_));
         if (frame_pattern_ && !is_sorted) {
-            throw Error(
-                Code::not_found,
-                fmt::format("{}: no line matches --frame-regex '{}'{}{}", path_text(log_.shown), options_.frame_regex,
-                            result_.hints.empty() ? "" : "; try", options_text(result_.hints)));
+            throw Error(Code::not_found,
+                        fmt::format("{}: no line matches{}{}{}", path_text(log_.shown),
+                                    shell_option("--frame-regex", options_.frame_regex),
+                                    result_.hints.empty() ? "" : "; try", options_text(result_.hints)));
         }
         if (kept_sample_.empty() && !strips_.empty())
             throw Error(Code::not_found, path_text(log_.shown) + ": --strip-regex leaves nothing of any line");
