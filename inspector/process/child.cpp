@@ -58,6 +58,7 @@ std::vector<std::string> environment_with(std::map<std::string, std::string> var
 struct Capture {
     uv_pipe_t pipe{};
     uv_file write_end = -1;
+    bool is_open = false;
     std::string text;
     std::array<char, 1 << 16> buffer{};
 
@@ -68,6 +69,7 @@ struct Capture {
         uv_pipe_init(&loop, &pipe, 0);
         pipe.data = this;
         if (const int error = uv_pipe_open(&pipe, ends[0])) return error;
+        is_open = true;
         return uv_read_start(reinterpret_cast<uv_stream_t*>(&pipe), lend_buffer, take);
     }
 
@@ -77,8 +79,10 @@ struct Capture {
     }
 
     static void take(uv_stream_t* stream, ssize_t size, const uv_buf_t* lent) {
+        Capture& self = *static_cast<Capture*>(stream->data);
+        self.is_open = size >= 0;
         if (size < 0) uv_read_stop(stream);
-        if (size > 0) static_cast<Capture*>(stream->data)->text.append(lent->base, static_cast<std::size_t>(size));
+        if (size > 0) self.text.append(lent->base, static_cast<std::size_t>(size));
     }
 };
 
@@ -188,6 +192,13 @@ public:
         if (program.running) return;
         program.family.reset();
         uv_run(&loop_, UV_RUN_NOWAIT);  // For what is still in the pipes.
+#if defined(_WIN32)
+        // Windows may tell of that after the exit. With the family gone, the pipes end.
+        constexpr std::uint64_t longest_wait_ms = 2000;
+        uv_timer_start(&timer_, stop, longest_wait_ms, 0);
+        while ((out.is_open || err.is_open) && uv_timer_get_due_in(&timer_) > 0) uv_run(&loop_, UV_RUN_ONCE);
+        uv_timer_stop(&timer_);
+#endif
     }
 
     std::string start_error;

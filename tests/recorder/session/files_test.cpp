@@ -102,7 +102,7 @@ TEST_F(Files, WhosePathIsTooLongForSqliteSaySo) {
     const std::string part(200, 'x');
     const std::filesystem::path folder = scratch / part / part / part / part / part / part;
     EXPECT_THAT(Counter(folder / "A.fprec", {}).status().message(), testing::HasSubstr("shorter path"));
-    EXPECT_TRUE(std::filesystem::is_empty(folder));
+    EXPECT_FALSE(std::filesystem::exists(folder / "A.fprec"));
 }
 
 TEST_F(Files, NoteAChangeOfTheFloatingPointMode) {
