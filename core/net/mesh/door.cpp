@@ -11,18 +11,18 @@
 namespace forkpoint::net {
 namespace {
 
-constexpr Time referred_address_lifetime = std::chrono::seconds(5);
 constexpr std::size_t max_referral_backlog = 65536;
 
 }  // namespace
 
 void Door::opened(LinkId id) {
-    if (match_.links.find(id)->dialled) match_.links.send(id, own_hello(match_));
+    if (match_.links.find(id)->dialled) key_check_.greet(id, own_hello(match_));
 }
 
 Fault Door::receive(LinkId id, Message message, std::size_t size) {
     Link& link = *match_.links.find(id);
-    if (const auto* hello = std::get_if<Hello>(&message)) return on_hello(id, link, *hello);
+    if (!link.has_key) return check_key(id, message);
+    if (std::holds_alternative<Hello>(message)) return Fault::replayed;
     if (const auto* refusal = std::get_if<Refusal>(&message)) return on_refusal(id, link, *refusal);
     if (const auto* terms = std::get_if<Terms>(&message)) return on_refusal(id, link, refusal_by(match_, *terms));
     if (auto* referral = std::get_if<Referral>(&message)) return on_referral(id, link, std::move(*referral));
@@ -42,10 +42,12 @@ Fault Door::receive(LinkId id, Message message, std::size_t size) {
     return Fault::none;
 }
 
-void Door::refuse(LinkId id, const Refusal& refusal) {
-    if (refusal.reason != Refusal::Reason::self && refusal.reason != Refusal::Reason::duplicate) ++match_.stats.refused;
-    match_.links.send(id, refusal);
-    match_.links.close(id);
+Fault Door::check_key(LinkId id, const Message& message) {
+    const KeyCheck::Step step = key_check_.receive(id, message, match_.token);
+    Link* link = match_.links.find(id);
+    if (step.refusal) return on_refusal(id, *link, *step.refusal);
+    if (step.passed && !link->dialled) on_hello(id, *link, *link->hello);
+    return step.fault;
 }
 
 Referral Door::referral() {
@@ -57,26 +59,27 @@ Referral Door::referral() {
     return answer;
 }
 
-Fault Door::on_hello(LinkId id, Link& link, const Hello& hello) {
-    if (link.dialled) return Fault::malformed;
-    if (link.token != 0) return Fault::replayed;
-    if (const std::optional<Refusal> refusal = judge_hello(match_, hello)) {
-        refuse(id, *refusal);
-        return Fault::none;
+void Door::on_hello(LinkId id, Link& link, const Hello& hello) {
+    if (hello.scout) {
+        const Setup& setup = match_.engine.info().setup;
+        send_particulars(match_.links, id,
+                         {seeking() ? Particulars::Standing::has_a_session : Particulars::Standing::in_a_match,
+                          match_.token, setup.game, static_cast<std::uint32_t>(match_.session.tick_rate()),
+                          match_.engine.info().seed, shared_options(setup, match_.options)});
+        return match_.links.close(id);
     }
+    if (const std::optional<Refusal> refusal = judge_hello(match_, hello)) return key_check_.refuse(id, *refusal);
     if (const std::optional<Message> terms = judge_terms(match_, hello)) {
         ++match_.stats.refused;
         match_.links.send(id, *terms);
-        match_.links.close(id);
-        return Fault::none;
+        return match_.links.close(id);
     }
     link.token = hello.token;
     link.players = hello.players;
     link.heard = match_.links.awake();
     // It waits in a match of its own, which may be one that ours should give way to.
-    if (hello.leader != 0 && !match_.started()) consider(link.address, referred_address_lifetime);
+    if (hello.leader != 0 && !match_.started()) leads_.consider(link.address, referred_address_lifetime);
     match_.links.send(id, referral());
-    return Fault::none;
 }
 
 Fault Door::on_knock(LinkId id, Link& link, Knock knock) {
@@ -84,7 +87,8 @@ Fault Door::on_knock(LinkId id, Link& link, Knock knock) {
     link.knock = std::move(knock);
     const Referral answer = referral();
     if (link.knock.apply && answer.members.size() >= match_.options.max_peers) {
-        refuse(id, {Refusal::Reason::full, fmt::format("the match is full, with {} peers", answer.members.size())});
+        key_check_.refuse(
+            id, {Refusal::Reason::full, fmt::format("the match is full, with {} peers", answer.members.size())});
     } else if (match_.links.backlog(id) < max_referral_backlog) {
         match_.links.send(id, answer);
     }
@@ -101,7 +105,7 @@ Fault Door::on_referral(LinkId id, Link& link, Referral referral) {
         const std::string address = link.address;
         match_.links.close(id);
         if (better && !match_.started()) {
-            consider(address, referred_address_lifetime);
+            leads_.consider(address, referred_address_lifetime);
             start_over();
         }
         return Fault::none;
@@ -112,11 +116,9 @@ Fault Door::on_referral(LinkId id, Link& link, Referral referral) {
     link.heard = match_.links.awake();
     link.referral = std::move(referral);
     for (const Contact& member : link.referral->members) {
-        const auto linked = [&](const auto& entry) {
-            return entry.second.dialled && entry.second.token == member.token;
-        };
-        if (!member.address.empty() && std::none_of(match_.links.all().begin(), match_.links.all().end(), linked)) {
-            consider(member.address, referred_address_lifetime);
+        const auto linked = [&](const Link& other) { return other.dialled && other.token == member.token; };
+        if (!member.address.empty() && !match_.links.any(linked)) {
+            leads_.consider(member.address, referred_address_lifetime);
         }
     }
     return Fault::none;
@@ -124,16 +126,8 @@ Fault Door::on_referral(LinkId id, Link& link, Referral referral) {
 
 Fault Door::on_refusal(LinkId id, const Link& link, const Refusal& refusal) {
     if (!link.dialled) return Fault::malformed;
-    const std::string address = link.address;
-    match_.links.close(id);
-    if (refusal.reason == Refusal::Reason::duplicate) return Fault::none;
-    Status why(refusal.reason == Refusal::Reason::self ? Code::invalid_argument : Code::refused,
-               fmt::format("refused by the peer at {}: {}", printable(address), printable(refusal.text)));
-    if (refusal.reason == Refusal::Reason::full && seeking()) {
-        match_.fail(why.code(), why.message());
-    } else {
-        give_up_on(address, std::move(why));
-    }
+    const Status why = leads_.refused(id, refusal);
+    if (refusal.reason == Refusal::Reason::full && seeking()) match_.fail(why.code(), why.message());
     return Fault::none;
 }
 

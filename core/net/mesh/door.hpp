@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/net/mesh/key_check.hpp"
+#include "core/net/mesh/leads.hpp"
 #include "core/net/mesh/seating.hpp"
 
 namespace forkpoint::net {
@@ -14,11 +16,7 @@ public:
     Door(Match& match, Seating& seating) : match_(match), seating_(seating) { renew_token(); }
 
     void host();
-    void add_address(const std::string& address);
-    void use(Rendezvous& rendezvous) {
-        rendezvous_ = &rendezvous;
-        rendezvous.restart();
-    }
+    Leads& leads() { return leads_; }
     /// Forgets the match and its links, and looks for one as a new peer. Only before the session has started.
     void start_over();
 
@@ -28,43 +26,31 @@ public:
     void poll();
 
 private:
-    struct Candidate {
-        Time next_try{0};
-        /// Absent for an address that the game gave.
-        std::optional<Time> expires;
-        bool refused = false;
-    };
-
-    Fault on_hello(LinkId id, Link& link, const Hello& hello);
+    Fault check_key(LinkId id, const Message& message);
+    void on_hello(LinkId id, Link& link, const Hello& hello);
     Fault on_knock(LinkId id, Link& link, Knock knock);
     Fault on_referral(LinkId id, Link& link, Referral referral);
     Fault on_refusal(LinkId id, const Link& link, const Refusal& refusal);
     Fault on_welcome(LinkId id, const Link& link, const Welcome& welcome);
-    void refuse(LinkId id, const Refusal& refusal);
     Referral referral();
 
     bool seeking() const { return match_.peers.empty(); }
     void renew_token();
-    void consider(const std::string& address, Time lifetime);
-    void give_up_on(const std::string& address, Status why);
-    void ask_rendezvous();
-    void close_idle_links();
     void close_own_probes();
-    void dial();
     const Referral* best_referral();
     bool being_admitted();
     void follow_admission();
     void seek();
     void knock();
+    const Contact* unreached_member(const Referral& referral, bool given_up);
     void time_out();
 
     Match& match_;
     Seating& seating_;
-    Rendezvous* rendezvous_ = nullptr;
-    std::map<std::string, Candidate> candidates_;
+    KeyCheck key_check_{match_.links, match_.stats, match_.options.room_key};
+    Leads leads_{match_.links};
     /// Whether we may open a match if we find none, and from when on.
     std::optional<Time> found_after_;
-    std::optional<Status> refusal_;
     /// When the search last got anywhere.
     Time progress_{0};
     std::size_t members_seen_ = 0;

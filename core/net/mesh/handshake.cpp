@@ -8,10 +8,6 @@
 namespace forkpoint::net {
 namespace {
 
-std::uint64_t key_proof(const Match& match, Token token) {
-    return detail::hash_bytes(detail::bytes_of(match.options.room_key), token);
-}
-
 using TermMap = std::map<std::string, std::string>;
 
 constexpr const char* other_terms = "it has other content or options";
@@ -20,8 +16,7 @@ constexpr std::size_t longest_term = 40;
 
 Terms own_terms(Match& match) {
     const Setup& setup = match.engine.info().setup;
-    Terms terms{setup.content, setup.options};
-    for (const std::string& name : match.options.local_options) terms.options.erase(name);
+    Terms terms{setup.content, shared_options(setup, match.options)};
     for (TermMap* map : {&terms.content, &terms.options}) {
         for (auto& [name, value] : *map) {
             if (value.size() <= longest_term) continue;
@@ -50,9 +45,7 @@ std::string first_other_term(std::string_view what, const TermMap& theirs, const
 }
 
 std::string mismatch(const Hello& own, const Hello& theirs) {
-    if (theirs.game != own.game) {
-        return fmt::format("it plays another game: \"{}\", not \"{}\"", own.game, printable(theirs.game));
-    }
+    if (theirs.game != own.game) return other_game(own.game, theirs.game).text;
     if (theirs.state_schema != own.state_schema) return "its state has another schema; use the same build of the game";
     if (theirs.input_schema != own.input_schema) return "its input has another schema; use the same build of the game";
     if (theirs.tick_rate != own.tick_rate) {
@@ -64,6 +57,23 @@ std::string mismatch(const Hello& own, const Hello& theirs) {
 
 }  // namespace
 
+TermMap shared_options(const Setup& setup, const MeshOptions& options) {
+    TermMap shared = setup.options;
+    for (const std::string& name : options.local_options) shared.erase(name);
+    return shared;
+}
+
+Refusal other_game(const std::string& refusers, const std::string& diallers) {
+    return {Refusal::Reason::mismatch,
+            fmt::format("it plays another game: \"{}\", not \"{}\"", printable(refusers), printable(diallers))};
+}
+
+void send_particulars(Links& links, LinkId id, const Particulars& particulars) {
+    if (write_message(particulars).size() <= max_control_bytes) return links.send(id, particulars);
+    links.send(id,
+               Refusal{Refusal::Reason::mismatch, "its options are larger than the 1 MiB that a scout can be told"});
+}
+
 Hello own_hello(Match& match) {
     const detail::TrackInfo& info = match.engine.info();
     return {.token = match.token,
@@ -73,19 +83,11 @@ Hello own_hello(Match& match) {
             .tick_rate = info.tick_rate,
             .terms = terms_hash(match),
             .seed = info.seed,
-            .key = key_proof(match, match.token),
             .players = match.options.local_players,
             .leader = match.peers.empty() ? 0 : match.leader().seat.token};
 }
 
 std::optional<Refusal> judge_hello(Match& match, const Hello& hello) {
-    if (hello.version != protocol_version) {
-        return Refusal{Refusal::Reason::version,
-                       fmt::format("it speaks protocol version {}, not {}", protocol_version, hello.version)};
-    }
-    if (hello.token == match.token) return Refusal{Refusal::Reason::self, "that is this peer's own address"};
-    // The key comes first, so that a stranger learns nothing about the match.
-    if (hello.key != key_proof(match, hello.token)) return Refusal{Refusal::Reason::mismatch, "the room key is wrong"};
     std::string why = mismatch(own_hello(match), hello);
     if (!why.empty()) return Refusal{Refusal::Reason::mismatch, std::move(why)};
     for (const auto& [id, link] : match.links.all()) {

@@ -4,6 +4,14 @@
 
 namespace forkpoint::net {
 
+/// Those that must be the same on every peer.
+std::map<std::string, std::string> shared_options(const Setup& setup, const MeshOptions& options);
+
+Refusal other_game(const std::string& refusers, const std::string& diallers);
+
+/// Sends a Refusal in their place if they are too large.
+void send_particulars(Links& links, LinkId id, const Particulars& particulars);
+
 /// How this peer introduces itself.
 Hello own_hello(Match& match);
 

@@ -41,6 +41,10 @@ void Links::close_all() {
     transport_.flush();
 }
 
+void Links::close_idle(Time timeout) {
+    close_if([&](const Link& link) { return awake_ - link.heard > (link.open ? timeout : dial_patience()); });
+}
+
 Link* Links::find(LinkId id) {
     const auto found = links_.find(id);
     return found == links_.end() ? nullptr : &found->second;
@@ -91,7 +95,9 @@ std::optional<Arrival> Links::receive() {
         if (event->kind == TransportEvent::Kind::connected) {
             arrival = opened(event->link);
         } else if (event->kind == TransportEvent::Kind::closed) {
-            if (links_.erase(event->link) != 0) arrival = Arrival{Arrival::Kind::closed, event->link};
+            if (auto gone = links_.extract(event->link)) {
+                arrival = Arrival{.link = event->link, .address = gone.mapped().address, .why = std::move(event->why)};
+            }
         } else if (Link* link = find(event->link)) {
             arrival = unwrap(event->link, *link, std::move(event->data));
         }
@@ -114,7 +120,7 @@ std::optional<Arrival> Links::opened(LinkId id) {
 }
 
 std::size_t Links::limit(const Link& link, Lane lane) const {
-    if (link.token == 0 && !link.dialled) return max_stranger_bytes;
+    if (!link.has_key) return max_stranger_bytes;
     // Before we are a member, only a leader that we have applied to has anything large for us.
     const bool trusted = link.bound || (link.dialled && !link.early.empty());
     return lane == Lane::bulk && trusted ? max_transfer_bytes_ : max_control_bytes;

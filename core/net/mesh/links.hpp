@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <deque>
 #include <forkpoint/mesh.hpp>
@@ -16,12 +17,20 @@ using SharedBytes = std::shared_ptr<const Bytes>;
 inline constexpr std::size_t max_stranger_bytes = 4096;
 inline constexpr std::size_t max_control_bytes = std::size_t{1} << 20;
 
+/// Why a message is dropped.
+enum class Fault : std::uint8_t { none, malformed, replayed, far_future, foreign_input };
+
 struct Link {
     std::string address;
     bool dialled = false;
     bool open = false;
     /// When anything last came, or the link was dialled, on the awake clock.
     Time heard{0};
+
+    /// The dialling side's Hello, the challenge that answered it, and whether the other end has the room key.
+    std::optional<Hello> hello;
+    std::optional<Challenge> challenge;
+    bool has_key = false;
 
     /// The other end's, once the handshake has passed.
     Token token = 0;
@@ -48,6 +57,9 @@ struct Arrival {
     Bytes packet;
     std::optional<Message> message;
     std::size_t size = 0;
+    /// Of a link that has closed. The second is as in TransportEvent.
+    std::string address;
+    Status why;
 };
 
 /// The transport's links, carrying whole messages of bounded size. It counts the traffic, and keeps the time.
@@ -65,9 +77,25 @@ public:
     Result<LinkId> dial(const std::string& address);
     void close(LinkId id);
     void close_all();
+    /// Closes those that belong to no member and have been silent for `timeout`, or have taken too long to open.
+    void close_idle(Time timeout);
+    Time longest_connect() const { return transport_.longest_connect(); }
+    Time dial_patience() const { return std::max<Time>(std::chrono::seconds(3), longest_connect()); }
     /// Null if the link has closed.
     Link* find(LinkId id);
     std::map<LinkId, Link>& all() { return links_; }
+    template <class Predicate>
+    bool any(Predicate predicate) const {
+        return std::any_of(links_.begin(), links_.end(), [&](const auto& entry) { return predicate(entry.second); });
+    }
+    /// Spares the links of members.
+    template <class Predicate>
+    void close_if(Predicate predicate) {
+        for (auto entry = links_.begin(); entry != links_.end();) {
+            const auto& [id, link] = *entry++;
+            if (!link.bound && predicate(link)) close(id);
+        }
+    }
     std::size_t backlog(LinkId id) const { return transport_.backlog(id); }
 
     void send_packet(LinkId id, ByteView packet);

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the parts of a mesh share. docs/network.md describes the protocol that they carry out.
+// What the parts of a mesh share. docs/mesh.md describes the protocol that they carry out.
 
 #include <forkpoint/detail/engine.hpp>
 #include <forkpoint/session_base.hpp>
@@ -77,9 +77,6 @@ struct Peer {
     bool listened_to() const { return !self && !dropped; }
     std::string name() const { return peer_name(seat.number); }
 };
-
-/// Why a message is dropped.
-enum class Fault : std::uint8_t { none, malformed, replayed, far_future, foreign_input };
 
 struct Match {
     Match(SessionBase& session, Transport& transport, MeshOptions options);

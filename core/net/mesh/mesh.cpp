@@ -137,6 +137,7 @@ private:
         using Kind = net::Arrival::Kind;
         net::Peer* peer = match.at_link(arrival.link);
         if (arrival.kind == Kind::opened && !peer) door_.opened(arrival.link);
+        if (arrival.kind == Kind::closed) door_.leads().closed(arrival);
         if (arrival.kind == Kind::packet) {
             if (peer && peer->bonded && !peer->dropped) return exchange_.receive(*peer, arrival.packet);
             // After the handshake, a packet may just have overtaken the news that its sender is a member.
@@ -259,11 +260,11 @@ void Mesh::host() {
 }
 
 void Mesh::join(const std::string& address) {
-    if (net::Door* door = impl_->open_door()) door->add_address(address);
+    if (net::Door* door = impl_->open_door()) door->leads().add(address);
 }
 
 void Mesh::join(Rendezvous& rendezvous) {
-    if (net::Door* door = impl_->open_door()) door->use(rendezvous);
+    if (net::Door* door = impl_->open_door()) door->leads().use(rendezvous);
 }
 
 void Mesh::leave() {

@@ -4,7 +4,11 @@
 
 namespace forkpoint::net {
 
-FORKPOINT_FIELDS(Hello, version, token, game, state_schema, input_schema, tick_rate, terms, seed, key, players, leader)
+FORKPOINT_FIELDS(Hello, version, token, game, state_schema, input_schema, tick_rate, terms, seed, nonce, players,
+                 leader, scout)
+FORKPOINT_FIELDS(Challenge, nonce)
+FORKPOINT_FIELDS(Proof, code)
+FORKPOINT_FIELDS(Particulars, standing, token, game, tick_rate, seed, options)
 FORKPOINT_FIELDS(Refusal, reason, text)
 FORKPOINT_FIELDS(Terms, content, options)
 FORKPOINT_FIELDS(Contact, token, address)
@@ -63,6 +67,11 @@ bool all_sane(const std::vector<T>& list) {
 
 struct SanityCheck {
     bool operator()(const Hello& m) const { return sane(Seat{m.token, m.players}); }
+    bool operator()(const Challenge& /*m*/) const { return true; }
+    bool operator()(const Proof& /*m*/) const { return true; }
+    bool operator()(const Particulars& m) const {
+        return m.standing <= Particulars::Standing::scout && m.tick_rate > 0 && m.tick_rate < 1U << 31;
+    }
     bool operator()(const Refusal& /*m*/) const { return true; }
     bool operator()(const Terms& /*m*/) const { return true; }
     bool operator()(const Referral& m) const { return m.token != 0 && all_sane(m.members); }

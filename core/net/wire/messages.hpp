@@ -10,7 +10,7 @@
 
 namespace forkpoint::net {
 
-inline constexpr std::uint32_t protocol_version = 2;
+inline constexpr std::uint32_t protocol_version = 3;
 
 /// Names one attempt of one peer to be in a match. Random, and never 0.
 using Token = std::uint64_t;
@@ -28,11 +28,35 @@ struct Hello {
     /// The hash of the sender's Terms.
     std::uint64_t terms = 0;
     std::uint64_t seed = 0;
-    /// The room key's hash, seeded with the token.
-    std::uint64_t key = 0;
+    /// New for each link, so that the other side's Proof is good for this link alone.
+    std::uint64_t nonce = 0;
     std::uint32_t players = 0;
     /// The leader of the waiting match that the sender is in, or 0.
     Token leader = 0;
+    /// The sender has no session yet, and only asks for the Particulars.
+    bool scout = false;
+};
+
+/// The answer to a Hello.
+struct Challenge {
+    std::uint64_t nonce = 0;
+};
+
+/// That the sender has the room key. The dialling side gives its own first.
+struct Proof {
+    std::uint64_t code = 0;
+};
+
+/// What a session must be built with to play with a peer. A scout passes on the best that it has heard.
+struct Particulars {
+    /// The lower counts, and then the lower token.
+    enum class Standing : std::uint8_t { in_a_match, has_a_session, scout };
+    Standing standing = Standing::scout;
+    Token token = 0;
+    std::string game;
+    std::uint32_t tick_rate = 0;
+    std::uint64_t seed = 0;
+    std::map<std::string, std::string> options;
 };
 
 struct Refusal {
@@ -54,7 +78,7 @@ struct Contact {
     std::string address;
 };
 
-/// The answer to a Hello or a Knock: who is in the sender's match, the leader first. Nobody, if it is in none.
+/// The answer to a Proof or a Knock: who is in the sender's match, the leader first. Nobody, if it is in none.
 struct Referral {
     Token token = 0;
     bool started = false;
@@ -236,7 +260,7 @@ struct Remedy {
 };
 
 using Message = std::variant<Hello, Refusal, Referral, Knock, Welcome, Bond, Report, Decision, Goodbye, Dropped, Hashes,
-                             Evidence, Remedy, Terms>;
+                             Evidence, Remedy, Terms, Challenge, Proof, Particulars>;
 
 Bytes write_message(const Message& message);
 /// Nothing if the bytes are malformed or a number is out of range. Of another version's Hello, only the version is

@@ -266,7 +266,7 @@ TEST(Wire, ThisVersionIsPinned) {
     net::write_packet({300, 1, 40, 38, net::Vitals{36, 0x01020304, 42, -3, 5, 6}, {{2, bundle}}}, packet);
     EXPECT_EQ(hex(packet), "11ac020128030704030201040505060203026666");
     EXPECT_EQ(hex(as_part(net::Refusal{net::Refusal::Reason::version, "no"})), "210100000000020000006e6f");
-    EXPECT_THAT(hex(as_part(net::Hello{})), testing::StartsWith("210000000002000000"));
+    EXPECT_THAT(hex(as_part(net::Hello{})), testing::StartsWith("210000000003000000"));
 }
 
 }  // namespace

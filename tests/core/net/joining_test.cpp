@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/core/net/rig/arena.hpp"
+#include "tests/core/net/rig/lobby.hpp"
 
 namespace forkpoint::rig {
 namespace {
@@ -74,7 +75,7 @@ TEST(Handshake, AnotherProtocolVersionIsRefusedWhateverFollowsIt) {
             return false;
         };
     };
-    EXPECT_THAT(refusal_of([](NodeOptions&) {}, speak_version_9).message(), HasSubstr("protocol version 2, not 9"));
+    EXPECT_THAT(refusal_of([](NodeOptions&) {}, speak_version_9).message(), HasSubstr("protocol version 3, not 9"));
 }
 
 TEST(Handshake, AWrongKeyLearnsNothingOfTheGame) {
@@ -110,19 +111,6 @@ TEST(Start, PeersMayComeUpInAnyOrder) {
         for (const Node& node : arena.nodes) EXPECT_TRUE(node.finals.contains(0));
     } while (std::next_permutation(order.begin(), order.end()));
 }
-
-/// Names those who asked before, and only once, as a tracker does.
-class Lobby final : public Rendezvous {
-public:
-    explicit Lobby(std::vector<std::string> addresses) : addresses_(std::move(addresses)) {}
-    std::optional<std::vector<std::string>> poll(std::chrono::microseconds) override {
-        return std::exchange(addresses_, std::nullopt);
-    }
-    Status status() const override { return {}; }
-
-private:
-    std::optional<std::vector<std::string>> addresses_;
-};
 
 TEST(Start, PeersWhoAllEnterARoomAtOnceEndUpInOneMatch) {
     for (std::uint64_t seed = 0; seed < 20; ++seed) {

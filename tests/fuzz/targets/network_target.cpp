@@ -57,6 +57,9 @@ std::vector<Bytes> sample_messages() {
         {{0, value}}, {{0, value}}, "", {{.kind = 2, .file = 1, .line = 9, .schema = 1, .data = value}}};
     const std::vector<Message> messages{
         Hello{.token = 7, .game = "game", .players = 1},
+        Challenge{1},
+        Proof{2},
+        Particulars{Particulars::Standing::in_a_match, 7, "game", 60, 1, {{"level", "cave"}}},
         Refusal{Refusal::Reason::full, "the match is full"},
         Terms{{{"map", "v2"}}, {{"rounds", "3"}}},
         Referral{7, true, {{7, ""}, {8, "peer:1"}}},

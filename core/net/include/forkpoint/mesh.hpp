@@ -14,7 +14,7 @@ class SessionBase;
 
 /// Give every peer the same options, but for `local_players`. Later versions add members at the end.
 struct MeshOptions {
-    /// Peers with another key are refused. It keeps out strangers, not attackers.
+    /// Peers with another key are refused. It encrypts nothing.
     std::string room_key;
     /// How many players sit at this peer: 1 or more.
     std::uint32_t local_players = 1;

@@ -26,9 +26,12 @@ struct TransportEvent {
     Kind kind = Kind::message;
     LinkId link = 0;
     Bytes data;
+    /// Why a link that connect() began has closed without opening, if the transport knows. `not_found` means that
+    /// the peer has gone. Any other code means that it is there, and that trying again is of no use.
+    Status why{};
 };
 
-/// Carries a mesh's messages. Implement it to play over Steam, WebRTC or a relay. Game thread only; only connect()
+/// Carries a mesh's messages. Implement it to play over Steam or a relay. Game thread only; only connect()
 /// may block, to look up a name.
 class Transport {
 public:
@@ -52,6 +55,8 @@ public:
     virtual std::string address_of(LinkId link) const = 0;
     /// How many bytes of reliable messages on the link are not yet known to have arrived. 0 once it is closed.
     virtual std::size_t backlog(LinkId link) const = 0;
+    /// How long a link may take to open, if that is more than the 2 seconds that a mesh allows anyway.
+    virtual std::chrono::microseconds longest_connect() const { return {}; }
     /// The mesh's only clock. It never goes back.
     virtual std::chrono::microseconds now() const {
         return std::chrono::duration_cast<std::chrono::microseconds>(

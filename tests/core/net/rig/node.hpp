@@ -61,6 +61,7 @@ public:
     void flush() override { inner->flush(); }
     std::string address_of(LinkId link) const override { return inner->address_of(link); }
     std::size_t backlog(LinkId link) const override { return inner->backlog(link); }
+    std::chrono::microseconds longest_connect() const override { return inner->longest_connect(); }
     std::chrono::microseconds now() const override { return inner->now(); }
 
     std::unique_ptr<Transport> inner;
