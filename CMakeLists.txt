@@ -3,6 +3,7 @@ project(Forkpoint VERSION 0.1.0 DESCRIPTION "Finds the frame, field, line and ca
 
 option(FORKPOINT_TOOLS "Build the command line tool and the samples" ${PROJECT_IS_TOP_LEVEL})
 option(FORKPOINT_GUI "With the tools, build the inspector and the maze's window (needs Qt Widgets)" ON)
+option(FORKPOINT_WEBRTC "Build Forkpoint::webrtc (needs libnice, usrsctp, OpenSSL and libsoup)" OFF)
 option(FORKPOINT_TESTS "Build the tests and the benchmark" OFF)
 option(FORKPOINT_STATIC_PROGRAMS "Link the programs statically, apart from those that use the C library" OFF)
 option(FORKPOINT_WERROR "Treat warnings in Forkpoint's source as errors" OFF)

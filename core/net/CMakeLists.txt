@@ -10,3 +10,7 @@ target_include_directories(forkpoint_net SYSTEM PRIVATE ${ENET_INCLUDE_DIR})
 target_link_libraries(forkpoint_net PUBLIC forkpoint_core PRIVATE fmt::fmt
     $<BUILD_INTERFACE:${ENET_LIBRARY}> $<INSTALL_INTERFACE:enet> $<$<PLATFORM_ID:Windows>:ws2_32>
     $<$<PLATFORM_ID:Windows>:winmm>)
+
+if(FORKPOINT_WEBRTC)
+    add_subdirectory(webrtc)
+endif()

@@ -1,4 +1,5 @@
-# Gives Forkpoint::core, Forkpoint::recorder, Forkpoint::net and Forkpoint::c, and the function forkpoint_layout.
+# Gives Forkpoint::core, Forkpoint::recorder, Forkpoint::net and Forkpoint::c, Forkpoint::webrtc if it was built, and
+# the function forkpoint_layout.
 
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)

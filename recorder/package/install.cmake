@@ -11,11 +11,16 @@ set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Forkpoint)
 set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/forkpoint)
 
 # The libraries. Forkpoint::formats is there only because the recorder links it; it has no public header.
-foreach(name IN ITEMS core formats recorder net c)
+set(static_libraries core formats recorder net)
+if(FORKPOINT_WEBRTC)
+    list(APPEND static_libraries webrtc)
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libnice-dev, libusrsctp-dev, libssl-dev, libsoup-3.0-dev")
+endif()
+foreach(name IN LISTS static_libraries ITEMS c)
     set_target_properties(forkpoint_${name} PROPERTIES EXPORT_NAME ${name})
 endforeach()
-install(TARGETS forkpoint_core forkpoint_formats forkpoint_recorder forkpoint_net EXPORT ForkpointTargets
-    INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+list(TRANSFORM static_libraries PREPEND forkpoint_)
+install(TARGETS ${static_libraries} EXPORT ForkpointTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS forkpoint_c EXPORT ForkpointTargets COMPONENT portable INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 file(GLOB header_folders core/include core/*/include recorder/include recorder/*/include)
 list(TRANSFORM header_folders APPEND /)
@@ -42,6 +47,10 @@ endfunction()
 forkpoint_pkg_config(forkpoint "Rollback sessions and desync recording for C++20" "fmt nlohmann_json sqlite3 libzstd"
     "-lforkpoint_recorder -lforkpoint_formats -lforkpoint_core -pthread")
 forkpoint_pkg_config(forkpoint-net "A peer-to-peer mesh for Forkpoint's sessions" "forkpoint libenet" "-lforkpoint_net")
+if(FORKPOINT_WEBRTC)
+    forkpoint_pkg_config(forkpoint-webrtc "WebRTC for Forkpoint's mesh" "forkpoint-net nice usrsctp openssl libsoup-3.0"
+        "-lforkpoint_webrtc")
+endif()
 forkpoint_pkg_config(forkpoint-c "Desync recording for C" "" "-lforkpoint_c")
 
 install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright COMPONENT portable)

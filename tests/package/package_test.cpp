@@ -88,6 +88,11 @@ TEST_F(Package, FindPackageGivesEveryLibrary) {
     expect_desync_found(prefix, "game", "units[id=17].hp");
     expect_desync_found(prefix, "c-game", "hp");
     must({build / "listener"});
+    if (FORKPOINT_WITH_WEBRTC == 0) return;
+    must({build / "roomer"});
+    const std::string commands = must({"ninja", "-C", build, "-t", "commands", "game", "listener"});
+    EXPECT_TRUE(has(commands, "-lenet"));
+    for (const char* library : {"-lnice", "-lusrsctp", "-lssl", "-lsoup"}) EXPECT_FALSE(has(commands, library));
 }
 
 TEST_F(Package, PkgConfigGivesEveryLibrary) {
@@ -98,6 +103,9 @@ TEST_F(Package, PkgConfigGivesEveryLibrary) {
     expect_desync_found(prefix, "game", "units[id=17].hp");
     expect_desync_found(prefix, "c-game", "hp");
     must({build / "listener"});
+    if (FORKPOINT_WITH_WEBRTC == 0) return;
+    build_with_pkg_config(prefix, FORKPOINT_CXX, "-std=c++20", "roomer.cpp", "forkpoint-webrtc", "roomer");
+    must({build / "roomer"});
 }
 
 TEST_F(Package, TheReadmesIntegrationIsShortAndKeepsEveryMatchOfEveryCopy) {
@@ -194,7 +202,7 @@ TEST_F(Package, FetchContentBuildsOnlyTheLibrariesAndNeedsNoQt) {
         {"game"});
     const std::string rules = read_file(build / "build.ninja");
     for (const char* library : {"forkpoint_net.dir", "forkpoint_c.dir"}) EXPECT_TRUE(has(rules, library));
-    for (const char* tool : {"/inspector/", "/samples/"}) EXPECT_FALSE(has(rules, tool)) << tool;
+    for (const char* tool : {"/inspector/", "/samples/", "/webrtc/"}) EXPECT_FALSE(has(rules, tool)) << tool;
     must({FORKPOINT_CMAKE, "--install", build, "--prefix", scratch / "game prefix"});
     EXPECT_FALSE(fs::exists(scratch / "game prefix")) << "a game's own installation must not hold Forkpoint";
     expect_desync_found(install("prefix"), "game", "units[id=17].hp");

@@ -18,3 +18,8 @@ target_link_libraries(c-game PRIVATE Forkpoint::c)
 
 add_executable(listener listener.cpp)
 target_link_libraries(listener PRIVATE Forkpoint::core Forkpoint::net)
+
+if(TARGET Forkpoint::webrtc)
+    add_executable(roomer roomer.cpp)
+    target_link_libraries(roomer PRIVATE Forkpoint::webrtc)
+endif()
