@@ -101,6 +101,10 @@ Option CommandLine::text(const std::string& name, std::filesystem::path& value, 
     return Option(app_->add_option_function<std::string>(name, take, help));
 }
 
+Option CommandLine::texts(const std::string& name, std::vector<std::string>& values, const std::string& help) {
+    return Option(app_->add_option(name, values, help)->allow_extra_args(false));
+}
+
 Option CommandLine::add_number(const std::string& name, const std::string& help, const NumberShape& shape,
                                const std::function<void(std::uint64_t)>& store) {
     const CLI::callback_t take = [most = shape.most, store](const CLI::results_t& words) {

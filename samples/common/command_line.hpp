@@ -51,6 +51,8 @@ public:
     Option flag(const std::string& name, bool& value, const std::string& help);
     Option text(const std::string& name, std::string& value, const std::string& help);
     Option text(const std::string& name, std::filesystem::path& value, const std::string& help);
+    /// May be given several times, with one value each.
+    Option texts(const std::string& name, std::vector<std::string>& values, const std::string& help);
     /// Takes decimal or hex, from 0 to the type's largest value.
     template <std::integral Number>
     Option number(const std::string& name, Number& value, const std::string& help) {

@@ -2,6 +2,10 @@
 add_library(maze_game STATIC)
 forkpoint_sources(maze_game game match)
 target_link_libraries(maze_game PUBLIC Forkpoint::recorder Forkpoint::net PRIVATE fmt::fmt)
+if(FORKPOINT_WEBRTC)
+    target_link_libraries(maze_game PRIVATE Forkpoint::webrtc)
+    target_compile_definitions(maze_game PRIVATE MAZE_HAS_WEBRTC)
+endif()
 
 add_library(maze_window STATIC)
 target_link_libraries(maze_window PUBLIC maze_game)

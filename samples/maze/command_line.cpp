@@ -10,7 +10,9 @@ constexpr const char* examples = R"(Examples:
   maze --headless --frames 600 --stray-draw 200 --record out
   forkpoint diff out/A.fprec out/B.fprec
   maze --listen 0.0.0.0:7777           open a match on the network, and
-  maze --join 192.168.1.20:7777        join it from another machine)";
+  maze --join 192.168.1.20:7777        join it from another machine
+  maze --room NAME --key TEXT --tracker wss://HOST --stun HOST:PORT
+                                       meet across the internet)";
 
 constexpr forkpoint::Frame most_frames = 1'000'000'000;
 
@@ -41,7 +43,9 @@ void add_game_options(CommandLine& app, Settings& settings, Given& given) {
     app.text("--bot", given.bot, "How bots play: early (default) or random")
         .one_of({"early", "random"})
         .option_text("KIND");
-    app.number("--seed", settings.seed, "For ghosts, bots and the simulated link (default 1)").option_text("S");
+    app.number("--seed", settings.seed,
+               "For ghosts, bots and the simulated link (default 1); a joiner takes the host's")
+        .option_text("S");
 
     app.flag("--headless", settings.headless, "Bots only, with no window").excludes("--humans").option_text(" ");
     app.number("--frames", settings.frames, "Headless, stop at state N (default 3600; on the network, at Ctrl+C)")
@@ -74,14 +78,21 @@ void add_link_options(CommandLine& app, Given& given) {
 }
 
 void add_network_options(CommandLine& app, NetworkSettings& network, Given& given) {
-    app.group("Network (UDP, not encrypted)");
+    app.group("Network (WebRTC with a ws:// or wss:// tracker; otherwise UDP, not encrypted)");
     const auto add_text = [&app](const char* name, std::string& value, const char* kind, const char* help) {
         return app.text(name, value, help).not_empty().option_text(kind);
     };
     add_text("--listen", network.listen, "HOST:PORT", "Open a match here; with --join or --room, just our address");
     add_text("--join", network.join, "HOST:PORT", "Join the match of any of its players");
     samples::Option room = add_text("--room", network.room, "NAME", "Join or open a match by name, through --tracker");
-    add_text("--tracker", network.tracker, "HOST:PORT", "A BitTorrent UDP tracker that you may use").needs("--room");
+    app.texts("--tracker", network.trackers, "WebTorrent trackers that you may use, or one on UDP as HOST:PORT")
+        .not_empty()
+        .option_text("URL")
+        .needs("--room");
+    add_text("--stun", network.stun, "HOST:PORT", "A STUN server, to get through NAT");
+    app.texts("--turn", network.turn, "A relay for when that fails: turn:USER:PASSWORD@HOST:PORT")
+        .not_empty()
+        .option_text("URL");
     room.excludes("--join").needs("--tracker");
     add_text("--key", network.key, "TEXT", "Refuse players who do not give the same");
     app.flag("--resync", network.resync, "After a desync, take over the majority's state (the host decides)");
@@ -96,6 +107,11 @@ void refuse_options(const CommandLine& app, std::initializer_list<const char*> n
 
 /// What cannot be said about one option alone.
 void check_together(const CommandLine& app, const Settings& settings) {
+    if (!settings.network.over_webrtc()) {
+        refuse_options(app, {"--stun", "--turn"}, "needs --room and a --tracker on ws:// or wss://");
+        if (settings.network.trackers.size() > 1)
+            CommandLine::refuse("--tracker", "several must all be ws:// or wss://");
+    }
     if (settings.network.wanted()) {
         if (settings.humans > 1) CommandLine::refuse("--humans", "on the network a process has one player");
         return refuse_options(app, {"--sync-test", "--latency", "--jitter", "--loss"}, "is not for the network");

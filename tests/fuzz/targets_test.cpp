@@ -96,6 +96,12 @@ TEST(FuzzTargets, Job) {
     exercise(job_target);
 }
 
+#if defined(FORKPOINT_HAS_WEBRTC)
+TEST(FuzzTargets, WebRtc) {
+    exercise(webrtc_target);
+}
+#endif
+
 TEST(FuzzTargets, Network) {
     exercise(network_target);
 }

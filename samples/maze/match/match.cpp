@@ -22,8 +22,12 @@ std::string Match::status_line() const {
 }
 
 void Match::announce(std::string line) {
-    constexpr std::size_t kept = 6;
     say(line);
+    keep_news(std::move(line));
+}
+
+void Match::keep_news(std::string line) {
+    constexpr std::size_t kept = 6;
     news_.push_back(std::move(line));
     if (news_.size() > kept) news_.pop_front();
 }

@@ -48,6 +48,7 @@ public:
 protected:
     /// Prints a line, and keeps it as news.
     void announce(std::string line);
+    void keep_news(std::string line);
 
     std::vector<std::unique_ptr<Peer>> peers_;
 

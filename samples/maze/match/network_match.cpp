@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <forkpoint/scout.hpp>
 #include <thread>
 
 #include "samples/maze/match/terminal.hpp"
@@ -26,22 +27,41 @@ forkpoint::MeshOptions mesh_options_of(const Settings& settings) {
     return options;
 }
 
+forkpoint::Result<std::uint64_t> learn_seed(Venue& venue, const Settings& settings) {
+    forkpoint::Scout scout(*venue.transport, session_options_of(settings, {}), mesh_options_of(settings));
+    venue.room ? scout.ask(*venue.room) : scout.ask(settings.network.join);
+    say("looking for the match");
+    for (std::string told; !scout.poll(); nap()) {
+        const forkpoint::Status trouble = venue.room ? venue.room->status() : forkpoint::Status();
+        if (!trouble && trouble.message() != told) say("still trying: " + (told = trouble.message()));
+    }
+    if (!scout.status()) return scout.status();
+    const std::uint64_t seed = scout.options().seed;
+    if (seed != settings.seed) say(fmt::format("the match's seed is {}", seed));
+    return seed;
+}
+
 }  // namespace
 
-forkpoint::Result<std::unique_ptr<NetworkMatch>> NetworkMatch::open(const Settings& settings) {
-    const std::string& listen = settings.network.listen;
-    auto transport = forkpoint::EnetTransport::listen(listen.empty() ? "0.0.0.0:0" : listen);
-    if (!transport) return transport.status();
-    std::unique_ptr<NetworkMatch> match(new NetworkMatch(settings, std::move(*transport)));
+forkpoint::Result<std::unique_ptr<NetworkMatch>> NetworkMatch::open(Settings settings) {
+    forkpoint::Result<Venue> venue = Venue::open(settings.network);
+    if (!venue) return venue.status();
+    say(venue->whereabouts);
+    if (settings.network.joins()) {
+        const forkpoint::Result<std::uint64_t> seed = learn_seed(*venue, settings);
+        if (!seed) return seed.status();
+        settings.seed = *seed;
+    }
+    std::unique_ptr<NetworkMatch> match(new NetworkMatch(settings, std::move(*venue)));
     if (auto status = match->enter(); !status) return status;
     return match;
 }
 
-NetworkMatch::NetworkMatch(const Settings& settings, std::unique_ptr<forkpoint::EnetTransport> transport)
+NetworkMatch::NetworkMatch(const Settings& settings, Venue venue)
     : settings_(settings),
       peer_(*peers_.emplace_back(std::make_unique<Peer>(settings, Seat{}))),
-      transport_(std::move(transport)),
-      mesh_(peer_.session(), *transport_, mesh_options_of(settings)),
+      venue_(std::move(venue)),
+      mesh_(peer_.session(), *venue_.transport, mesh_options_of(settings)),
       driver_(peer_.session(), [this](forkpoint::Player player) { return peer_.sample(player); }) {
     driver_.set_pace([this] {
         const forkpoint::Frame due = mesh_.ticks_due();
@@ -54,13 +74,8 @@ NetworkMatch::NetworkMatch(const Settings& settings, std::unique_ptr<forkpoint::
 
 forkpoint::Status NetworkMatch::enter() {
     const NetworkSettings& network = settings_.network;
-    if (!network.room.empty()) {
-        auto tracker = forkpoint::RoomTracker::open(network.tracker, game_name, network.room, transport_->port());
-        if (!tracker) return tracker.status();
-        tracker_ = std::move(*tracker);
-        mesh_.join(*tracker_);
-        // A tracker with a whitelist has to be told this.
-        say("the room's hash is " + forkpoint::RoomTracker::room_hash(game_name, network.room));
+    if (venue_.room) {
+        mesh_.join(*venue_.room);
     } else if (!network.join.empty()) {
         mesh_.join(network.join);
     } else {
@@ -68,7 +83,7 @@ forkpoint::Status NetworkMatch::enter() {
         if (auto status = may_record(settings_, "A"); !status) return status;
         mesh_.host();
     }
-    announce(fmt::format("listening on port {}", transport_->port()));
+    keep_news(venue_.whereabouts);
     return {};
 }
 

@@ -1,18 +1,18 @@
 #pragma once
 
-#include <forkpoint/enet_transport.hpp>
 #include <forkpoint/fixed_timestep.hpp>
 #include <forkpoint/mesh.hpp>
-#include <forkpoint/room_tracker.hpp>
 
 #include "samples/maze/match/match.hpp"
+#include "samples/maze/match/venue.hpp"
 
 namespace maze {
 
-/// This process's one peer in a match over UDP. It shows all that a game has to do to play on the mesh.
+/// This process's one peer in a match on the network. It shows all that a game has to do to play on the mesh.
 class NetworkMatch : public Match {
 public:
-    static forkpoint::Result<std::unique_ptr<NetworkMatch>> open(const Settings& settings);
+    /// A joiner waits here until it has learnt the match's seed.
+    static forkpoint::Result<std::unique_ptr<NetworkMatch>> open(Settings settings);
 
     forkpoint::Status update(Seconds elapsed) override;
     double time_of(std::size_t /*peer*/) const override { return driver_.time(); }
@@ -27,7 +27,7 @@ public:
     bool is_over() const;
 
 private:
-    NetworkMatch(const Settings& settings, std::unique_ptr<forkpoint::EnetTransport> transport);
+    NetworkMatch(const Settings& settings, Venue venue);
     forkpoint::Status enter();
     void start();
     void report(const forkpoint::Desync& desync);
@@ -36,8 +36,7 @@ private:
 
     Settings settings_;
     Peer& peer_;
-    std::unique_ptr<forkpoint::EnetTransport> transport_;
-    std::unique_ptr<forkpoint::RoomTracker> tracker_;
+    Venue venue_;
     forkpoint::Mesh mesh_;
     forkpoint::FixedTimestep<World, Input> driver_;
     forkpoint::Status recording_;

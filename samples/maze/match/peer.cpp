@@ -31,7 +31,20 @@ std::optional<Rules> rules_of(const Options& options) {
 }
 
 std::unique_ptr<Session> make_session(World& world, const Settings& settings, const Seat& seat) {
-    const forkpoint::SessionOptions options{
+    const forkpoint::SessionOptions options = session_options_of(settings, seat);
+    const auto run_tick = [rules = settings.rules](World& state, forkpoint::Tick<Input>& t) { tick(state, t, rules); };
+    if (settings.sync_test) return std::make_unique<forkpoint::SyncTest<World, Input>>(world, run_tick, options);
+    return std::make_unique<Session>(world, run_tick, options);
+}
+
+std::filesystem::path recording_of(const Settings& settings, const std::string& name) {
+    return settings.record / (name + ".fprec");
+}
+
+}  // namespace
+
+forkpoint::SessionOptions session_options_of(const Settings& settings, const Seat& seat) {
+    return {
         .setup = {.game = game_name,
                   .peer = seat.name,
                   .match_id = seat.match_id,
@@ -45,16 +58,7 @@ std::unique_ptr<Session> make_session(World& world, const Settings& settings, co
         .guard = true,  // The state is small, so catching writes between ticks costs next to nothing.
         .seed = settings.seed,
     };
-    const auto run_tick = [rules = settings.rules](World& state, forkpoint::Tick<Input>& t) { tick(state, t, rules); };
-    if (settings.sync_test) return std::make_unique<forkpoint::SyncTest<World, Input>>(world, run_tick, options);
-    return std::make_unique<Session>(world, run_tick, options);
 }
-
-std::filesystem::path recording_of(const Settings& settings, const std::string& name) {
-    return settings.record / (name + ".fprec");
-}
-
-}  // namespace
 
 Peer::Peer(Settings settings, const Seat& seat)
     : settings_(std::move(settings)), session_(make_session(world_, settings_, seat)) {}

@@ -24,6 +24,8 @@ struct Seat {
     std::vector<forkpoint::Player> local_players;
 };
 
+forkpoint::SessionOptions session_options_of(const Settings& settings, const Seat& seat);
+
 /// One copy of the game: a world, its session, those who play on it, and its recording.
 class Peer {
 public:

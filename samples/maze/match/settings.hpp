@@ -20,12 +20,18 @@ struct NetworkSettings {
     std::string listen;  ///< Empty for any free port on every interface.
     std::string join;
     std::string room;
-    std::string tracker;
+    std::vector<std::string> trackers;
+    std::string stun;
+    std::vector<std::string> turn;
     std::string key;
     bool resync = false;
     std::chrono::milliseconds timeout{5000};
 
     bool wanted() const { return !listen.empty() || !join.empty() || !room.empty(); }
+    bool joins() const { return !join.empty() || !room.empty(); }
+    bool over_webrtc() const {
+        return !trackers.empty() && (trackers[0].starts_with("ws://") || trackers[0].starts_with("wss://"));
+    }
 };
 
 /// What the command line asks for.

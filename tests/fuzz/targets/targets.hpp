@@ -42,6 +42,8 @@ extern const FuzzTarget archive_target;
 /// The build id in a program for Windows.
 extern const FuzzTarget image_target;
 extern const FuzzTarget network_target;
+/// A WebTorrent tracker's messages, sealed notes and SDP.
+extern const FuzzTarget webrtc_target;
 
 inline void require_promise(bool kept, const char* promise) {
     if (!kept) throw std::logic_error(promise);

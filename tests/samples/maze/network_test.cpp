@@ -172,11 +172,17 @@ TEST_F(MazeNetwork, ThreeProcessesMeetInARoom) {
 }
 #endif
 
+TEST_F(MazeNetwork, AJoinerTakesTheHostsSeed) {
+    Running& host = add_peer({"--seed", "7", "--frames", "60"});
+    Running& joiner = add_peer({"--frames", "60"});
+    EXPECT_EQ(joiner.result(), host.result());
+    EXPECT_EQ(joiner.wait_for("the match's seed is (\\d+)"), "7");
+    expect_replays("B");
+}
+
 TEST_F(MazeNetwork, AJoinerIsToldWhyItCannotPlay) {
     const std::string host = add_peer({"--key", "ours"}).address();
     Running({"--join", host, "--key", "theirs", "--timeout", "60000"}).expect_trouble("room key is (wrong)");
-    Running({"--join", host, "--key", "ours", "--seed", "2", "--timeout", "60000"})
-        .expect_trouble("seed is (1), not 2");
 
     std::filesystem::create_directories(folder());
     write_file(file("B"), "precious");

@@ -11,8 +11,8 @@ namespace forkpoint::test {
 /// A maze that plays on while the test watches its output.
 class Running {
 public:
-    explicit Running(const Words& arguments, const Words& maze = {program("maze")})
-        : process_(joined(joined(maze, {"--headless", "--listen", "127.0.0.1:0"}), arguments)) {}
+    explicit Running(const Words& arguments, const Words& maze = {program("maze")}, const char* listen = "127.0.0.1:0")
+        : process_(joined(joined(maze, {"--headless", "--listen", listen}), arguments)) {}
 
     /// The pattern's first group in the first line that has it and that `wanted` accepts. Throws if none comes.
     std::string wait_for(const char* pattern, const std::function<bool(const std::string&)>& wanted = {}) {
