@@ -2,7 +2,7 @@ find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 include_directories(SYSTEM ${MUSTACHE_INCLUDE_DIR})
 
 add_library(forkpoint_analysis STATIC)
-forkpoint_sources(forkpoint_analysis model compare report layouts run diagnosis)
+forkpoint_sources(forkpoint_analysis model compare views report layouts run diagnosis)
 target_link_libraries(forkpoint_analysis PUBLIC forkpoint_readers fmt::fmt PRIVATE forkpoint_process)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")

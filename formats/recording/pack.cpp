@@ -56,6 +56,9 @@ void pack_track(const Track& track, Writer& writer, const PackCuts& cuts, const 
     for (const detail::Note& note : track.notes()) {
         if (note.frame <= last) writer.add_note(handle, note);
     }
+    for (const detail::Note& note : track.clock_notes()) {
+        if (note.frame >= cuts.brief_before && note.frame <= last) writer.add_note(handle, note);
+    }
     for (detail::Conflict& conflict : track.conflicts()) {
         if (conflict.frame > last) continue;
         make_sites_shareable(conflict.first_pass);

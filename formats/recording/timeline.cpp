@@ -284,9 +284,11 @@ std::vector<Gap> Timeline::gaps() {
     return gaps;
 }
 
-std::vector<detail::Note> Timeline::notes() const {
+std::vector<detail::Note> Timeline::notes(bool of_the_clock) const {
     std::vector<detail::Note> notes;
-    for (const CopyReader& copy : copies_) append_all(notes, copy.track().notes);
+    const auto is_wanted = [&](const detail::Note& note) { return (note.kind == detail::clock_note) == of_the_clock; };
+    for (const CopyReader& copy : copies_)
+        std::ranges::copy_if(copy.track().notes, std::back_inserter(notes), is_wanted);
     return notes;
 }
 

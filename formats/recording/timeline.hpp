@@ -27,7 +27,7 @@ public:
     std::optional<TickDigest> tick_digest(Frame frame) const;
 
     std::vector<Gap> gaps();
-    std::vector<detail::Note> notes() const;
+    std::vector<detail::Note> notes(bool of_the_clock) const;
     std::vector<detail::Conflict> conflicts() const;
     std::vector<Rollback> rollbacks(FrameRange range);
     std::vector<EventEntry> events(FrameRange range);

@@ -95,7 +95,11 @@ std::vector<Gap> Track::gaps() const {
 }
 
 std::vector<detail::Note> Track::notes() const {
-    return impl_->call(&recording::Timeline::notes);
+    return impl_->call(&recording::Timeline::notes, false);
+}
+
+std::vector<detail::Note> Track::clock_notes() const {
+    return impl_->call(&recording::Timeline::notes, true);
 }
 
 std::vector<detail::Conflict> Track::conflicts() const {

@@ -121,7 +121,9 @@ public:
 
     /// Ascending. A gap that is not `states_only` may cover stored frames, which must then not be compared.
     std::vector<Gap> gaps() const;
+    /// Those that only tell the time are apart from the others.
     std::vector<detail::Note> notes() const;
+    std::vector<detail::Note> clock_notes() const;
     /// The earliest, until they fill 64 MiB.
     std::vector<detail::Conflict> conflicts() const;
     /// Those whose loaded state lies in the range.

@@ -7,7 +7,6 @@
 #include "inspector/cli/comparing.hpp"
 #include "inspector/cli/json.hpp"
 #include "inspector/diagnosis/writes.hpp"
-#include "inspector/model/blame_words.hpp"
 #include "inspector/model/wording.hpp"
 #include "inspector/report/blame_tables.hpp"
 #include "inspector/report/text_page.hpp"
@@ -47,23 +46,7 @@ struct Blamed {
 };
 
 std::string blame_headline(const Blamed& blamed) {
-    const analysis::FieldWrites& found = blamed.found;
-    const std::string after = analysis::abridged(found.after, longest_value_shown);
-    const std::string before = analysis::abridged(found.before.value_or(""), longest_value_shown);
-    const std::string tick = fmt::format("On {}, tick {}", blamed.track.name(), blamed.asked.frame - 1);
-    const std::string& path = blamed.asked.path;
-    const bool same = found.before == found.after;
-    const std::string change = !found.before ? fmt::format("{} makes {}, with {}", tick, path, after)
-                               : same        ? fmt::format("{} leaves {} at {}", tick, path, after)
-                                             : fmt::format("{} takes {} from {} to {}", tick, path, before, after);
-    if (found.writes.empty()) return change + (same ? ", and does not write it." : ", but no write to it was seen.");
-    const analysis::Location& last = found.writes.back().location;
-    const std::string advice = analysis::advice_on_debug_information(last);
-    return fmt::format("{}. It is written {} at {}.{}{}", change,
-                       found.writes.size() == 1   ? "once,"
-                       : found.writes.size() == 2 ? "twice, last"
-                                                  : fmt::format("{} times, last", found.writes.size()),
-                       analysis::describe_with_function(last), advice.empty() ? "" : " ", advice);
+    return analysis::describe(blamed.found, blamed.track.name(), blamed.asked.frame, blamed.asked.path);
 }
 
 /// Of very many, the first and the last say most.
@@ -137,30 +120,16 @@ std::string blame_json(Blamed blamed, const formats::Tracks& tracks, const analy
          {"warnings", array_of(found.warnings, [&](const std::string& text) { return sharing.cut(text); })}});
 }
 
-/// From there on, a replay need not have kept to the track through an earlier desync. 0 if there is none.
-Frame last_resync_before(const formats::Tracks& tracks, Frame frame) {
-    Frame last = 0;
-    for (const formats::Track& track : tracks) {
-        for (const formats::FrameRange extent : track.extents()) {
-            if (extent.first >= frame) break;
-            for (const detail::FrameHead& head : track.heads({extent.first, std::min(extent.last, frame - 1)})) {
-                if (head.adoption == detail::Adoption::resync) last = std::max(last, head.frame);
-            }
-        }
-    }
-    return last;
-}
-
 Outcome run_blame(const BlameArguments& arguments, Console& console) {
     formats::Tracks tracks = open_one_match(arguments.inputs, console);
     const std::size_t index = single_track(tracks, arguments.inputs);
     analysis::ReportContext context{.files = input_paths(arguments.inputs)};
     const analysis::Games games = required_games(game_choice(arguments.game), tracks, console);
     describe_games(arguments.game, games, context);
-    Blamed blamed{
-        tracks[index], arguments,
-        analysis::find_writes(tracks, index, games, arguments.frame, arguments.path,
-                              {.progress = console.progress(), .from = last_resync_before(tracks, arguments.frame)})};
+    Blamed blamed{tracks[index], arguments,
+                  analysis::find_writes(
+                      tracks, index, games, arguments.frame, arguments.path,
+                      {.progress = console.progress(), .from = analysis::last_resync_before(tracks, arguments.frame)})};
     console.warn(blamed.found.warnings);
     return {console.wants_json() ? blame_json(std::move(blamed), tracks, context)
                                  : blame_text(std::move(blamed), tracks, context, console.coloured())};

@@ -49,6 +49,26 @@ Options naming_options(analysis::Naming& naming) {
             text_option("--type", naming.type, "NAME", "Their type, if the recording does not state it")};
 }
 
+Options scene_options(analysis::SceneSettings& scene) {
+    using Settings = analysis::SceneSettings;
+    const auto option = [&scene](const char* name, std::string Settings::*setting, const char* value_name,
+                                 const char* help) -> Option {
+        return {name, value_name, help, [&scene, setting](const std::string& text) {
+                    // Both axes are known only later.
+                    Settings alone{.right = text.ends_with('x') ? "y" : "x", .up = text.ends_with('z') ? "y" : "z"};
+                    if (setting != &Settings::right && setting != &Settings::up) alone = {};
+                    alone.*setting = scene.*setting = text;
+                    (void)analysis::SceneReader(alone);
+                }};
+    };
+    return kept({option("--scene-position", &Settings::position, "MEMBERS", "Where a thing is, as in pos or px,py"),
+                 option("--scene-angle", &Settings::angle, "MEMBER", "How it is turned, as in angle or yaw*deg"),
+                 option("--scene-size", &Settings::size, "MEMBERS", "How large it is, as in w,h or radius*2 or 1"),
+                 option("--scene-shape", &Settings::shape, "SHAPE", "box, circle, or the member that tells"),
+                 option("--scene-right", &Settings::right, "AXIS", "The axis that points right (default x)"),
+                 option("--scene-up", &Settings::up, "AXIS", "The axis that points up (default -y)")});
+}
+
 Options rule_options(detail::DiffOptions& rules) {
     return kept(
         {list_option("--ignore", rules.ignore, "PATH",

@@ -6,6 +6,7 @@
 #include "formats/open/open.hpp"
 #include "inspector/cli/options.hpp"
 #include "inspector/intake/naming.hpp"
+#include "inspector/views/scene_reader.hpp"
 
 namespace forkpoint::cli {
 
@@ -19,6 +20,8 @@ Option from_option(Frame& from);
 Options log_options(formats::OpenOptions& reading);
 
 /// --ignore, --key and --unordered.
+/// Each value is checked by itself as it is stored.
+Options scene_options(analysis::SceneSettings& scene);
 Options rule_options(detail::DiffOptions& rules);
 /// --symbols and --type.
 Options naming_options(analysis::Naming& naming);

@@ -24,8 +24,9 @@ std::string member_name(const Option& option) {
 std::map<std::string, Arity> project_members() {
     formats::OpenOptions reading;
     detail::DiffOptions rules;
+    analysis::SceneSettings scene;
     std::map<std::string, Arity> members;
-    for (const Option& option : joined({log_options(reading), rule_options(rules)}))
+    for (const Option& option : joined({log_options(reading), rule_options(rules), scene_options(scene)}))
         members[member_name(option)] = option.arity;
     return members;
 }
@@ -71,6 +72,7 @@ Project read_project(const fs::path& file) {
         formats::OpenOptions reading;
         detail::DiffOptions rules;
         apply_project(project, reading, rules);
+        scene_in(project);
         return project;
     } catch (const formats::json::SyntaxError& error) {
         const bool has_backslash = std::string_view(error.what()).find("escape") != std::string_view::npos;
@@ -102,6 +104,28 @@ void write_project(const fs::path& file, const Project& project) {
         throw Error(Code::invalid_argument,
                     formats::path_text(file) + ": an option that is not in UTF-8 cannot be kept");
     }
+}
+
+void keep_in_project(const fs::path& file, Project changes, bool of_the_scene) {
+    std::error_code ignored;
+    Project others = fs::exists(file, ignored) ? read_project(file) : Project();
+    std::erase_if(others, [&](const auto& member) { return member.first.starts_with("scene-") == of_the_scene; });
+    changes.merge(others);
+    write_project(file, changes);
+}
+
+Project project_of(const analysis::SceneSettings& scene) {
+    Project project{{"scene-position", {scene.position}}, {"scene-angle", {scene.angle}}, {"scene-size", {scene.size}},
+                    {"scene-shape", {scene.shape}},       {"scene-right", {scene.right}}, {"scene-up", {scene.up}}};
+    std::erase_if(project, [](const auto& member) { return member.second[0].empty(); });
+    return project;
+}
+
+analysis::SceneSettings scene_in(const Project& project) {
+    analysis::SceneSettings scene;
+    apply_project(project, scene_options(scene));
+    (void)analysis::SceneReader(scene);
+    return scene;
 }
 
 Project project_of(const formats::OpenOptions& reading, const detail::DiffOptions& rules) {
@@ -158,6 +182,7 @@ Project ProjectChoice::settle(const Options& options, bool may_be_new) {
         std::ranges::copy_if(values, std::back_inserter(all),
                              [&](const std::string& value) { return std::ranges::count(kept, value) == 0; });
     }
+    scene_in(project);
     apply_project(project, options);
     return project;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The project file, in which a team keeps how its logs are read and compared. It names no program: a folder that
+// The project file, in which a team keeps how its logs are read, compared and drawn. It names no program: a folder that
 // someone has sent must not choose what is executed.
 
 #include <filesystem>
@@ -21,7 +21,14 @@ std::filesystem::path find_project();
 Project read_project(const std::filesystem::path& file);
 void write_project(const std::filesystem::path& file, const Project& project);
 
+/// Replaces the scene's settings, or all the others, and leaves the rest of the file as it is.
+void keep_in_project(const std::filesystem::path& file, Project changes, bool of_the_scene);
+
+/// Throws formats::Error if the settings are malformed.
+analysis::SceneSettings scene_in(const Project& project);
+
 /// Without what is as by default.
+Project project_of(const analysis::SceneSettings& scene);
 Project project_of(const formats::OpenOptions& reading, const detail::DiffOptions& rules);
 /// Stores the values that these options take. Throws formats::Error if one refuses.
 void apply_project(const Project& project, const Options& options);

@@ -11,12 +11,14 @@ namespace {
 
 struct ReportArguments : ComparisonArguments {
     Output output;
+    analysis::SceneSettings scene;
 };
 
 Options declare_report(ReportArguments& arguments) {
-    return joined({comparison_options(arguments),
-                   output_options(arguments.output,
-                                  "An .html, .md or .json file; an earlier report is replaced without --force")});
+    return joined(
+        {comparison_options(arguments),
+         output_options(arguments.output, "An .html, .md or .json file; an earlier report is replaced without --force"),
+         scene_options(arguments.scene)});
 }
 
 Outcome run_report(const ReportArguments& arguments, Console& console) {
@@ -27,6 +29,7 @@ Outcome run_report(const ReportArguments& arguments, Console& console) {
 
     ChosenMatch match = choose_match(arguments.inputs, arguments.compare, console);
     const analysis::Comparison comparison = analyse(match, arguments, console);
+    match.context.scene = arguments.scene;
     analysis::write_report(match.tracks, comparison, out, arguments.output.force, match.context);
     console.warn(comparison.warnings);
     if (console.wants_json())

@@ -39,6 +39,7 @@ Options job_options(TriageArguments& arguments) {
     return joined({game_options(arguments.game),
                    {flag_option("--again", arguments.options.again, "Do not reuse an earlier run's results")},
                    rule_options(arguments.options.rules),
+                   scene_options(arguments.options.scene),
                    log_options(arguments.options.open)});
 }
 

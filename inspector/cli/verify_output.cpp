@@ -39,18 +39,7 @@ std::string_view style_of(CheckOutcome outcome) {
 }
 
 std::string sentence_on(const VerifiedMatch& match) {
-    if (!match.trouble.empty()) return match.trouble;
-    std::vector<std::string> names;
-    for (const Check& check : match.result.checks) {
-        if (check.outcome == match.outcome()) names.emplace_back(check.name);
-    }
-    if (match.outcome() == CheckOutcome::failed)
-        return fmt::format("The build disagrees with itself, in {}.", analysis::listed(names));
-    if (match.outcome() == CheckOutcome::trouble)
-        return names.empty() ? "No check was run."
-                             : fmt::format("No check failed, but {} could not be run.", analysis::listed(names));
-    return fmt::format("The build agrees with itself in {}, over {}.", analysis::counted(std::ssize(names), "check"),
-                       analysis::describe_frames(std::span(&match.result.frames, 1)));
+    return match.trouble.empty() ? match.result.sentence() : match.trouble;
 }
 
 std::string verify_headline(const Verified& verified) {
@@ -161,13 +150,6 @@ std::string verify_json(const Verified& verified) {
 }
 
 }  // namespace
-
-CheckOutcome VerifiedMatch::outcome() const {
-    for (const CheckOutcome worst : {CheckOutcome::failed, CheckOutcome::trouble, CheckOutcome::passed}) {
-        if (std::ranges::count(result.checks, worst, &Check::outcome) != 0) return worst;
-    }
-    return CheckOutcome::trouble;
-}
 
 std::string Verified::shared(std::string_view text) const {
     return keep_folders ? std::string(text) : formats::FolderCutter().cut(text);

@@ -22,7 +22,7 @@ struct VerifiedMatch {
     std::string json_report{};
     std::string kept{};
 
-    analysis::CheckOutcome outcome() const;
+    analysis::CheckOutcome outcome() const { return result.outcome(); }
 };
 
 struct Verified {

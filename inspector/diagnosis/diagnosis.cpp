@@ -6,6 +6,7 @@
 
 #include "formats/job/logging_game.hpp"
 #include "inspector/compare/builds.hpp"
+#include "inspector/compare/states.hpp"
 #include "inspector/diagnosis/blaming.hpp"
 #include "inspector/diagnosis/checkpoints.hpp"
 #include "inspector/diagnosis/contrast.hpp"
@@ -162,6 +163,14 @@ void adopt_conclusion(Comparison& comparison, const Conclusion& conclusion) {
 
 }  // namespace
 
+bool game_may_tell_more(const Tracks& tracks, const Comparison& comparison) {
+    if (std::ranges::any_of(tracks, is_text)) return false;
+    const bool lacks_states =
+        comparison.unchecked_frames > 0 || (comparison.first_diverging_frame && comparison.fields.empty());
+    return comparison.verdict.wants_game || calls_for_experiments(tracks, comparison) ||
+           (lacks_states && std::ranges::any_of(tracks, &Track::is_sparse));
+}
+
 Diagnosis diagnose(Tracks& tracks, const Games& games, const CompareOptions& options) {
     Comparison comparison = compare(tracks, options);
     if (games.command.empty() && games.by_track.empty()) return {std::move(comparison)};
@@ -182,6 +191,10 @@ Diagnosis diagnose(Tracks& tracks, const Games& games, const CompareOptions& opt
         if (conclusion.proof) comparison.verdict.contrast = contrast_of(*conclusion.proof, tracks);
         adopt_conclusion(comparison, conclusion);
         proof = std::move(conclusion.proof);
+        if (proof && proof->rollback) {
+            comparison.verdict.rollback = {tracks[proof->bad.value_or(proof->good).track].name(), proof->rollback->from,
+                                           proof->rollback->to};
+        }
         std::optional<TracedTick> traced;
         if (std::optional<Proof>& runs = proof ? proof : conclusion.lead)
             traced = add_blame(tracks, *runs, lab, for_replays, comparison);
@@ -209,8 +222,9 @@ Diagnosis diagnose(Tracks& tracks, const Games& games, const CompareOptions& opt
         verdict.wants_game = false;
     }
     for (const LoggedRun& logged : lab.log) {
-        verdict.experiments.push_back(
-            {tracks[logged.run.track].name(), logged.name, describe(logged.outcome), lab.command_line(logged.run)});
+        const auto [brief, differs] = in_brief(logged.outcome);
+        verdict.experiments.push_back({tracks[logged.run.track].name(), logged.name, describe(logged.outcome),
+                                       lab.command_line(logged.run), brief, differs});
     }
     for (const std::string& text : filled) verdict.note("filled-in", text);
     comparison.warnings.insert(comparison.warnings.end(), lab.warnings.begin(), lab.warnings.end());

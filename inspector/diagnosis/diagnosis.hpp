@@ -38,6 +38,9 @@ struct Diagnosis : Comparison {
     std::vector<LoggedRun> log;
 };
 
+/// Whether diagnose() could add to what compare() has found.
+bool game_may_tell_more(const Tracks& tracks, const Comparison& comparison);
+
 /// As compare(), then runs the experiments that name the cause. It fills in what light tracks left out. A game that
 /// cannot be run becomes a warning, and the findings from the recordings stand. A single track that does not
 /// contradict itself is compared with a replay of it, which is appended to `tracks`. Peers that agree are replayed

@@ -166,9 +166,7 @@ std::string debugger_advice(const Lab& lab, GameRun run, Frame tick) {
     if (!api_names(lab.info_of(run)).is_native)
         return fmt::format("Look at what tick {} reads besides the state and the inputs. This makes that run again: {}",
                            tick, lab.command_line(run));
-    run.command.insert(run.command.begin(), {"gdb", "-ex", "run", "--args"});
-    run.variation.break_at = tick;
-    return fmt::format("Watch tick {} in a debugger: {}", tick, lab.command_line(run));
+    return fmt::format("Watch tick {} in a debugger: {}", tick, lab.command_line(under_debugger(run, tick)));
 }
 
 bool joins_at(const Track& track, Frame frame) {

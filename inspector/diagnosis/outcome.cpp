@@ -42,6 +42,17 @@ std::string Outcome::extent(Frame through) const {
     return fmt::format("{}, though {} could not be checked", frames, counted(unchecked_frames, "frame"));
 }
 
+std::pair<std::string, bool> in_brief(const Outcome& outcome) {
+    if (!outcome.failure) return {"not run", false};
+    if (outcome.leaves_calm_at) return {fmt::format("changes at {}", *outcome.leaves_calm_at), true};
+    if (outcome.held_against_calm) return {"no change", false};
+    if (!outcome.follows.empty()) return {"follows " + outcome.follows, true};
+    if (outcome.miss) return {fmt::format("leaves at {}", *outcome.miss), true};
+    if (outcome.other_events_in) return {fmt::format("other events in {}", *outcome.other_events_in), true};
+    if (outcome.other_course_in) return {fmt::format("other course in {}", *outcome.other_course_in), true};
+    return {outcome.agreed.empty() ? "not compared" : "reproduces", false};
+}
+
 std::string describe(const Outcome& outcome) {
     std::string text = against_the_track(outcome);
     if (outcome.misses_at_join)

@@ -38,6 +38,8 @@ struct Outcome {
 
 /// A sentence or two, for Experiment::outcome.
 std::string describe(const Outcome& outcome);
+/// As Experiment::brief and Experiment::differs.
+std::pair<std::string, bool> in_brief(const Outcome& outcome);
 
 /// An experiment, as the diagnosis knows it.
 struct LoggedRun {

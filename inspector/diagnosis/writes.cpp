@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "inspector/diagnosis/blaming.hpp"
+#include "inspector/model/blame_words.hpp"
+#include "inspector/model/wording.hpp"
 #include "inspector/run/api_names.hpp"
 #include "inspector/run/other_platforms.hpp"
 
@@ -93,6 +95,38 @@ FieldWrites find_writes(const Tracks& tracks, std::size_t track, const Games& ga
                                       .progress = options.progress},
                                      path);
     return result;
+}
+
+Frame last_resync_before(const Tracks& tracks, Frame frame) {
+    Frame last = 0;
+    for (const Track& track : tracks) {
+        for (const FrameRange extent : track.extents()) {
+            if (extent.first >= frame) break;
+            for (const detail::FrameHead& head : track.heads({extent.first, std::min(extent.last, frame - 1)})) {
+                if (head.adoption == detail::Adoption::resync) last = std::max(last, head.frame);
+            }
+        }
+    }
+    return last;
+}
+
+std::string describe(const FieldWrites& found, const std::string& track, Frame frame, const std::string& path) {
+    constexpr std::size_t longest_value_shown = 60;
+    const std::string after = abridged(found.after, longest_value_shown);
+    const std::string before = abridged(found.before.value_or(""), longest_value_shown);
+    const std::string tick = fmt::format("On {}, tick {}", track, frame - 1);
+    const bool same = found.before == found.after;
+    const std::string change = !found.before ? fmt::format("{} makes {}, with {}", tick, path, after)
+                               : same        ? fmt::format("{} leaves {} at {}", tick, path, after)
+                                             : fmt::format("{} takes {} from {} to {}", tick, path, before, after);
+    if (found.writes.empty()) return change + (same ? ", and does not write it." : ", but no write to it was seen.");
+    const Location& last = found.writes.back().location;
+    const std::string advice = advice_on_debug_information(last);
+    return fmt::format("{}. It is written {} at {}.{}{}", change,
+                       found.writes.size() == 1   ? "once,"
+                       : found.writes.size() == 2 ? "twice, last"
+                                                  : fmt::format("{} times, last", found.writes.size()),
+                       describe_with_function(last), advice.empty() ? "" : " ", advice);
 }
 
 }  // namespace forkpoint::analysis

@@ -23,4 +23,11 @@ struct FieldWrites {
 FieldWrites find_writes(const Tracks& tracks, std::size_t track, const Games& games, Frame frame,
                         const std::string& path, const CompareOptions& options = {});
 
+/// For CompareOptions::from, so that a replay need not have kept to the track through an earlier desync. 0 if there is
+/// none.
+Frame last_resync_before(const Tracks& tracks, Frame frame);
+
+/// "On A, tick 40 takes hp from 9 to 8. It is written once, at game.c:31 in hit."
+std::string describe(const FieldWrites& found, const std::string& track, Frame frame, const std::string& path);
+
 }  // namespace forkpoint::analysis

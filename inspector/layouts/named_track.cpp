@@ -56,6 +56,7 @@ public:
             // It names two hashes of raw bytes.
             note.kind == detail::written_note ? doubt_the_guard(note.frame) : writer_.add_note(track_, note);
         }
+        for (const detail::Note& note : raw_.clock_notes()) writer_.add_note(track_, note);
         for (const formats::Gap& gap : raw_.gaps()) writer_.add_gap(track_, gap);
         writer_.finish(raw_.summary().complete);
         return lost_;

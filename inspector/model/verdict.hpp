@@ -51,6 +51,9 @@ struct Experiment {
     std::string name;     ///< "straight", "as-played", "seat of B".
     std::string outcome;  ///< A sentence.
     std::string command;  ///< Repeats it, quoted for a shell.
+    /// The outcome in a few words, for a cell of a table, and whether it is that something differed.
+    std::string brief{};
+    bool differs = false;
 };
 
 /// A place in the game's source that a verdict points to. A recorded Site only labels a record.
@@ -144,6 +147,14 @@ struct Finding {
     bool operator==(const Finding&) const = default;
 };
 
+/// The one rollback that an experiment has shown to do the damage.
+struct GuiltyRollback {
+    std::string track;
+    /// The frame that the game stood at, and the state that it loaded.
+    Frame from = 0;
+    Frame to = 0;
+};
+
 struct Verdict {
     Symptom symptom = Symptom::none;
     Cause cause = Cause::undetermined;
@@ -154,6 +165,7 @@ struct Verdict {
     std::vector<Variable> variables;
     /// The runs on which a traced location and the variables rest.
     std::optional<Contrast> contrast;
+    std::optional<GuiltyRollback> rollback;
     std::vector<BuildDifference> build_differences;
     std::vector<Finding> findings;
     std::vector<Experiment> experiments;

@@ -248,6 +248,22 @@ std::string checksum_remark(const Tracks& tracks, const Comparison& comparison) 
     return std::all_of(tracks.begin(), tracks.end(), has_checksum) ? "The game's own checksum never noticed." : "";
 }
 
+/// Whether the side's value is another than that of all sides that are not shown wrong, or else not outvoted.
+bool is_odd_value(const Comparison& comparison, const FieldDiff& diff, std::size_t side) {
+    const Verdict& verdict = comparison.verdict;
+    const auto is_doubted = [&](std::size_t each) {
+        return std::ranges::count(verdict.suspects.empty() ? verdict.outliers : verdict.suspects,
+                                  comparison.sides[each]) > 0;
+    };
+    bool has_witness = false;
+    for (std::size_t other = 0; other < diff.values.size(); ++other) {
+        if (is_doubted(other) || (other < comparison.fields_known.size() && !comparison.fields_known[other])) continue;
+        if (diff.values[other] == diff.values[side]) return false;
+        has_witness = true;
+    }
+    return has_witness && is_doubted(side);
+}
+
 }  // namespace
 
 void cut_to(Table& table, std::size_t most_rows) {
@@ -293,6 +309,10 @@ std::vector<Fact> verdict_facts(const Comparison& comparison) {
         const bool is_consequence = comes_from_outside(verdict.cause) && location->how == How::record;
         facts.push_back({is_consequence ? "First seen at" : "Location", describe_with_function(*location), Tone::code,
                          link_to(*location)});
+    }
+    if (const auto& rollback = verdict.rollback) {
+        facts.push_back({"Rollback", fmt::format("{}'s, from {} to {}", rollback->track, rollback->from, rollback->to),
+                         Tone::plain, FrameRange{rollback->to + 1, rollback->to + 1}});
     }
     if (comparison.diverged) facts.push_back({"Signature", signature_of(comparison), Tone::code});
     return facts;
@@ -409,6 +429,7 @@ Table fields_table(const Comparison& comparison, std::size_t most_rows) {
         for (std::size_t side = 0; side < field.diff.values.size(); ++side) {
             const auto& value = field.diff.values[side];
             row.cells.push_back(value ? code_cell(*value) : faint_cell(known(side) ? "absent" : "not recorded"));
+            row.cells.back().odd = known(side) && is_odd_value(comparison, field.diff, side);
             if (field.line && known(side)) row.cells.back().aside = describe_place(*field.line, side);
         }
         if (agreed) row.cells.push_back(field.last_agreed ? code_cell(*field.last_agreed) : faint_cell("-"));
@@ -465,9 +486,33 @@ Table fallout_table(const Comparison& comparison, std::size_t most_rows, std::si
 }
 
 Table experiments_table(const Comparison& comparison) {
-    Table table{"Experiments", {"Track", "Run", "Outcome", "To repeat it"}};
+    Table table{.title = "Experiments", .header = {"Track", "Run", "Outcome", "To repeat it"}, .is_reference = true};
     for (const Experiment& run : comparison.verdict.experiments) {
         table.rows.push_back({{{run.track}, {run.name}, {run.outcome}, code_cell(run.command)}});
+    }
+    return table;
+}
+
+Table experiments_grid(const Comparison& comparison) {
+    Table table{"What the replays showed", {"Replay"}};
+    const std::vector<Experiment>& runs = comparison.verdict.experiments;
+    for (const std::string& side : comparison.sides) {
+        if (std::ranges::count(runs, side, &Experiment::track) > 0) table.header.push_back(side);
+    }
+    for (const Experiment& run : runs) {
+        if (std::count(table.header.begin() + 1, table.header.end(), run.track) == 0) table.header.push_back(run.track);
+    }
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+        const auto column =
+            std::find(table.header.begin() + 1, table.header.end(), runs[i].track) - table.header.begin();
+        auto row = std::ranges::find_if(table.rows, [&](const Row& each) {
+            return each.cells[0].text == runs[i].name && each.cells[column].tone == Tone::faint;
+        });
+        if (row == table.rows.end()) {
+            row = table.rows.insert(row, {std::vector(table.header.size(), faint_cell("-"))});
+            row->cells[0] = {runs[i].name};
+        }
+        row->cells[column] = {runs[i].brief, Tone::plain, {}, ExperimentIndex{i}, runs[i].differs};
     }
     return table;
 }

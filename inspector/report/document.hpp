@@ -10,8 +10,11 @@ namespace forkpoint::analysis::report {
 
 enum class Tone : std::uint8_t { plain, code, faint };
 
-/// What a text stands for, so that a window can lead there: frames, a field's path or a line of the source.
-using Link = std::variant<std::monostate, FrameRange, std::string, Location>;
+/// A place among a verdict's experiments.
+enum class ExperimentIndex : std::size_t {};
+
+/// What a text stands for, so that a window can lead there: frames, a field's path, a line of the source or a run.
+using Link = std::variant<std::monostate, FrameRange, std::string, Location, ExperimentIndex>;
 
 /// None for code without debug information.
 Link link_to(const Location& location);
@@ -22,6 +25,8 @@ struct Cell {
     /// Said in small print after the text.
     std::string aside;
     Link link;
+    /// Whether it is the one in its row that is wrong or outvoted, or an experiment in which something differed.
+    bool odd = false;
     bool operator==(const Cell&) const = default;
 };
 
@@ -40,6 +45,8 @@ struct Table {
     std::string note;
     /// Whether the rows are lines of source, each with its number and its text. A row with no number skips some.
     bool is_listing = false;
+    /// Whether it is only for looking something up, so that a page may fold it.
+    bool is_reference = false;
 
     bool empty() const { return rows.empty() && note.empty(); }
     /// Whether any row is marked as differing or pivotal.
@@ -80,6 +87,8 @@ Table schema_table(const Comparison& comparison, std::size_t most_rows);
 /// A row's list of paths is cut at about `most_characters`.
 Table fallout_table(const Comparison& comparison, std::size_t most_rows, std::size_t most_characters);
 Table experiments_table(const Comparison& comparison);
+/// A row for each kind of experiment and a column for each track, with the outcomes in brief.
+Table experiments_grid(const Comparison& comparison);
 Table setup_table(const std::vector<std::string>& track_names, const std::vector<SetupRow>& rows);
 /// Those that diverge come first if there are too many. Empty if no other match than the one shown was compared.
 Table matches_table(const ReportContext& context, std::size_t most_rows);
@@ -98,6 +107,9 @@ std::string render_text(const Tracks& tracks, const Comparison& comparison, cons
                         std::span<const Table> listings, bool coloured);
 std::string render_markdown(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
                             std::span<const Table> listings, const Sharing& sharing);
+/// The start of that, short enough for a ticket or a chat.
+std::string render_markdown_verdict(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
+                                    std::span<const Table> listings);
 std::string render_json(const Tracks& tracks, const Comparison& comparison, const ReportContext& context);
 std::string render_html(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
                         std::span<const Table> listings, const Sharing& sharing);

@@ -5,15 +5,19 @@
 
 #include "inspector/model/wording.hpp"
 #include "inspector/report/blame_tables.hpp"
+#include "inspector/report/figures.hpp"
 #include "inspector/report/html_page.hpp"
 #include "inspector/report/html_template.hpp"
 #include "inspector/report/report.hpp"
 #include "inspector/report/timeline.hpp"
+#include "inspector/views/spread.hpp"
 
 namespace forkpoint::analysis::report {
 namespace {
 
-constexpr std::size_t most_leading_fields = 10;
+constexpr std::size_t most_leading_fields = 8;
+/// A longer table of details is folded.
+constexpr std::size_t most_open_rows = 12;
 
 Data plain_data(const std::string& text) {
     return text;
@@ -34,6 +38,7 @@ Data fact_data(const Fact& fact) {
 Data cell_data(const Cell& cell) {
     Data data = texts({{"text", cell.text}, {"tone", tone_class(cell.tone)}});
     set_optional(data, "aside", cell.aside);
+    data.set("is_odd", cell.odd);
     return data;
 }
 
@@ -51,7 +56,52 @@ Data table_data(const Table& table) {
     set_optional(data, "note", table.note);
     data.set("has_signs", table.has_signs());
     data.set("is_listing", table.is_listing);
+    data.set("is_folded", false);
     return data;
+}
+
+Data folded_data(const Table& table) {
+    Data data = table_data(table);
+    data["is_folded"] = true;
+    data.set("count", counted(std::ssize(table.rows), "row"));
+    return data;
+}
+
+Data figure_data(const Figure& figure) {
+    Data data =
+        texts({{"caption", figure.caption}, {"box", fmt::format("0 0 {:g} {:.0f}", figure_width, figure.height)}});
+    set_list(data, "strokes", figure.strokes, [](const Stroke& stroke) {
+        return texts({{"kind", stroke.kind}, {"path", stroke.path}});
+    });
+    const auto label_data = [](const Label& label) { return texts({{"at", percent(label.at)}, {"text", label.text}}); };
+    set_list(data, "left", figure.left, label_data);
+    set_list(data, "below", figure.below, label_data);
+    return data;
+}
+
+void set_figures(Data& page, const Tracks& tracks, const Comparison& comparison, const SceneSettings& settings) {
+    const std::vector<Figure> scenes = scene_figures(tracks, comparison, settings);
+    const std::vector<Figure> plots = plot_figures(tracks, comparison);
+    set_list(page, "scenes", scenes, figure_data);
+    set_list(page, "plots", plots, figure_data);
+    page.set("has_figures", !scenes.empty() || !plots.empty());
+    std::size_t side = 0;
+    set_list(page, "sides", tracks, [&](const Track& track) {
+        return texts({{"kind", side_class(side++)}, {"name", track.name()}});
+    });
+}
+
+/// The few fields that are furthest apart, if there are too many to take in.
+Table leading_fields(Comparison comparison) {
+    if (comparison.fields.size() <= most_leading_fields) return fields_table(comparison, most_leading_fields);
+    if (!comparison.text) {
+        std::ranges::stable_sort(comparison.fields, std::greater(),
+                                 [](const FieldFinding& field) { return size_of(field.diff); });
+    }
+    Table table = fields_table(comparison, most_leading_fields);
+    table.note = fmt::format("The {} {} of {}{}.", most_leading_fields, comparison.text ? "first" : "furthest apart",
+                             comparison.fields_truncated ? "over " : "", comparison.fields.size());
+    return table;
 }
 
 Data mark_data(const Mark& mark) {
@@ -140,19 +190,25 @@ std::string render_html(const Tracks& tracks, const Comparison& comparison, cons
         }
     }
     set_timeline(page, pictures);
-    // A long list of fields would push the verdict off the first screen.
-    const Table fields = fields_table(comparison, most_report_rows);
-    std::vector<Table> leading = blame_tables(comparison, listings, most_report_rows);
+    std::vector<Table> leading(listings.begin(), listings.end());
+    leading.insert(leading.end(), {variables_table(comparison, true, most_report_rows), experiments_grid(comparison)});
+    std::vector<Table> following{leading_fields(comparison),
+                                 verdict.location ? stack_table(*verdict.location, most_report_rows) : Table(),
+                                 variables_table(comparison, false, most_report_rows)};
     std::vector<Table> details = detail_tables(tracks, comparison, sharing);
-    if (fields.rows.size() > most_leading_fields) {
-        details.insert(details.begin(), fields);
-    } else if (!fields.empty()) {
-        leading.push_back(fields);
-    }
-    if (Table matches = matches_table(context, most_report_rows); !matches.empty())
-        details.insert(details.begin(), std::move(matches));
+    details.insert(details.begin(), matches_table(context, most_report_rows));
+    for (std::vector<Table>* tables : {&leading, &following, &details})
+        std::erase_if(*tables, std::mem_fn(&Table::empty));
     set_list(page, "leading_tables", leading, table_data);
-    set_list(page, "tables", details, table_data);
+    set_figures(page, tracks, comparison, context.scene);
+    set_list(page, "following_tables", following, table_data);
+    set_list(
+        page, "all_fields",
+        std::vector(comparison.fields.size() > most_leading_fields ? 1 : 0, fields_table(comparison, most_report_rows)),
+        folded_data);
+    set_list(page, "tables", details, [&](const Table& table) {
+        return table.rows.size() > most_open_rows || table.is_reference ? folded_data(table) : table_data(table);
+    });
     page.set("table", kainjow::mustache::partial([] { return std::string(html_table_template); }));
     return render_page("", html_report_template, page);
 }

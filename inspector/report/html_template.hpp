@@ -14,16 +14,16 @@ inline constexpr const char* html_head = R"html(<!DOCTYPE html>
 <style>
 :root { color-scheme: light dark; --page: #f5f6f8; --card: #fff; --ink: #1b212a; --faint: #5f6b7a; --rule: #dde2e8;
   --bad: #c4242b; --bad-wash: #fdf0f0; --good: #1d7a46; --equal: #8fd0a9; --held: #e1e7ef; --rollback: #4f7fc4;
-  --warn: #96620a; --focus: #eef3fb; }
+  --warn: #96620a; --focus: #eef3fb; --side0: #1f6fd6; --side1: #c98400; --side2: #8a4fd3; --side3: #00939c; }
 @media (prefers-color-scheme: dark) {
   :root { --page: #12151a; --card: #1b2028; --ink: #e3e8ef; --faint: #97a3b3; --rule: #303845; --bad: #ff7b7f;
     --bad-wash: #33212a; --good: #62d08f; --equal: #2c6e49; --held: #2a323f; --rollback: #6d9ce0; --warn: #e5b454;
-    --focus: #212c3d; }
+    --focus: #212c3d; --side0: #5aa9ff; --side1: #f0b840; --side2: #bb8cff; --side3: #3fd0d8; }
 }
 * { box-sizing: border-box; print-color-adjust: exact; }
 body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 system-ui, "Segoe UI", sans-serif; }
 main { max-width: 1120px; margin: auto; padding: 24px 20px 40px; }
-header, section { background: var(--card); border: 1px solid var(--rule); border-radius: 8px; padding: 18px 22px;
+header, section, main > details { background: var(--card); border: 1px solid var(--rule); border-radius: 8px; padding: 18px 22px;
   margin-bottom: 14px; }
 header { border-top: 5px solid var(--status); }
 .diverged-status { --status: var(--bad); } .identical-status { --status: var(--good); }
@@ -79,6 +79,28 @@ rect.gap { fill: var(--card); stroke: var(--faint); stroke-dasharray: 2 2; }
 .legend { display: flex; flex-wrap: wrap; gap: 4px 18px; margin-top: 10px; }
 .legend svg { display: inline-block; width: 14px; height: 10px; margin-right: 6px; }
 footer { text-align: center; }
+summary { cursor: pointer; } summary h2 { display: inline; } summary small { margin-left: 10px; }
+details[open] > summary { margin-bottom: 8px; }
+main > details { padding-block: 10px; }
+.odd > span { color: var(--bad); font-weight: 700; } .odd > span::before { content: "✗ "; }
+.figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 400px), 1fr)); gap: 12px 28px; }
+.figures + .figures { margin-top: 14px; }
+figure { margin: 0; min-width: 0; }
+figcaption { color: var(--faint); font-size: 13px; margin-bottom: 4px; overflow-wrap: anywhere; }
+figure path { vector-effect: non-scaling-stroke; stroke: currentColor; stroke-linecap: round; stroke-linejoin: round; fill: none; }
+.scene { height: auto; overflow: hidden; border: 1px solid var(--rule); border-radius: 4px; }
+.side0 { color: var(--side0); } .side1 { color: var(--side1); } .side2 { color: var(--side2); }
+.side3 { color: var(--side3); } .alike { color: var(--faint); } .distance, .a-ring { color: var(--bad); }
+path.body { fill: currentColor; fill-opacity: .3; } path.alike { opacity: .6; }
+path.dot { stroke-width: 6; } path.dot.side0 { stroke-width: 10; } path.speck { stroke-width: 2.5; }
+path.a-ring { stroke-width: 20; opacity: .3; }
+path.curve { stroke-width: 1.5; } path.curve.side0 { stroke-width: 4; }
+.plot { padding: 8px 18px 22px 84px; } .plot > svg { height: 110px; }
+@media (max-width: 600px) {
+  main { padding: 10px 8px 24px; } header, section, main > details { padding-inline: 12px; } h1 { font-size: 18px; }
+  .details { font-size: 15px; } .listing td small { margin-left: 8px; } .sign { width: 20px; padding-right: 2px; }
+  .listing td .code { white-space: pre-wrap; } .listing td small { display: block; }
+}
 )html";
 
 inline constexpr const char* html_report_template = R"html(<header class="{{mood}}-status">
@@ -89,6 +111,20 @@ inline constexpr const char* html_report_template = R"html(<header class="{{mood
 <dl>{{#facts}}<div><dt>{{label}}</dt><dd class="{{tone}}">{{text}}</dd></div>{{/facts}}</dl>
 </header>
 {{#leading_tables}}{{>table}}{{/leading_tables}}
+{{#has_figures}}<section><h2>What it looks like</h2>
+{{#has_scenes}}<div class="figures">{{#scenes}}<figure><figcaption>{{caption}}</figcaption>
+<svg class="scene" viewBox="{{box}}" role="img" aria-label="{{caption}}">{{#strokes}}<path class="{{kind}}" d="{{path}}"/>{{/strokes}}</svg>
+</figure>{{/scenes}}</div>{{/has_scenes}}
+{{#has_plots}}<div class="figures">{{#plots}}<figure><figcaption>{{caption}}</figcaption><div class="plot">
+<svg role="img" aria-label="{{caption}}"><line x2="0" y2="100%"/><line y1="100%" x2="100%" y2="100%"/>
+{{#left}}<text x="-6" y="{{at}}%" dy="4" text-anchor="end">{{text}}</text>{{/left}}
+{{#below}}<text x="{{at}}%" y="100%" dy="18" text-anchor="middle">{{text}}</text>{{/below}}
+<svg viewBox="{{box}}" preserveAspectRatio="none">{{#strokes}}<path class="{{kind}}" d="{{path}}"/>{{/strokes}}</svg></svg>
+</div></figure>{{/plots}}</div>{{/has_plots}}
+<div class="legend">{{#sides}}<span class="{{kind}}">● {{name}}</span>{{/sides}}{{#has_scenes}}<span>● alike</span>{{/has_scenes}}</div>
+</section>{{/has_figures}}
+{{#following_tables}}{{>table}}{{/following_tables}}
+{{#all_fields}}{{>table}}{{/all_fields}}
 {{#has_verdict}}<section>
 {{#has_evidence}}<h2>Evidence</h2><ul>{{#evidence}}<li>{{.}}</li>{{/evidence}}</ul>{{/has_evidence}}
 {{#advice}}<h2>{{label}}</h2><p>{{text}}</p>{{/advice}}
@@ -114,15 +150,16 @@ inline constexpr const char* html_report_template = R"html(<header class="{{mood
 <footer>Forkpoint {{version}}. State N is the world before tick N, so tick N makes state N + 1.</footer>
 )html";
 
-inline constexpr const char* html_table_template = R"html(<section><h2>{{caption}}</h2>
+inline constexpr const char* html_table_template = R"html({{^is_folded}}<section><h2>{{caption}}</h2>{{/is_folded}}
+{{#is_folded}}<details><summary><h2>{{caption}}</h2><small>{{count}}</small></summary>{{/is_folded}}
 {{#has_rows}}<div class="scroll"><table{{#is_listing}} class="listing"{{/is_listing}}>
 <thead><tr>{{#has_signs}}<th class="sign"></th>{{/has_signs}}{{#header}}<th>{{.}}</th>{{/header}}</tr></thead>
 <tbody>
-{{#rows}}<tr class="{{kind}}">{{#has_signs}}<td class="sign">{{sign}}</td>{{/has_signs}}{{#cells}}<td><span class="{{tone}}">{{text}}</span>{{#has_aside}}<small>{{aside}}</small>{{/has_aside}}</td>{{/cells}}</tr>
+{{#rows}}<tr class="{{kind}}">{{#has_signs}}<td class="sign">{{sign}}</td>{{/has_signs}}{{#cells}}<td{{#is_odd}} class="odd"{{/is_odd}}><span class="{{tone}}">{{text}}</span>{{#has_aside}}<small>{{aside}}</small>{{/has_aside}}</td>{{/cells}}</tr>
 {{/rows}}
 </tbody></table></div>{{/has_rows}}
 {{#has_note}}<p class="note">{{note}}</p>{{/has_note}}
-</section>
+{{^is_folded}}</section>{{/is_folded}}{{#is_folded}}</details>{{/is_folded}}
 )html";
 
 }  // namespace forkpoint::analysis::report

@@ -129,6 +129,10 @@ Json verdict_json(const Comparison& comparison) {
             {"cause", name_of(verdict.cause)},
             {"mechanism", text_or_null(name_of(verdict.mechanism))},
             {"signature", text_or_null(signature_of(comparison))},
+            {"rollback", verdict.rollback ? Json{{"track", verdict.rollback->track},
+                                                 {"from", verdict.rollback->from},
+                                                 {"to", verdict.rollback->to}}
+                                          : Json()},
             {"outliers", verdict.outliers},
             {"suspects", verdict.suspects},
             {"location", verdict.location ? location_json(*verdict.location) : Json()},

@@ -89,10 +89,13 @@ void append_list(std::string& out, std::string_view title, const std::vector<std
     for (const std::string& item : items) out += fmt::format("- {}\n", markdown_text(item));
 }
 
-}  // namespace
+void append_advice(std::string& out, const Comparison& comparison) {
+    for (const Fact& advice : advice_of(comparison))
+        out += fmt::format("\n## {}\n\n{}\n", advice.label, markdown_text(advice.text));
+}
 
-std::string render_markdown(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
-                            std::span<const Table> listings, const Sharing& sharing) {
+std::string markdown_opening(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
+                             std::span<const Table> listings, std::size_t most_rows) {
     const Verdict& verdict = comparison.verdict;
     constexpr std::string_view findings[] = {"diverged", "no difference found", "identical"};
     const std::vector<std::string> headline = headline_lines(comparison);
@@ -104,11 +107,30 @@ std::string render_markdown(const Tracks& tracks, const Comparison& comparison, 
     out += '\n';
     for (const Fact& fact : facts_of(tracks, comparison))
         out += fmt::format("- **{}:** {}\n", fact.label, markdown_toned(fact.text, fact.tone));
-    for (const Table& table : blame_tables(comparison, listings, most_report_rows)) append_table(out, table);
+    for (const Table& table : blame_tables(comparison, listings, most_rows)) append_table(out, table);
+    return out;
+}
+
+}  // namespace
+
+std::string render_markdown_verdict(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
+                                    std::span<const Table> listings) {
+    constexpr std::size_t most_rows = 8;
+    std::string out = markdown_opening(tracks, comparison, context, listings, most_rows);
+    append_table(out, experiments_grid(comparison));
+    append_table(out, fields_table(comparison, most_rows));
+    append_advice(out, comparison);
+    append_list(out, "Warnings", comparison.warnings);
+    return out;
+}
+
+std::string render_markdown(const Tracks& tracks, const Comparison& comparison, const ReportContext& context,
+                            std::span<const Table> listings, const Sharing& sharing) {
+    const Verdict& verdict = comparison.verdict;
+    std::string out = markdown_opening(tracks, comparison, context, listings, most_report_rows);
     append_table(out, fields_table(comparison, most_report_rows));
     append_list(out, "Evidence", evidence_of(verdict));
-    for (const Fact& advice : advice_of(comparison))
-        out += fmt::format("\n## {}\n\n{}\n", advice.label, markdown_text(advice.text));
+    append_advice(out, comparison);
     append_list(out, "Warnings", comparison.warnings);
     append_table(out, matches_table(context, most_report_rows));
     for (const Table& table : detail_tables(tracks, comparison, sharing)) append_table(out, table);

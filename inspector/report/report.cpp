@@ -68,6 +68,7 @@ std::string render_report(const Tracks& tracks, const Comparison& comparison, Re
     switch (format) {
         case ReportFormat::html: return report::render_html(tracks, shared, around, listings, sharing);
         case ReportFormat::markdown: return report::render_markdown(tracks, shared, around, listings, sharing);
+        case ReportFormat::markdown_verdict: return report::render_markdown_verdict(tracks, shared, around, listings);
         default: return report::render_json(tracks, shared, around);
     }
 }

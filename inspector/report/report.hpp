@@ -1,10 +1,11 @@
 #pragma once
 
 #include "inspector/compare/matches.hpp"
+#include "inspector/views/scene_reader.hpp"
 
 namespace forkpoint::analysis {
 
-enum class ReportFormat : std::uint8_t { text, coloured_text, html, markdown, json };
+enum class ReportFormat : std::uint8_t { text, coloured_text, html, markdown, markdown_verdict, json };
 
 /// By the extension: .html, .md or .json. Throws formats::Error for any other.
 ReportFormat report_format_of(const std::filesystem::path& file);
@@ -22,6 +23,7 @@ struct ReportContext {
     std::filesystem::path source;
     /// The terminal's width, to which text is wrapped. 0 leaves lines whole.
     std::size_t columns = 0;
+    SceneSettings scene{};
 };
 
 /// "This is match 2 of the 3 that the files hold." Empty if they hold one.

@@ -173,6 +173,13 @@ Track open_replay(const std::shared_ptr<formats::TemporaryFolder>& folder, const
 
 }  // namespace
 
+GameRun under_debugger(GameRun run, Frame tick) {
+    run.command.insert(run.command.begin(), {"gdb", "-ex", "run", "--args"});
+    run.variation.until = tick + 1;
+    run.variation.break_at = tick;
+    return run;
+}
+
 PreparedRun prepare_run(const Tracks& tracks, const GameRun& run) {
     const auto folder = std::make_shared<formats::TemporaryFolder>();
     const std::filesystem::path place = std::filesystem::absolute(folder->path());

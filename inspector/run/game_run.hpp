@@ -52,6 +52,9 @@ std::string activity_of(const Tracks& tracks, const GameRun& run);
 Track run_game(const Tracks& tracks, const GameRun& run, const Launcher& launcher, const Progress& progress = {},
                const std::filesystem::path& shown_as = "replay");
 
+/// The same run in gdb, which stops before the tick.
+GameRun under_debugger(GameRun run, Frame tick);
+
 /// The `forkpoint replay` line that makes the same run and compares it by the same rules, quoted for a shell.
 std::string replay_command_line(const Tracks& tracks, const GameRun& run, const detail::DiffOptions& rules);
 

@@ -3,6 +3,7 @@
 // A folder of players' reports, as a list of bugs: a plan, one job for each match, and a merge.
 
 #include "inspector/intake/builds.hpp"
+#include "inspector/views/scene_reader.hpp"
 #include "inspector/workflows/triage_folder.hpp"
 
 namespace forkpoint::analysis {
@@ -19,6 +20,7 @@ struct TriageOptions {
     unsigned jobs = 0;
     /// Whether a match is looked at even if it has a result from the same options and programs.
     bool again = false;
+    SceneSettings scene{};
 };
 
 /// Finds the matches in `reports`, and writes the plan. Throws formats::Error if either folder is unfit.
@@ -69,7 +71,9 @@ struct Triage {
     std::size_t diverged() const { return plan.matches.size() - healthy - undecided.size(); }
 };
 
-/// Groups the jobs' results, and writes the index.
+/// Groups the jobs' results.
+Triage gather_triage(Intake plan, const TriageFolder& out);
+/// The same, and writes the index.
 Triage merge_triage(Intake plan, const TriageFolder& out);
 
 /// "300 matches: 240 desynced, from 6 bugs. 50 are healthy..."

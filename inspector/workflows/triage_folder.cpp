@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "formats/base/first_bytes.hpp"
 #include "formats/base/output_file.hpp"
 #include "formats/base/path_text.hpp"
 #include "inspector/intake/survey_cache.hpp"
@@ -92,6 +93,22 @@ Intake read_plan(std::istream& in) {
     }
     intake.ignored = read_json_line<std::vector<std::string>>(in);
     return intake;
+}
+
+void TriageFolder::set_reports(const std::filesystem::path& reports) const {
+    const std::string way = formats::generic_text(std::filesystem::proximate(reports, path_));
+    formats::write_whole(path_ / "cache" / "reports", [&](std::ostream& out) { out << way; });
+}
+
+std::filesystem::path TriageFolder::reports() const {
+    constexpr std::size_t longest_path = 32768;
+    const std::optional<std::string> way = formats::first_bytes(path_ / "cache" / "reports", longest_path);
+    if (!way) {
+        throw formats::Error(
+            Code::not_found,
+            formats::path_text(path_) + ": it does not say where its matches are; run `forkpoint triage` again");
+    }
+    return std::filesystem::weakly_canonical(path_ / formats::path_from_text(*way));
 }
 
 TriageFolder::TriageFolder(std::filesystem::path path, bool may_make) : path_(std::move(path)) {

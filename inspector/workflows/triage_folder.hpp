@@ -52,6 +52,10 @@ public:
     std::filesystem::path surveys() const { return path_ / "cache" / "files"; }
     std::filesystem::path unpacked() const { return path_ / "cache" / "unpacked"; }
 
+    /// The folder that was read. It is kept as the way there from here, so both can be moved together.
+    void set_reports(const std::filesystem::path& reports) const;
+    std::filesystem::path reports() const;
+
     /// Absent if the match's job has not been done.
     std::optional<MatchSummary> summary_of(const std::string& key) const;
     /// Removes the jobs, results and reports of all other matches.

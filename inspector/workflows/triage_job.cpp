@@ -55,6 +55,9 @@ std::string rules_stamp_of(const TriageOptions& options) {
     }
     for (const std::string& program : options.games.naming.symbols) stamp.add(program);
     stamp.add(options.games.naming.type);
+    const SceneSettings& scene = options.scene;
+    for (const auto* each : {&scene.position, &scene.angle, &scene.size, &scene.shape, &scene.right, &scene.up})
+        stamp.add(*each);
     return stamp.add(formats::path_text(options.source)).add(options.keep_folders ? 1 : 0).text();
 }
 
@@ -163,6 +166,7 @@ private:
         if (shared.verdict.location && shared.verdict.location->how != How::record)
             summary_.location = describe_with_function(*shared.verdict.location);
         summary_.frame = parting_frame(shared);
+        context.scene = options_.scene;
         write_report(tracks_, comparison, out_.report(match_.key), true, context);
     }
 
@@ -180,6 +184,7 @@ private:
 Intake plan_triage(const std::filesystem::path& reports, const TriageFolder& out, const TriageOptions& options) {
     Intake plan = take_in({reports, out.unpacked()}, {}, {options.open, options.jobs, out.surveys(), true});
     out.keep_only(plan.matches);
+    out.set_reports(reports);
     formats::write_whole(out.plan(), [&](std::ostream& stream) { write_plan(stream, plan); });
     return plan;
 }

@@ -32,7 +32,7 @@ struct GrowingGroup {
 
 }  // namespace
 
-Triage merge_triage(Intake plan, const TriageFolder& out) {
+Triage gather_triage(Intake plan, const TriageFolder& out) {
     Triage triage{std::move(plan)};
     std::map<std::string, GrowingGroup> groups;
     Counts games;
@@ -77,6 +77,11 @@ Triage merge_triage(Intake plan, const TriageFolder& out) {
     triage.builds = builds.tally();
     triage.diverged_builds = diverged_builds.tally();
     triage.warnings = warnings.tally();
+    return triage;
+}
+
+Triage merge_triage(Intake plan, const TriageFolder& out) {
+    Triage triage = gather_triage(std::move(plan), out);
     formats::write_whole(out.index(), [&](std::ostream& stream) { write_triage_index(stream, triage); });
     return triage;
 }

@@ -159,6 +159,27 @@ std::string doubt_about_a_pass(const Tracks& tracks, const CheckedMatch& match, 
 
 }  // namespace
 
+CheckOutcome Verification::outcome() const {
+    for (const CheckOutcome worst : {CheckOutcome::failed, CheckOutcome::trouble, CheckOutcome::passed}) {
+        if (std::ranges::count(checks, worst, &Check::outcome) != 0) return worst;
+    }
+    return CheckOutcome::trouble;
+}
+
+std::string Verification::sentence() const {
+    std::vector<std::string> names;
+    for (const Check& check : checks) {
+        if (check.outcome == outcome()) names.emplace_back(check.name);
+    }
+    if (outcome() == CheckOutcome::failed) return fmt::format("The build disagrees with itself, in {}.", listed(names));
+    if (outcome() == CheckOutcome::trouble) {
+        return names.empty() ? "No check was run."
+                             : fmt::format("No check failed, but {} could not be run.", listed(names));
+    }
+    return fmt::format("The build agrees with itself in {}, over {}.", counted(std::ssize(names), "check"),
+                       describe_frames(std::span(&frames, 1)));
+}
+
 Verification verify(const Tracks& tracks, const Games& games, const VerifyOptions& options) {
     Stage stage(games, options.compare);
     CheckedMatch match = run_checks(tracks, games, stage, options.skipped);

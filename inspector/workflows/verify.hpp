@@ -34,6 +34,11 @@ struct Verification {
     std::string reproduction;
     std::optional<Failure> failure;
     std::vector<std::string> warnings;
+
+    /// The worst of the checks', or `trouble` if none ran.
+    CheckOutcome outcome() const;
+    /// "The build disagrees with itself, in rollbacks."
+    std::string sentence() const;
 };
 
 /// Throws formats::Error if the game cannot play the match at all.

@@ -1,6 +1,7 @@
 #include "recorder/pipeline/pipeline.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <forkpoint/detail/hash.hpp>
 
 #include "formats/base/path_text.hpp"
@@ -56,6 +57,7 @@ Pipeline::~Pipeline() {
 }
 
 void Pipeline::start(const TrackInfo& info) {
+    if (!waits_) clock_.emplace(info.tick_rate);
     errand([this, info](TrackFile& file) {
         if (queue_file_) queue_file_->add_text(SegmentKind::recipe, info.id, recipe_);
         file.start(info);
@@ -79,6 +81,7 @@ void Pipeline::load(const LoadView& load) {
 void Pipeline::pass(const PassView& pass) {
     furthest_tick_ = std::max(furthest_tick_, pass.frame);
     watch_float_mode(pass.frame);
+    if (clock_) note_the_time(pass.frame);
     message::Pass body{next_order_++, pass.context, pass.outside_write};
     const Payload whole{pass.inputs, pass.records, pass.arena};
     fit(whole.size(), false);
@@ -228,6 +231,15 @@ void Pipeline::watch_float_mode(Frame tick) {
     if (std::exchange(float_mode_, mode) == mode || float_notes_[mode.number] == most_notes_of_a_float_mode) return;
     ++float_notes_[mode.number];
     note(tick, "float-mode", {}, mode.text());
+}
+
+void Pipeline::note_the_time(Frame tick) {
+    const auto now = std::chrono::duration_cast<TickClock::Time>(Clock::now().time_since_epoch());
+    clock_->run(tick, now, [this](Frame noted, TickClock::Time time) {
+        std::array<char, 20> digits{};
+        note(noted, clock_note, {},
+             {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), time.count()).ptr});
+    });
 }
 
 void Pipeline::errand(Errand work) {

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "recorder/pipeline/alarm_run.hpp"
+#include "recorder/pipeline/tick_clock.hpp"
 #include "recorder/pipeline/writer_thread.hpp"
 #include "recorder/platform/float_mode.hpp"
 
@@ -74,6 +75,7 @@ private:
     void put(Frame frame, const message::Body& body, const Payload& payload);
     void send_outline(formats::FrameRange frames, const message::Body& body, const Payload& payload = {});
     void wait_for_alarm();
+    void note_the_time(Frame tick);
     void fit(std::size_t size, bool first_state);
     Rank rank_of_state(ByteView state, bool adopted);
 
@@ -98,6 +100,8 @@ private:
     std::uint64_t alarm_flush_ = 0;
     AlarmRun alarms_;
     Frame furthest_tick_ = 0;
+    /// Absent in an offline run, whose times mean nothing.
+    std::optional<TickClock> clock_;
     FloatMode float_mode_ = FloatMode::current();
     /// How often each mode has been noted.
     std::array<std::uint8_t, FloatMode::count> float_notes_{};

@@ -11,18 +11,21 @@ namespace forkpoint::test {
 namespace {
 
 /// Each folder may use those before it.
-const std::vector<std::string> folder_order{
-    "core/include/",      "core/state/",          "core/session/",        "core/net/include/",
-    "core/net/wire/",     "core/net/transport/",  "core/net/mesh/",       "core/net/webrtc/",
-    "formats/base/",      "formats/codec/",       "formats/json/",        "formats/queue/",
-    "formats/recording/", "formats/job/",         "formats/import/",      "formats/jsonl/",
-    "formats/text/",      "formats/export/",      "formats/open/",        "recorder/include/",
-    "recorder/platform/", "recorder/pipeline/",   "recorder/replay/",     "recorder/session/",
-    "recorder/hooks/",    "recorder/c/",          "inspector/model/",     "inspector/compare/",
-    "inspector/report/",  "inspector/process/",   "inspector/preload/",   "inspector/preload_image/",
-    "inspector/layouts/", "inspector/run/",       "inspector/symbols/",   "inspector/tracer/",
-    "inspector/blame/",   "inspector/no_tracer/", "inspector/diagnosis/", "inspector/staging/",
-    "inspector/intake/",  "inspector/workflows/", "inspector/cli/",       "inspector/gui/"};
+const std::vector<std::string> folder_order{"core/include/",        "core/state/",        "core/session/",
+                                            "core/net/include/",    "core/net/wire/",     "core/net/transport/",
+                                            "core/net/mesh/",       "core/net/webrtc/",   "formats/base/",
+                                            "formats/codec/",       "formats/json/",      "formats/queue/",
+                                            "formats/recording/",   "formats/job/",       "formats/import/",
+                                            "formats/jsonl/",       "formats/text/",      "formats/export/",
+                                            "formats/open/",        "recorder/include/",  "recorder/platform/",
+                                            "recorder/pipeline/",   "recorder/replay/",   "recorder/session/",
+                                            "recorder/hooks/",      "recorder/c/",        "inspector/model/",
+                                            "inspector/compare/",   "inspector/views/",   "inspector/report/",
+                                            "inspector/process/",   "inspector/preload/", "inspector/preload_image/",
+                                            "inspector/layouts/",   "inspector/run/",     "inspector/symbols/",
+                                            "inspector/tracer/",    "inspector/blame/",   "inspector/no_tracer/",
+                                            "inspector/diagnosis/", "inspector/staging/", "inspector/intake/",
+                                            "inspector/workflows/", "inspector/cli/",     "inspector/gui/"};
 
 std::size_t place_of(std::string_view file) {
     return std::ranges::find_if(folder_order, [&](const std::string& folder) { return file.starts_with(folder); }) -

@@ -24,14 +24,15 @@ int refuse(const QString& message) {
 }
 
 /// The options that `forkpoint` takes too. They store into `sources`, with the match counted from 1.
-cli::Options shared_options(gui::Sources& sources) {
+cli::Options shared_options(gui::Sources& sources, analysis::SceneSettings& scene) {
     return cli::joined(
         {{cli::match_option(sources.match,
                             "Open this one of the matches that a log holds, not the first that diverges."),
           cli::from_option(sources.from)},
          cli::rule_options(sources.rules),
          cli::log_options(sources.reading),
-         cli::naming_options(sources.games.naming)});
+         cli::naming_options(sources.games.naming),
+         cli::scene_options(scene)});
 }
 
 QString name_without_dashes(const cli::Option& option) {
@@ -42,7 +43,10 @@ void describe_arguments(QCommandLineParser& parser, const cli::Options& shared) 
     parser.setApplicationDescription(
         "Shows where the recordings of one match diverge, and why.\n\n"
         "Example:\n  forkpoint-inspector A.fprec B.fprec --source ~/my-game");
-    parser.addPositionalArgument("files", "Recordings, logs or dumps; or folders or archives of those.", "[FILE...]");
+    parser.addPositionalArgument(
+        "files",
+        "Recordings, logs or dumps; folders or archives of those; or the folder that `forkpoint triage` wrote.",
+        "[FILE...]");
     parser.addOptions({
         {QStringList{"h", "help"}, "Print this help."},
         {"version", "Print the version."},
@@ -60,8 +64,8 @@ void describe_arguments(QCommandLineParser& parser, const cli::Options& shared) 
 
 /// Answers what needs no window. Returns the exit code if that is all there is to do.
 std::optional<int> read_arguments(QCommandLineParser& parser, cli::ProjectChoice& project, gui::Sources& sources,
-                                  int argc, char** argv) {
-    const cli::Options shared = project.declare(shared_options(sources));
+                                  analysis::SceneSettings& scene, int argc, char** argv) {
+    const cli::Options shared = project.declare(shared_options(sources, scene));
     describe_arguments(parser, shared);
     const QCoreApplication without_display(argc, argv);
     if (!parser.parse(QCoreApplication::arguments())) return refuse(parser.errorText() + " See --help.");
@@ -80,7 +84,7 @@ std::optional<int> read_arguments(QCommandLineParser& parser, cli::ProjectChoice
             if (option.arity == cli::Arity::none) continue;
             for (const QString& value : parser.values(name_without_dashes(option))) option.store(value.toStdString());
         }
-        project.settle(shared_options(sources));
+        project.settle(shared_options(sources, scene));
     } catch (const formats::Error& error) {
         return refuse(error.what());
     }
@@ -106,8 +110,9 @@ int main(int argc, char** argv) {
     formats::survive_file_size_limit();
     QCommandLineParser parser;
     gui::Sources sources;
+    analysis::SceneSettings scene;
     cli::ProjectChoice project;
-    if (const auto exit_code = read_arguments(parser, project, sources, argc, argv)) return *exit_code;
+    if (const auto exit_code = read_arguments(parser, project, sources, scene, argc, argv)) return *exit_code;
     std::optional<analysis::Builds>& builds = sources.games.builds;
     if (parser.isSet("game")) sources.games.commands = {parser.value("game").toStdString()};
     try {
@@ -127,13 +132,14 @@ int main(int argc, char** argv) {
 
     gui::MainWindow window;
     window.set_defaults(sources, QString::fromStdString(formats::path_text(project.file())));
+    window.workspace().set_scene_settings(scene);
     if (parser.isSet("source")) window.set_source_folder(parser.value("source"));
     if (parser.isSet("game")) window.set_game(parser.value("game"));
     if (builds) window.set_builds(*builds);
     if (!parser.positionalArguments().isEmpty()) {
         const auto frame =
             parser.isSet("frame") ? std::optional<Frame>(parser.value("frame").toLongLong()) : std::nullopt;
-        window.workspace().open(sources, frame);
+        window.open(sources, frame);
     }
     window.show();
     return QApplication::exec();

@@ -19,23 +19,22 @@ public:
     DocumentBuilder(const Document& old, formats::Tracks recorded) : DocumentBuilder(old.sources, std::move(recorded)) {
         document_->from_files = old.from_files;
         document_->matches = old.matches;
-        document_->games = old.games;
     }
 
     void set_matches(std::vector<analysis::MatchResult> matches) { document_->matches = std::move(matches); }
 
-    void set_games(const analysis::Games& games) {
-        document_->games = {games.command};
-        for (const auto& own : games.by_track) document_->games.push_back(own.second);
-    }
-
-    void compare(const formats::Progress& progress) {
+    /// `warnings` are those of opening the tracks.
+    void compare(const formats::Progress& progress, const std::vector<std::string>& warnings = {}) {
+        analysis::Diagnosis comparison;
+        QString refusal;
         try {
-            adopt(analysis::compare(tracks_, document_->sources.options(progress)), {});
+            comparison = {analysis::compare(tracks_, document_->sources.options(progress))};
         } catch (const formats::Error& error) {
             if (error.code() == Code::cancelled) throw;
-            adopt({}, shown(error.what()));
+            refusal = shown(error.what());
         }
+        comparison.warnings.insert(comparison.warnings.end(), warnings.begin(), warnings.end());
+        adopt(judge(tracks_, std::move(comparison)), refusal);
         judge_replays_apart(progress);
     }
 
@@ -46,7 +45,7 @@ public:
 
     /// A replay's lane says whether it reproduces its track, and the peers' lanes whether they agree with each other.
     void judge_replays_apart(const formats::Progress& progress) {
-        if (tracks_.size() < 3 || !document_->comparison.diverged) return;
+        if (tracks_.size() < 3 || !document_->whole_comparison().diverged) return;
         std::vector<std::size_t> peers;
         for (std::size_t i = 0; i < tracks_.size(); ++i) {
             if (tracks_[i].info().origin != detail::Origin::replay) peers.push_back(i);
@@ -65,11 +64,21 @@ public:
         }
     }
 
-    void adopt(analysis::Comparison comparison, const QString& refusal) {
-        document_->comparison = std::move(comparison);
+    /// For the later desyncs. They are the same ones, unless a diagnosis has shown more of the tracks.
+    void keep_verdicts(const std::vector<Desync>& old, std::size_t current) {
+        for (std::size_t i = 1; i < std::min(old.size(), document_->desyncs.size()); ++i) {
+            Desync& desync = document_->desyncs[i];
+            if (desync.from == old[i].from) desync.judgement = old[i].judgement;
+            if (desync.judgement && i == current) document_->desync = i;
+        }
+    }
+
+    void adopt(std::shared_ptr<const Judgement> whole, const QString& refusal) {
+        document_->desyncs = desyncs_in(whole->comparison, document_->sources.from);
+        document_->desyncs.front().judgement = std::move(whole);
         document_->refusal = refusal;
         for (std::size_t i = 0; i < tracks_.size(); ++i) {
-            document_->facts.push_back(facts_of(tracks_[i], document_->comparison, i));
+            document_->facts.push_back(facts_of(tracks_[i], document_->whole_comparison(), i));
             document_->facts.back().votes = analysis::has_vote(tracks_, i);
         }
         mark_early_ends();
@@ -90,7 +99,7 @@ public:
         find_extent();
         list_differences();
         document_->large_state = has_large_state();
-        document_->copies = std::make_unique<TrackCopies>(std::move(tracks_));
+        document_->copies = std::make_shared<TrackCopies>(std::move(tracks_));
         return document_;
     }
 
@@ -155,7 +164,7 @@ private:
     }
 
     void list_differences() {
-        const analysis::Comparison& comparison = document_->comparison;
+        const analysis::Comparison& comparison = document_->whole_comparison();
         std::vector<Frame>& frames = document_->differences;
         for (const TrackFacts& track : document_->facts) {
             for (const FrameRange& range : track.diverged) frames.push_back(range.first);
@@ -182,6 +191,15 @@ private:
     std::shared_ptr<Document> document_ = std::make_shared<Document>();
 };
 
+/// With the recorded tracks alone.
+DocumentBuilder with_same_verdicts(const Document& document) {
+    DocumentBuilder builder(document, document.recorded_tracks());
+    builder.adopt(document.desyncs.front().judgement, document.refusal);
+    builder.keep_verdicts(document.desyncs, document.desync);
+    builder.keep_lanes(document);
+    return builder;
+}
+
 }  // namespace
 
 const formats::Tracks& TrackCopies::for_this_thread() {
@@ -199,7 +217,12 @@ formats::Tracks Document::recorded_tracks() const {
     return {tracks().begin(), tracks().begin() + count};
 }
 
+analysis::CompareOptions Document::options(const formats::Progress& progress) const {
+    return {.diff = sources.rules, .progress = progress, .from = desyncs[desync].from};
+}
+
 Standing Document::standing() const {
+    const analysis::Comparison& comparison = whole_comparison();
     if (!refusal.isEmpty()) return Standing::not_comparable;
     if (comparison.diverged) return Standing::diverged;
     if (comparison.unchecked_frames > 0) return Standing::inconclusive;
@@ -209,8 +232,8 @@ Standing Document::standing() const {
 }
 
 Frame Document::landing() const {
-    if (comparison.first_diverging_frame) return *comparison.first_diverging_frame;
-    return differences.empty() ? std::clamp(comparison.from, extent.first, std::max(extent.first, extent.last))
+    if (const auto frame = comparison().first_diverging_frame) return *frame;
+    return differences.empty() ? std::clamp(comparison().from, extent.first, std::max(extent.first, extent.last))
                                : differences.front();
 }
 
@@ -225,7 +248,9 @@ DocumentPtr open_document(const Sources& sources, const formats::Progress& progr
     for (const QString& file : sources.files) files.push_back(to_path(file));
     formats::OpenOptions options = sources.reading;
     options.progress = progress;
-    std::vector<formats::Tracks> matches = formats::open_matches(files, options);
+    std::vector<formats::Tracks> matches =
+        sources.shelved ? std::vector(1, analysis::open_match(sources.shelved->first, sources.shelved->second, options))
+                        : formats::open_matches(files, options);
     if (sources.match >= matches.size()) {
         throw formats::Error(Code::not_found, "There is no match " + std::to_string(*sources.match + 1) +
                                                   "; the files hold " + std::to_string(matches.size()) + ".");
@@ -238,11 +263,18 @@ DocumentPtr open_document(const Sources& sources, const formats::Progress& progr
         if (!opened.match) opened.match = analysis::match_to_show(results);
     }
     formats::Tracks& tracks = matches[opened.match.value_or(0)];
+    const auto is_removed = [&](const formats::Track& track) {
+        return std::ranges::count(sources.without, track.name()) > 0;
+    };
+    std::ranges::all_of(tracks, is_removed) ? opened.without.clear() : void(std::erase_if(tracks, is_removed));
     std::vector<std::string> warnings;
-    sources.games.games_for(tracks, analysis::Strangers::passed_over, warnings, progress);
+    // Of a game that cannot replay text logs, the user hears when asking it to.
+    if (std::ranges::none_of(tracks, analysis::is_text)) {
+        sources.games.games_for(tracks, analysis::Strangers::passed_over, warnings, progress);
+    }
     DocumentBuilder builder(opened, std::move(tracks));
     builder.set_matches(std::move(results));
-    builder.compare(progress);
+    builder.compare(progress, warnings);
     return builder.finish();
 }
 
@@ -263,21 +295,42 @@ DocumentPtr with_rules(const Document& document, const detail::DiffOptions& rule
     return builder.finish();
 }
 
-DocumentPtr with_diagnosis(const Document& document, formats::Tracks recorded, analysis::Comparison comparison,
+DocumentPtr without_track(const Document& document, std::size_t track, const formats::Progress& progress) {
+    if (document.facts.at(track).replay_of) {
+        DocumentBuilder builder = with_same_verdicts(document);
+        builder.keep_replays(document, document.facts[track].name);
+        return builder.finish();
+    }
+    Sources sources = document.sources;
+    if (track < document.from_files) sources.without.push_back(document.facts[track].raw_name);
+    return open_document(sources, progress);
+}
+
+DocumentPtr at_desync(const Document& document, std::size_t desync, const formats::Progress& progress) {
+    auto moved = std::make_shared<Document>(document);
+    moved->desync = desync;
+    if (std::shared_ptr<const Judgement>& judgement = moved->desyncs.at(desync).judgement; !judgement) {
+        const formats::Tracks tracks = document.recorded_tracks();
+        judgement = judge(tracks, {analysis::compare(tracks, moved->options(progress))});
+    }
+    return moved;
+}
+
+DocumentPtr with_diagnosis(const Document& document, formats::Tracks recorded, analysis::Diagnosis diagnosis,
                            const analysis::Games& games) {
+    std::vector<Desync> desyncs = document.desyncs;
+    desyncs[document.desync].judgement = judge(recorded, std::move(diagnosis), &games);
     DocumentBuilder builder(document, std::move(recorded));
-    builder.adopt(std::move(comparison), {});
+    builder.adopt(desyncs.front().judgement, {});
+    builder.keep_verdicts(desyncs, document.desync);
     builder.judge_replays_apart({});
-    builder.set_games(games);
     builder.keep_replays(document);
     return builder.finish();
 }
 
 DocumentPtr with_replay(const Document& document, std::size_t of, formats::Track replay,
                         const analysis::Comparison& against_original) {
-    DocumentBuilder builder(document, document.recorded_tracks());
-    builder.adopt(document.comparison, document.refusal);
-    builder.keep_lanes(document);
+    DocumentBuilder builder = with_same_verdicts(document);
     TrackFacts facts = DocumentBuilder::facts_of(replay, against_original, 1, of);
     builder.keep_replays(document, facts.name);
     builder.add_replay(std::move(replay), std::move(facts));

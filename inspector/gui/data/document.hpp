@@ -7,7 +7,9 @@
 #include "formats/open/open.hpp"
 #include "inspector/compare/matches.hpp"
 #include "inspector/diagnosis/diagnosis.hpp"
+#include "inspector/gui/data/desyncs.hpp"
 #include "inspector/intake/builds.hpp"
+#include "inspector/intake/intake.hpp"
 
 namespace forkpoint::gui {
 
@@ -24,6 +26,10 @@ struct Sources {
     Frame from = 0;
     /// What names raw states.
     analysis::GameChoice games{};
+    /// The names of the tracks that the user has removed.
+    std::vector<std::string> without{};
+    /// Set for a match of a triage, which says itself what belongs to it in the files.
+    std::optional<std::pair<analysis::MatchFiles, analysis::Shelves>> shelved{};
 
     analysis::CompareOptions options(const formats::Progress& progress) const {
         return {.diff = rules, .progress = progress, .from = from};
@@ -78,20 +84,28 @@ struct Document {
     std::vector<TrackFacts> facts;
     /// How many of them came from the files. A diagnosis of a single track adds one of its own to the recorded ones.
     std::size_t from_files = 0;
-    /// Of the recorded tracks. Empty if they cannot be compared, and `refusal` then says why.
-    analysis::Comparison comparison;
+    /// Never empty. The first has the verdict on the whole match, even if there is no desync.
+    std::vector<Desync> desyncs;
+    /// The one that is nearest to the current frame, which has a verdict.
+    std::size_t desync = 0;
+    /// Why the recorded tracks cannot be compared, if they cannot. The comparison is then empty.
     QString refusal;
     /// What each match gave, where the files hold several. `sources.match` is then the one that is open.
     std::vector<analysis::MatchResult> matches;
-    /// The commands of the games that the diagnosis ran.
-    std::vector<std::vector<std::string>> games;
     /// Every frame that any track has.
     FrameRange extent;
     /// Where Next Difference stops, ascending.
     std::vector<Frame> differences;
     /// Whether the state is too large to take in at a glance.
     bool large_state = false;
-    std::unique_ptr<TrackCopies> copies;
+    std::shared_ptr<TrackCopies> copies;
+
+    const Judgement& judgement() const { return *desyncs[desync].judgement; }
+    /// Of the recorded tracks, from where the current desync is looked at.
+    const analysis::Diagnosis& comparison() const { return judgement().comparison; }
+    const analysis::Diagnosis& whole_comparison() const { return desyncs.front().judgement->comparison; }
+    /// For looking at the current desync.
+    analysis::CompareOptions options(const formats::Progress& progress) const;
 
     /// For workers only: these open and read files.
     const formats::Tracks& tracks() const { return copies->for_this_thread(); }
@@ -109,8 +123,12 @@ using DocumentPtr = std::shared_ptr<const Document>;
 /// These block, and throw formats::Error. Tracks that open but cannot be compared are no error.
 DocumentPtr open_document(const Sources& sources, const formats::Progress& progress);
 DocumentPtr with_rules(const Document& document, const detail::DiffOptions& rules, const formats::Progress& progress);
-/// `recorded` replaces the recorded tracks, as a diagnosis may have filled them in.
-DocumentPtr with_diagnosis(const Document& document, formats::Tracks recorded, analysis::Comparison comparison,
+/// Without a recorded track and its replays, or without a replay.
+DocumentPtr without_track(const Document& document, std::size_t track, const formats::Progress& progress);
+/// Makes another desync the current one. It blocks only if that has no verdict yet.
+DocumentPtr at_desync(const Document& document, std::size_t desync, const formats::Progress& progress);
+/// For the current desync. `recorded` replaces the recorded tracks, as a diagnosis may have filled them in.
+DocumentPtr with_diagnosis(const Document& document, formats::Tracks recorded, analysis::Diagnosis diagnosis,
                            const analysis::Games& games);
 /// Adds the replay of track `of` as the last track, in place of an earlier one of the same name.
 DocumentPtr with_replay(const Document& document, std::size_t of, formats::Track replay,

@@ -105,6 +105,21 @@ FieldHistory read_field_history(const Document& document, const std::string& pat
     return history;
 }
 
+FieldHistory as_differences(FieldHistory history, bool logarithm) {
+    history.heights = logarithm ? FieldHistory::Heights::logarithm : FieldHistory::Heights::number;
+    for (HistorySample& sample : history.samples) {
+        const std::optional<HistoryPoint> first = std::exchange(sample.tracks.front(), std::nullopt);
+        for (std::optional<HistoryPoint>& point : sample.tracks) {
+            if (!first) point.reset();
+            if (!point) continue;
+            const double difference = first->height - point->height;
+            point = {logarithm ? std::log10(std::abs(difference)) : difference, QString::number(difference, 'g', 6)};
+        }
+    }
+    history.are_differences = true;
+    return history;
+}
+
 std::optional<Frame> find_previous_change(const Document& document, const std::string& path, Frame before,
                                           const formats::Progress& progress) {
     // Tracks read fast only forwards, so this goes back in ever longer stretches and reads each one forwards.
@@ -143,8 +158,8 @@ std::optional<Frame> find_previous_change(const Document& document, const std::s
 
 std::optional<Frame> find_first_divergence(const Document& document, const std::string& path,
                                            const formats::Progress& progress) {
-    if (const auto& conflict = document.comparison.conflict) {
-        for (const analysis::FieldFinding& field : document.comparison.fields) {
+    if (const auto& conflict = document.comparison().conflict) {
+        for (const analysis::FieldFinding& field : document.comparison().fields) {
             if (is_within(field.diff.path, path)) return conflict->frame;
         }
     }

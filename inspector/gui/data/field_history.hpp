@@ -18,7 +18,7 @@ struct HistorySample {
 };
 
 struct FieldHistory {
-    enum class Heights : std::uint8_t { number, length, ordinal };
+    enum class Heights : std::uint8_t { number, length, ordinal, logarithm };
 
     std::string path;
     FrameRange range;
@@ -27,7 +27,11 @@ struct FieldHistory {
     Frame stride = 1;
     /// Ascending, for frames at which some track has a state.
     std::vector<HistorySample> samples;
+    bool are_differences = false;
 };
+
+/// The first track's value less each other's, in that other's place; or the decimal logarithm of the size of that.
+FieldHistory as_differences(FieldHistory history, bool logarithm);
 
 // These block, and throw formats::Error.
 

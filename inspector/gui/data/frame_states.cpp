@@ -65,6 +65,12 @@ std::vector<detail::Value> FrameStates::roots() const {
     return values;
 }
 
+detail::StateDiff FrameStates::whole_diff(std::size_t limit) const {
+    detail::DiffOptions rules = rules_;
+    rules.limit = limit;
+    return detail::diff_states(compared_of(roots()), rules);
+}
+
 bool FrameStates::differs(const std::string& path, std::span<const detail::Value> values) const {
     // Lines that only some sides have may share a path.
     if (bytes_decide_ && std::ranges::any_of(values, &detail::Value::is_lines)) return bytes_differ(values);

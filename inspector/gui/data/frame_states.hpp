@@ -51,6 +51,8 @@ public:
     std::size_t compared_count() const { return compared_.size(); }
     const detail::StateDiff& diff() const { return diff_; }
 
+    /// diff() stops early, so that a step is quick. This goes on, and needs two sides to compare.
+    detail::StateDiff whole_diff(std::size_t limit) const;
     /// Whether anything at or below `path` differs. `values` begins with one for each side.
     bool differs(const std::string& path, std::span<const detail::Value> values) const;
     /// The difference at exactly this path, or null.

@@ -6,18 +6,27 @@
 
 namespace forkpoint::gui {
 
+/// What a pass made before a rollback threw it away.
+struct DiscardedState {
+    PassOfTrack pass;
+    HeldStatePtr state;
+};
+
 struct ViewRequest {
     Frame frame = 0;
     /// Compare this track's frame with its frame before, and not the tracks with each other.
     std::optional<std::size_t> over_time;
     TreeOptions tree;
-    SceneSource scene = SceneSource::automatic;
+    SceneRequest scene;
+    /// Compare this with the final state of its track, in place of all else. It is of `frame`.
+    std::optional<DiscardedState> discarded;
 };
 
 /// All that the panels show of one frame.
 struct FrameView {
     Frame frame = 0;
-    /// Whether the tree compares a frame with the one before, so that its differences are no divergence.
+    /// Whether the tree compares a state with the one before or with a discarded one, so that its differences are no
+    /// divergence.
     bool over_time = false;
     /// The tracks side by side, as the scene shows them.
     std::shared_ptr<const FrameStates> states;

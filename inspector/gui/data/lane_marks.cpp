@@ -77,7 +77,7 @@ std::vector<LaneMarks> read_lane_marks(const Document& document, const formats::
     std::vector<LaneMarks> lanes;
     for (const formats::Track& track : document.tracks()) {
         formats::report_progress(progress, "reading the timeline", 0);
-        lanes.push_back(marks_of(track, document.extent, document.comparison.first_checksum_mismatch));
+        lanes.push_back(marks_of(track, document.extent, document.whole_comparison().first_checksum_mismatch));
     }
     return lanes;
 }

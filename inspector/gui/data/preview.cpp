@@ -52,7 +52,7 @@ Preview preview_of(const Sources& sources, const formats::Progress& progress) {
     try {
         const DocumentPtr document = open_document(sources, progress);
         for (const formats::Track& track : document->tracks()) preview.tracks.push_back(preview_track(track));
-        const analysis::Comparison& comparison = document->comparison;
+        const analysis::Comparison& comparison = document->comparison();
         preview.result = document->refusal.isEmpty() ? shown(comparison.headline) : document->refusal;
         if (!document->matches.empty())
             preview.result +=

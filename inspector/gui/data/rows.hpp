@@ -6,13 +6,17 @@
 namespace forkpoint::gui {
 
 /// How a piece of text stands out. Only `diverged` is red.
-enum class Tone : std::uint8_t { plain, muted, heading, notable, diverged, first_mismatch };
+enum class Tone : std::uint8_t { plain, muted, heading, notable, good, diverged, first_mismatch };
 
 struct Cell {
     QString text;
     Tone tone = Tone::plain;
     /// The source line that the cell speaks of, or null.
     detail::SitePtr site;
+    /// The field that it speaks of, or empty.
+    std::string path{};
+    /// Which experiment, pass or group it stands for, among those of its table.
+    std::optional<std::size_t> item{};
 };
 
 struct Row {

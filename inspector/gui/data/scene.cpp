@@ -1,101 +1,113 @@
 #include "inspector/gui/data/scene.hpp"
 
 #include <algorithm>
-#include <cmath>
+
+#include "inspector/compare/states.hpp"
 
 namespace forkpoint::gui {
 namespace {
 
-std::optional<QPointF> point_of(const detail::Value& x, const detail::Value& y) {
-    const auto across = x.number();
-    const auto down = y.number();
-    constexpr double furthest = 1e15;  // Also turns away NaN.
-    if (!across || !down || !(std::abs(*across) < furthest && std::abs(*down) < furthest)) return std::nullopt;
-    return QPointF(*across, *down);
-}
+using Poses = std::vector<std::optional<analysis::Pose>>;
 
-std::optional<QPointF> position_of(const detail::Value& value) {
-    if (value.shape() != detail::Shape::object) return std::nullopt;
-    if (const auto point = point_of(value.member("x"), value.member("y"))) return point;
-    for (const char* name : {"pos", "position", "at", "location", "translation"}) {
-        const detail::Value member = value.member(name);
-        if (member.shape() == detail::Shape::list && member.size() >= 2 && member.size() <= 4) {
-            const auto axes = member.members();
-            return point_of(axes[0].value, axes[1].value);
-        }
-        if (const auto point = position_of(member)) return point;
-    }
-    return std::nullopt;
-}
-
-/// Vectors that have an x and a y but are no place.
-bool is_direction(std::string_view label) {
-    static constexpr std::string_view prefixes[] = {"vel", "dir", "accel", "speed", "size", "scale", "facing"};
-    return std::any_of(std::begin(prefixes), std::end(prefixes), [&](auto start) { return label.starts_with(start); });
-}
-
-/// Tile maps and other long lists of numbers are not worth aligning.
-bool may_hold_entities(const detail::Value& value) {
-    if (value.shape() != detail::Shape::list) return value.shape() == detail::Shape::object;
-    return value.bytes().size() >= 2 * value.size();
-}
-
-void collect_fields(const FrameStates& states, std::span<const detail::Value> values, const std::string& path,
-                    std::vector<Entity>& entities) {
-    auto children = detail::align_children(values, path, states.rules());
-    for (detail::AlignedChild& child : children) {
-        if (is_direction(child.label) || std::none_of(child.sides.begin(), child.sides.end(), may_hold_entities))
-            continue;
-        Entity entity{.in_crowd = children.size() > crowd};
-        entity.positions.reserve(child.sides.size());
-        for (const detail::Value& value : child.sides) entity.positions.push_back(position_of(value));
-        if (std::none_of(entity.positions.begin(), entity.positions.end(), [](auto p) { return p.has_value(); })) {
-            collect_fields(states, child.sides, child.path, entities);
-            continue;
-        }
-        entity.diverged = states.differs(child.path, child.sides);
-        entity.name = std::move(child.path);
-        entities.push_back(std::move(entity));
-    }
-}
-
-std::vector<Entity> collect_hints(const FrameStates& states, std::span<const detail::Step* const> passes) {
-    std::map<std::string, std::vector<std::optional<QPointF>>> latest;
+/// Of each entity's last hint in each pass.
+std::map<std::string, Poses> hinted_poses(std::span<const detail::Step* const> passes,
+                                          const analysis::SceneReader& reader) {
+    std::map<std::string, Poses> latest;
     for (std::size_t side = 0; side < passes.size(); ++side) {
         if (!passes[side]) continue;
         for (const detail::TickRecord& record : passes[side]->records) {
             if (record.kind != detail::RecordKind::hint || !record.schema) continue;
             const auto value = detail::Value::open(*record.schema, record.data);
-            const auto position = value ? position_of(*value) : std::nullopt;
-            if (position) latest.try_emplace(record.name, passes.size()).first->second[side] = position;
+            const auto pose = value ? reader.pose_of(*value) : std::nullopt;
+            if (pose) latest.try_emplace(record.name, passes.size()).first->second[side] = pose;
         }
     }
+    return latest;
+}
+
+std::vector<Entity> collect_hints(const FrameStates& states, std::span<const detail::Step* const> passes,
+                                  const analysis::SceneReader& reader) {
     std::vector<Entity> entities;
-    for (auto& [name, positions] : latest) {
-        const std::optional<QPointF>* reference = nullptr;
+    for (auto& [name, poses] : hinted_poses(passes, reader)) {
+        const std::optional<analysis::Pose>* reference = nullptr;
         bool diverged = false;
         for (std::size_t side = 0; side < passes.size(); ++side) {
             if (!passes[side] || !states.sides()[side].compared) continue;
-            diverged = diverged || (reference && *reference != positions[side]);
-            reference = &positions[side];
+            diverged = diverged || (reference && *reference != poses[side]);
+            reference = &poses[side];
         }
-        entities.push_back({name, std::move(positions), diverged});
+        entities.push_back({name, std::move(poses), diverged});
     }
     return entities;
 }
 
+/// Everything that has a position in one track's frame.
+std::map<std::string, Poses> poses_at(const Document& document, std::size_t track, Frame frame, bool from_hints,
+                                      const analysis::SceneReader& reader) {
+    auto record = document.tracks()[track].read(frame - (from_hints ? 1 : 0),
+                                                from_hints ? analysis::all_but_state : analysis::state_only);
+    if (!record) return {};
+    if (from_hints) return hinted_poses(std::array{record->last_pass()}, reader);
+    std::map<std::string, Poses> poses;
+    if (const HeldStatePtr state =
+            hold_state(frame, document.facts[track].info.state_schema, std::move(record->state))) {
+        const auto never = [](const std::string&, std::span<const detail::Value>) { return false; };
+        for (Entity& entity : analysis::find_entities(std::array{state->root}, document.sources.rules, reader, never)) {
+            poses.emplace(std::move(entity.name), std::move(entity.poses));
+        }
+    }
+    return poses;
+}
+
 }  // namespace
 
-Scene find_entities(const FrameStates& states, std::span<const detail::Step* const> passes, SceneSource source) {
-    Scene scene;
-    if (source == SceneSource::none) return scene;
-    if (source != SceneSource::hints) collect_fields(states, states.roots(), "", scene.entities);
-    if (source != SceneSource::fields && scene.entities.empty()) scene = {collect_hints(states, passes), true};
-    auto& all = scene.entities;
-    if (std::count_if(all.begin(), all.end(), [](const Entity& e) { return !e.in_crowd; }) > std::ptrdiff_t{crowd}) {
+Scene read_scene(const FrameStates& states, std::span<const detail::Step* const> passes, const SceneRequest& request) {
+    Scene scene{.settings = request.settings};
+    if (request.source == SceneSource::none) return scene;
+    const analysis::SceneReader reader(request.settings);
+    std::vector<Entity>& all = scene.entities;
+    if (request.source != SceneSource::hints) {
+        all =
+            analysis::find_entities(states.roots(), states.rules(), reader,
+                                    [&](const std::string& path, auto values) { return states.differs(path, values); });
+    }
+    scene.from_hints = request.source != SceneSource::fields && all.empty();
+    if (scene.from_hints) all = collect_hints(states, passes, reader);
+    if (std::cmp_greater(std::ranges::count(all, false, &Entity::in_crowd), analysis::crowd_size)) {
         for (Entity& entity : all) entity.in_crowd = true;
     }
+    scene.bounds = analysis::Bounds::around(all);
     return scene;
+}
+
+std::vector<Trail> read_trails(const Document& document, Frame frame, const Scene& scene, const std::string& selected,
+                               const formats::Progress& progress) {
+    std::vector<const Entity*> chosen;
+    for (const Entity& entity : scene.entities) {
+        if (entity.diverged || !entity.in_crowd || is_within(selected, entity.name)) chosen.push_back(&entity);
+    }
+    std::ranges::stable_sort(chosen, std::greater(), [&](const Entity* entity) {
+        return std::pair(is_within(selected, entity->name), entity->diverged);
+    });
+    chosen.resize(std::min(chosen.size(), analysis::crowd_size));
+
+    constexpr Frame points = 20;
+    const Frame stride = std::max(1, document.tick_rate() / 20);
+    const analysis::SceneReader reader(scene.settings);
+    std::vector<Trail> trails;
+    for (std::size_t track = 0; track < document.facts.size(); ++track) {
+        const std::size_t first = trails.size();
+        for (const Entity* entity : chosen) trails.push_back({track, entity->diverged});
+        for (Frame at = frame - points * stride; at <= frame; at += stride) {
+            formats::report_progress(progress, "reading the trails", 0);
+            const std::map<std::string, Poses> poses = poses_at(document, track, at, scene.from_hints, reader);
+            for (std::size_t i = 0; i < chosen.size(); ++i) {
+                const auto found = poses.find(chosen[i]->name);
+                if (found != poses.end()) trails[first + i].points << QPointF(found->second[0]->x, found->second[0]->y);
+            }
+        }
+    }
+    return trails;
 }
 
 }  // namespace forkpoint::gui

@@ -1,10 +1,13 @@
 #pragma once
 
-#include <QPointF>
+#include <QPolygonF>
 
 #include "inspector/gui/data/frame_states.hpp"
+#include "inspector/views/scene.hpp"
 
 namespace forkpoint::gui {
+
+using analysis::Entity;
 
 enum class SceneSource : std::uint8_t {
     none,
@@ -13,25 +16,32 @@ enum class SceneSource : std::uint8_t {
     hints,
 };
 
-/// With more entities than this, they are drawn as specks and go unnamed.
-inline constexpr std::size_t crowd = 60;
+struct SceneRequest {
+    SceneSource source = SceneSource::automatic;
+    analysis::SceneSettings settings;
 
-struct Entity {
-    /// A field's path, or the entity of a hint.
-    std::string name;
-    /// One for each side; absent where the side does not have it.
-    std::vector<std::optional<QPointF>> positions;
-    bool diverged = false;
-    /// One of very many in its list: a bullet or a pellet, more likely than a player.
-    bool in_crowd = false;
+    bool operator==(const SceneRequest&) const = default;
 };
 
 struct Scene {
     std::vector<Entity> entities;
     bool from_hints = false;
+    analysis::SceneSettings settings;
+    std::optional<analysis::Bounds> bounds;
 };
 
 /// Everything with a position. `passes` has one entry for each side: the pass that made its state, or null.
-Scene find_entities(const FrameStates& states, std::span<const detail::Step* const> passes, SceneSource source);
+Scene read_scene(const FrameStates& states, std::span<const detail::Step* const> passes, const SceneRequest& request);
+
+/// Where an entity was on one track in the frames that lead up to the current one.
+struct Trail {
+    std::size_t track = 0;
+    bool diverged = false;
+    QPolygonF points;
+};
+
+/// For the selected entity, and as many others as are no crowd, those that have diverged first. Blocks.
+std::vector<Trail> read_trails(const Document& document, Frame frame, const Scene& scene, const std::string& selected,
+                               const formats::Progress& progress);
 
 }  // namespace forkpoint::gui

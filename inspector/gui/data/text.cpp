@@ -2,7 +2,7 @@
 
 #include <QStringList>
 
-#include "inspector/report/report.hpp"
+#include "inspector/report/blame_tables.hpp"
 
 namespace forkpoint::gui {
 
@@ -16,6 +16,17 @@ QString shown_lines(std::string_view text) {
     QStringList lines;
     for (const QByteArray& line : QByteArray(text.data(), std::ssize(text)).split('\n')) {
         lines << shown(line.toStdString());
+    }
+    return lines.join('\n');
+}
+
+QString headline_text(const analysis::Comparison& comparison) {
+    QStringList lines;
+    for (const std::string& line : analysis::report::headline_lines(comparison)) {
+        lines.emplace_back();
+        for (const analysis::report::Cell& span : analysis::report::spans_of(line, comparison.verdict)) {
+            lines.back() += span.tone == analysis::report::Tone::code ? "‘" + shown(span.text) + "’" : shown(span.text);
+        }
     }
     return lines.join('\n');
 }

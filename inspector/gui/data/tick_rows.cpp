@@ -151,7 +151,11 @@ QString summary_of(const analysis::TickAlignment& alignment) {
     return lead + (known > 1 ? "Its records agree." : "");
 }
 
-Cell rollback_cell(const formats::Rollback& rollback) {
+Cell rollback_cell(const formats::Rollback& rollback, const std::optional<KeyRollback>& guilty) {
+    if (guilty && guilty->from == rollback.from && guilty->to == rollback.to) {
+        return {QString("✗ the rollback from %1 to %2 does the damage").arg(rollback.from).arg(rollback.to),
+                Tone::first_mismatch, rollback.site};
+    }
     QString text = QString("↶ rollback from %1 to %2").arg(rollback.from).arg(rollback.to);
     switch (rollback.cause) {
         case detail::LoadCause::query:
@@ -160,12 +164,29 @@ Cell rollback_cell(const formats::Rollback& rollback) {
         case detail::LoadCause::roster:
             text += ": " + shown(analysis::describe_player(rollback.player)) + " joined or left";
             break;
-        case detail::LoadCause::adoption: text += ": a state was adopted"; break;
+        case detail::LoadCause::adoption: text += ": another peer's state was adopted"; break;
         case detail::LoadCause::sync_test: text += ": sync test"; break;
         case detail::LoadCause::unknown: break;
     }
     if (rollback.site) text += " (" + short_site(*rollback.site) + ")";
     return {text, Tone::plain, rollback.site};
+}
+
+/// Of an input with several members, only those that were guessed wrongly, which a cell has room for.
+QString wrong_guess(const TickSide& side, const detail::PlayerInput& used, const Bytes* truth) {
+    const detail::SchemaPtr schema = used.player == detail::shared_input ? nullptr : side.input_schema;
+    const std::array values{open_data(schema, &used.data), open_data(schema, truth)};
+    std::array<QStringList, 2> parts;
+    if (values[0].shape() == detail::Shape::object && values[1]) {
+        for (const FieldDiff& field : detail::diff_states(values, {.limit = 8}).fields) {
+            for (const std::size_t i : {0, 1})
+                parts[i] << shown(field.path + ": " + field.values[i].value_or("absent"));
+        }
+    }
+    if (parts[0].isEmpty())
+        parts = {QStringList(input_text(side, used.player, &used.data)),
+                 QStringList(input_text(side, used.player, truth))};
+    return " guessed " + parts[0].join(", ") + ", confirmed " + parts[1].join(", ");
 }
 
 /// What is worth saying about one pass: its wrong guesses and the guard's finding.
@@ -178,10 +199,10 @@ std::vector<Cell> pass_cells(const TickSide& side, const detail::Step& pass) {
     for (const detail::PlayerInput& used : pass.inputs) {
         const Bytes* truth = confirmed ? input_of(*confirmed, used.player) : nullptr;
         if (truth && *truth == used.data) continue;
-        const QString text = shown(analysis::describe_player(used.player)) + (confirmed ? " guessed " : " used ") +
-                             input_text(side, used.player, &used.data);
-        cells.push_back(confirmed ? Cell{text + ", confirmed " + input_text(side, used.player, truth), Tone::notable}
-                                  : Cell{text + ", not confirmed", Tone::muted});
+        const QString who = shown(analysis::describe_player(used.player));
+        cells.push_back(confirmed ? Cell{who + wrong_guess(side, used, truth), Tone::notable}
+                                  : Cell{who + " used " + input_text(side, used.player, &used.data) + ", not confirmed",
+                                         Tone::muted});
     }
     if (pass.inputs.empty() && (!confirmed || confirmed->empty())) {
         cells.push_back({"ran; no inputs are recorded", Tone::muted});
@@ -192,10 +213,11 @@ std::vector<Cell> pass_cells(const TickSide& side, const detail::Step& pass) {
     return cells;
 }
 
-void add_pass_rows(const TickSide& side, Rows& table) {
+void add_pass_rows(const TickSide& side, Rows& table, std::vector<PassOfTrack>& discarded) {
     Cell track{side.title, Tone::heading};
-    const auto add = [&](QString label, Cell cell) {
-        table.rows.push_back({{std::exchange(track, {}), {std::move(label), Tone::muted}, std::move(cell)}});
+    const auto add = [&](QString label, const Cell& cell) {
+        table.rows.push_back({{std::exchange(track, {}), {std::move(label), Tone::muted}, cell}});
+        for (Cell& each : table.rows.back().cells) each.item = cell.item;
     };
     const auto& steps = side.record.steps;
     const auto is_pass = [](const detail::Step& step) { return step.kind == detail::StepKind::pass; };
@@ -204,10 +226,16 @@ void add_pass_rows(const TickSide& side, Rows& table) {
     for (const detail::Step& step : steps) {
         if (!is_pass(step)) continue;
         // Where part of the schedule was lost, it is unknown which rollback led to which pass.
-        if (number > 0 && side.rollbacks.size() + 1 == count) add({}, rollback_cell(side.rollbacks[number - 1]));
+        if (number > 0 && side.rollbacks.size() + 1 == count)
+            add({}, rollback_cell(side.rollbacks[number - 1], side.guilty));
         ++number;
         QString label = QString::number(number) + (number == count && side.record.inputs ? ", final" : "");
-        for (Cell& cell : pass_cells(side, step)) add(std::exchange(label, {}), std::move(cell));
+        const bool is_discarded = number < count && side.track;
+        if (is_discarded) discarded.push_back({*side.track, number - 1});
+        for (Cell& cell : pass_cells(side, step)) {
+            if (is_discarded) cell.item = discarded.size() - 1;
+            add(std::exchange(label, {}), cell);
+        }
     }
     if (count == 0) add({}, {"no pass recorded", Tone::muted});
     for (const formats::EventEntry& event : formats::events_of(side.record)) {
@@ -229,7 +257,7 @@ TickRows describe_tick(const analysis::TickAlignment& alignment, const std::vect
         result.summary = "Frame 0 is the start: no tick made it.";
         return result;
     }
-    for (const TickSide& side : sides) add_pass_rows(side, result.passes);
+    for (const TickSide& side : sides) add_pass_rows(side, result.passes, result.discarded);
     add_input_rows(sides, result.records);
     for (std::size_t i = 0; i < alignment.rows.size(); ++i) {
         const std::size_t row = result.records.rows.size();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "inspector/compare/compare.hpp"
+#include "inspector/gui/data/desyncs.hpp"
 #include "inspector/gui/data/rows.hpp"
 
 namespace forkpoint::gui {
@@ -13,6 +14,15 @@ struct TickSide {
     detail::FrameRecord record;
     /// Those that ran the tick again, in the order in which they happened.
     std::vector<formats::Rollback> rollbacks;
+    /// Set for a track that a game can replay.
+    std::optional<std::size_t> track{};
+    std::optional<KeyRollback> guilty{};
+};
+
+struct PassOfTrack {
+    std::size_t track = 0;
+    /// Counted from 0.
+    std::size_t number = 0;
 };
 
 struct TickRows {
@@ -22,6 +32,8 @@ struct TickRows {
     Rows records;
     /// Side after side: each pass with its guesses and the rollback that caused it, and the events' fates.
     Rows passes;
+    /// The passes that were thrown away. Their cells have their place here.
+    std::vector<PassOfTrack> discarded;
     /// The line at which the sides part, or null.
     detail::SitePtr mismatch_site;
 };

@@ -6,6 +6,7 @@ namespace forkpoint::gui {
 
 Workspace::Workspace() {
     connect(&loader_, &Worker::failed, this, &Workspace::failed);
+    for (Worker* worker : {&judge_, &spreader_}) connect(worker, &Worker::failed, this, &Workspace::remarked);
     connect(&reader_, &Worker::failed, this, [this](const QString& message) {
         // The values of another frame must not stay on screen under this frame's number.
         view_ = nullptr;
@@ -35,8 +36,17 @@ void Workspace::reload() {
 void Workspace::set_rules(const detail::DiffOptions& rules) {
     loader_.submit([this, old = document_, rules](const formats::Progress& progress) {
         return [this, document = with_rules(*old, rules, progress)] {
-            adopt(document, document->comparison.diverged ? document->landing() : frame(), false);
+            adopt(document, document->comparison().diverged ? document->landing() : frame(), false);
             reveal_first_difference();
+        };
+    });
+}
+
+void Workspace::remove_track(std::size_t track) {
+    loader_.submit([this, old = document_, track](const formats::Progress& progress) {
+        return [this, document = without_track(*old, track, progress), was_replay = old->facts[track].replay_of] {
+            request_.over_time.reset();
+            adopt(document, was_replay || !document->comparison().diverged ? frame() : document->landing(), false);
         };
     });
 }
@@ -48,15 +58,18 @@ void Workspace::replace(DocumentPtr document, Frame frame) {
 
 void Workspace::adopt(DocumentPtr document, Frame frame, bool other_files) {
     reader_.cancel();
+    judge_.cancel();
     document_ = std::move(document);
     agreed_ = nullptr;
+    request_.discarded.reset();
     if (other_files) {
         view_ = nullptr;
-        request_.tree = {.differences_only = document_->large_state && document_->comparison.diverged};
+        request_.tree = {.differences_only = document_->large_state && document_->comparison().diverged};
     }
     if (other_files || request_.over_time >= document_->facts.size()) request_.over_time.reset();
     request_.frame = std::clamp(frame, document_->extent.first, document_->extent.last);
     Q_EMIT document_changed(other_files);
+    announce_verdict();
     Q_EMIT frame_changed();
     if (other_files) {
         Q_EMIT view_changed();
@@ -64,10 +77,51 @@ void Workspace::adopt(DocumentPtr document, Frame frame, bool other_files) {
         reveal_first_difference();
     }
     if (!reader_.busy()) refresh();
+    follow_desync();
+}
+
+void Workspace::follow_desync() {
+    const std::size_t nearest = nearest_desync(document_->desyncs, frame());
+    if (nearest == document_->desync) return judge_.cancel();
+    if (std::exchange(judged_, nearest) == nearest && judge_.busy()) return;
+    judge_.submit([this, old = document_, nearest](const formats::Progress& progress) {
+        return [this, document = at_desync(*old, nearest, progress)] {
+            document_ = document;
+            announce_verdict();
+            refresh();
+        };
+    });
+}
+
+void Workspace::announce_verdict() {
+    spreader_.cancel();
+    spread_ = nullptr;
+    blame_ = blame_of(document_->comparison());
+    Q_EMIT verdict_changed();
+    Q_EMIT blame_changed(false);
+    Q_EMIT spread_changed();
+}
+
+void Workspace::show_blame(Blame blame) {
+    blame_ = std::move(blame);
+    Q_EMIT blame_changed(true);
+}
+
+std::shared_ptr<const analysis::Spread> Workspace::spread() {
+    if (spread_ || spreader_.busy() || !document_) return spread_;
+    spreader_.submit([this, document = document_](const formats::Progress& progress) {
+        const FrameRange frames = document->desyncs[document->desync].frames;
+        return [this, spread = std::make_shared<const analysis::Spread>(analysis::read_spread(
+                          document->recorded_tracks(), document->comparison(), frames, progress))] {
+            spread_ = spread;
+            Q_EMIT spread_changed();
+        };
+    });
+    return nullptr;
 }
 
 void Workspace::reveal_first_difference() {
-    const analysis::Comparison& comparison = document_->comparison;
+    const analysis::Comparison& comparison = document_->comparison();
     if (!comparison.fields.empty())
         reveal(comparison.fields[comparison.text ? comparison.text->leading_field : 0].diff.path);
 }
@@ -76,7 +130,9 @@ void Workspace::set_frame(Frame frame) {
     if (!document_) return;
     frame = std::clamp(frame, document_->extent.first, document_->extent.last);
     if (std::exchange(request_.frame, frame) == frame) return;
+    request_.discarded.reset();
     refresh();
+    follow_desync();
     Q_EMIT frame_changed();
 }
 
@@ -103,23 +159,36 @@ void Workspace::set_search(const QString& text) {
 
 void Workspace::set_over_time(std::optional<std::size_t> track) {
     request_.over_time = track;
+    request_.discarded.reset();
     refresh();
 }
 
 void Workspace::set_scene_source(SceneSource source) {
-    if (std::exchange(request_.scene, source) != source) refresh();
+    if (std::exchange(request_.scene.source, source) != source) refresh();
+}
+
+void Workspace::set_scene_settings(const analysis::SceneSettings& settings) {
+    if (std::exchange(request_.scene.settings, settings) != settings) refresh();
+}
+
+void Workspace::show_discarded(const DiscardedState& discarded) {
+    set_frame(discarded.state->frame);
+    request_.discarded = discarded;
+    reader_.cancel();
+    Q_EMIT revealing(false);
+    refresh();
 }
 
 void Workspace::select(const std::string& path) {
     if (std::exchange(request_.tree.selected, path) != path) Q_EMIT selection_changed();
 }
 
-void Workspace::reveal(const std::string& path) {
+void Workspace::reveal(const std::string& path, bool quietly) {
     for (const std::string& parent : parents_of(path)) set_row_open(parent, true);
     request_.tree.search.clear();
     select(path);
     reader_.cancel();
-    Q_EMIT revealing();
+    Q_EMIT revealing(quietly);
     refresh();
 }
 

@@ -66,6 +66,7 @@ QColor tint(const QColor& colour, double strength) {
 QVariant tone_data(Tone tone, int role) {
     const bool is_red = tone == Tone::diverged || tone == Tone::first_mismatch;
     if (role == Qt::ForegroundRole && is_red) return QBrush(colours().diverged);
+    if (role == Qt::ForegroundRole && tone == Tone::good) return QBrush(colours().agrees);
     if (role == Qt::ForegroundRole && tone == Tone::muted) return QBrush(colours().muted);
     if (role == Qt::BackgroundRole && tone == Tone::first_mismatch) return QBrush(tint(colours().diverged, 0.14));
     if (role == Qt::BackgroundRole && tone == Tone::notable) return QBrush(tint(colours().warning, 0.18));

@@ -15,7 +15,6 @@
 #include "inspector/gui/models/theme.hpp"
 #include "inspector/gui/panels/widgets.hpp"
 #include "inspector/model/wording.hpp"
-#include "inspector/report/report.hpp"
 
 namespace forkpoint::gui {
 namespace {
@@ -34,13 +33,17 @@ std::pair<QString, QColor> look_of(Standing standing) {
 
 QString sentence_of(const Document& document) {
     if (!document.refusal.isEmpty()) return document.refusal;
-    QString text = shown(document.comparison.headline);
+    QString text = headline_text(document.comparison());
+    if (document.desyncs.size() > 1)
+        text.prepend(QString("Desync %1 of %2: ").arg(document.desync + 1).arg(document.desyncs.size()));
     for (const TrackFacts& track : document.facts) {
-        if (!track.ends_early || document.comparison.diverged) continue;
+        if (!track.ends_early || document.comparison().diverged) continue;
         text += " " + track.name + (track.summary.complete ? " stops at frame " : " was cut off at frame ") +
                 QString::number(track.summary.last_recorded) + ".";
     }
-    if (document.comparison.later_desync) text += " " + shown(analysis::later_desync_remark(document.comparison));
+    if (document.desync + 1 < document.desyncs.size()) {
+        text += QString(" The next begins at frame %1.").arg(document.desyncs[document.desync + 1].frames.first);
+    }
     // What is hidden by a rule, or lies in another match, must never pass for agreement.
     const detail::DiffOptions& rules = document.sources.rules;
     for (const auto& [words, patterns] :
@@ -51,6 +54,8 @@ QString sentence_of(const Document& document) {
                                        : shown(analysis::counted(std::ssize(*patterns), "pattern"))) +
                 ".";
     }
+    if (!document.sources.without.empty())
+        text += " Without " + shown(analysis::listed(document.sources.without)) + ".";
     if (!document.matches.empty()) {
         const auto diverged =
             std::ranges::count(document.matches, analysis::MatchStatus::diverged, &analysis::MatchResult::status);
@@ -61,13 +66,13 @@ QString sentence_of(const Document& document) {
 
 }  // namespace
 
-Banner::Banner(Workspace& workspace, QAction* show_evidence, QAction* diagnose, QAction* open_logs)
+Banner::Banner(Workspace& workspace, const QObject& commands)
     : workspace_(workspace),
       standing_(plain_label("standing")),
       sentence_(plain_label("verdict")),
       match_(new QComboBox) {
     QFont larger = font();
-    larger.setPointSizeF(larger.pointSizeF() * 1.12);
+    larger.setPointSizeF(larger.pointSizeF() * 1.08);
     sentence_->setFont(larger);
     larger.setBold(true);
     standing_->setFont(larger);
@@ -87,16 +92,20 @@ Banner::Banner(Workspace& workspace, QAction* show_evidence, QAction* diagnose, 
         sources.match = static_cast<std::size_t>(index);
         workspace.open(sources);
     });
-    for (QAction* action : {open_logs, diagnose, show_evidence}) {
-        auto* button = new QPushButton(action == open_logs ? "Log Options…" : action->iconText());
-        button->setObjectName(action->objectName() + "_button");
+    const auto add_button = [&](const QString& command, const QString& text) {
+        auto* button = new QPushButton(text);
+        button->setObjectName(command + "_button");
         button->setFocusPolicy(Qt::TabFocus);
-        connect(button, &QPushButton::clicked, action, &QAction::trigger);
+        connect(button, &QPushButton::clicked, commands.findChild<QAction*>(command), &QAction::trigger);
         layout->addWidget(button);
-        if (action == diagnose) diagnose_ = button;
-        if (action == open_logs) log_options_ = button;
-    }
-    connect(&workspace, &Workspace::document_changed, this, &Banner::show_verdict);
+        return button;
+    };
+    log_options_ = add_button("open_logs", "Log Options…");
+    diagnose_ = add_button("diagnose", "Diagnose");
+    show_line_ = add_button("show_line", "Line");
+    add_button("show_evidence", "Evidence");
+    add_button("copy_verdict", "Copy")->setToolTip("Copy the verdict as Markdown");
+    connect(&workspace, &Workspace::verdict_changed, this, &Banner::show_verdict);
 }
 
 bool Banner::event(QEvent* event) {
@@ -114,10 +123,9 @@ void Banner::show_verdict() {
     const Document& document = *workspace_.document();
     standing_->setText(look_of(document.standing()).first);
     sentence_->setText(sentence_of(document));
-    const bool unexplained =
-        document.comparison.diverged && document.comparison.verdict.cause == analysis::Cause::undetermined;
     const bool is_text = detail::is_of_lines(document.facts.front().info.state_schema);
-    diagnose_->setVisible(!is_text && (unexplained || document.standing() == Standing::alone));
+    diagnose_->setVisible(document.judgement().wants_diagnosis);
+    show_line_->setVisible(document.comparison().verdict.location.has_value());
     log_options_->setVisible(is_text);
     list_matches();
     recolour();

@@ -2,7 +2,6 @@
 
 #include <QFrame>
 
-class QAction;
 class QComboBox;
 class QLabel;
 
@@ -13,8 +12,8 @@ class Workspace;
 /// The verdict in one sentence, coloured by what kind of answer it is.
 class Banner : public QFrame {
 public:
-    /// The actions become its buttons.
-    Banner(Workspace& workspace, QAction* show_evidence, QAction* diagnose, QAction* open_logs);
+    /// Its buttons trigger the actions that `commands` has as children.
+    Banner(Workspace& workspace, const QObject& commands);
 
 protected:
     bool event(QEvent* event) override;
@@ -30,6 +29,7 @@ private:
     QLabel* sentence_;
     QComboBox* match_;
     QWidget* diagnose_ = nullptr;
+    QWidget* show_line_ = nullptr;
     QWidget* log_options_ = nullptr;
     QColor colour_;
 };

@@ -146,17 +146,10 @@ void write_verdict(Page& page, const analysis::Comparison& comparison) {
         page.line().text(shown_lines(advice.text));
     }
     if (verdict.wants_game) page.line().label("In this window, Diagnose does what --game does.");
-    const report::Table experiments = report::experiments_table(comparison);
-    page.heading(shown(experiments.title));
-    for (const report::Row& row : experiments.rows) {
-        page.line().label(shown(row.cells[0].text + ", " + row.cells[1].text)).cell(row.cells[2]);
-        const std::string& command = row.cells[3].text;
-        if (!command.empty()) page.line().coloured(shown(command), colours().muted, code_font());
-    }
 }
 
 void write_details(Page& page, const Document& document) {
-    const analysis::Comparison& comparison = document.comparison;
+    const analysis::Comparison& comparison = document.comparison();
     page.table(report::fields_table(comparison, most_evidence_fields), 1);
     page.table(report::frames_table(comparison, most_evidence_rows));
     page.table(report::fallout_table(comparison, most_evidence_rows, longest_evidence_row));
@@ -177,7 +170,7 @@ EvidencePanel::EvidencePanel(Workspace& workspace) : workspace_(workspace) {
     setOpenLinks(false);
     document()->setDocumentMargin(8);
     connect(this, &QTextBrowser::anchorClicked, this, &EvidencePanel::follow);
-    connect(&workspace, &Workspace::document_changed, this, &EvidencePanel::write);
+    connect(&workspace, &Workspace::verdict_changed, this, &EvidencePanel::write);
 }
 
 void EvidencePanel::changeEvent(QEvent* event) {
@@ -192,10 +185,10 @@ void EvidencePanel::write() {
     Page page(document(), links_);
     page.heading("Warnings");
     if (!open.refusal.isEmpty()) page.line().coloured(open.refusal, colours().warning);
-    for (const std::string& warning : open.comparison.warnings) {
+    for (const std::string& warning : open.comparison().warnings) {
         page.line().coloured(shown_lines(warning), colours().warning);
     }
-    if (open.comparison.diverged) write_verdict(page, open.comparison);
+    if (open.comparison().diverged) write_verdict(page, open.comparison());
     write_details(page, open);
     moveCursor(QTextCursor::Start);
 }
@@ -204,7 +197,7 @@ void EvidencePanel::follow(const QUrl& link) {
     const report::Link target = links_.at(link.path().toULongLong());
     if (const auto* frames = std::get_if<FrameRange>(&target)) workspace_.set_frame(frames->first);
     if (const auto* path = std::get_if<std::string>(&target)) {
-        workspace_.set_frame(workspace_.document()->comparison.fields_frame.value_or(workspace_.frame()));
+        workspace_.set_frame(workspace_.document()->comparison().fields_frame.value_or(workspace_.frame()));
         workspace_.reveal(*path);
     }
     if (const auto* line = std::get_if<analysis::Location>(&target)) Q_EMIT workspace_.site_chosen(site_of(*line));

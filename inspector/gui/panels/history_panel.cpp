@@ -26,6 +26,7 @@ HistoryPanel::HistoryPanel(Workspace& workspace)
     : workspace_(workspace),
       title_(plain_label("history_title")),
       span_(new QComboBox),
+      curves_(new QComboBox),
       plot_(new HistoryPlot(workspace)) {
     title_->setWordWrap(false);
     span_->setObjectName("history_span");
@@ -34,6 +35,10 @@ HistoryPanel::HistoryPanel(Workspace& workspace)
     span_->addItem("2,000 frames", 2000);
     span_->addItem("All frames", 0);
     connect(span_, &QComboBox::activated, this, &HistoryPanel::read);
+    curves_->setObjectName("history_curves");
+    curves_->setToolTip("What to plot. A difference is that of the first track and each other.");
+    curves_->addItems({"Values", "Difference", "Log difference"});
+    connect(curves_, &QComboBox::activated, this, &HistoryPanel::show_history);
     const auto button = [this](const QString& name, const QString& text, void (HistoryPanel::*go)()) {
         auto* made = new QToolButton;
         made->setObjectName(name);
@@ -44,11 +49,11 @@ HistoryPanel::HistoryPanel(Workspace& workspace)
         return made;
     };
     QBoxLayout* layout = panel_layout(this);
-    add_controls(layout, {title_, span_}, title_);
+    add_controls(layout, {title_, curves_}, title_);
     layout->addWidget(plot_, 1);
     add_controls(layout,
                  {button("previous_change_button", "Previous Change", &HistoryPanel::go_to_previous_change),
-                  button("field_divergence_button", "First Divergence", &HistoryPanel::go_to_first_divergence)});
+                  button("field_divergence_button", "First Divergence", &HistoryPanel::go_to_first_divergence), span_});
 
     // While the user scrubs, the cores are better spent on the frames.
     delay_.setSingleShot(true);
@@ -89,6 +94,7 @@ void HistoryPanel::start_over() {
     reader_.cancel();
     searcher_.cancel();
     wanted_.reset();
+    history_.reset();
     title_->setText(shown(workspace_.selected()));
     plot_->set_message(workspace_.selected().empty() ? "Select a field in the state to plot it." : "Reading…");
     follow_frame();
@@ -99,6 +105,18 @@ void HistoryPanel::follow_frame() {
     reader_.cancel();
     wanted_.reset();
     if (!delay_.isActive()) delay_.start();
+}
+
+void HistoryPanel::show_history() {
+    if (!history_) return;
+    const std::vector<TrackFacts>& tracks = workspace_.document()->facts;
+    const int curves = curves_->currentIndex();
+    if (curves > 0 && tracks.size() < 2) return plot_->set_message("There is no other track to subtract.");
+    const QString difference = tracks[0].name + " − " + (tracks.size() == 2 ? tracks[1].name : "each other");
+    title_->setText(history_title(*history_) + (curves == 0   ? ""
+                                                : curves == 1 ? ": " + difference
+                                                              : ": |" + difference + "|"));
+    plot_->set_history(curves == 0 ? *history_ : as_differences(*history_, curves == 2));
 }
 
 void HistoryPanel::read() {
@@ -112,8 +130,8 @@ void HistoryPanel::read() {
     wanted_ = range;
     reader_.submit([this, document, range, path = workspace_.selected()](const formats::Progress& progress) {
         return [this, history = read_field_history(*document, path, range, progress)] {
-            title_->setText(history_title(history));
-            plot_->set_history(history);
+            history_ = history;
+            show_history();
         };
     });
 }

@@ -3,7 +3,7 @@
 #include <QTimer>
 #include <QWidget>
 
-#include "inspector/gui/data/document.hpp"
+#include "inspector/gui/data/field_history.hpp"
 #include "inspector/gui/data/worker.hpp"
 
 class QComboBox;
@@ -34,12 +34,15 @@ private:
     void jump(Search search, const QString& if_none);
     void start_over();
     void follow_frame();
+    void show_history();
     void read();
 
     Workspace& workspace_;
     QLabel* title_;
     QComboBox* span_;
+    QComboBox* curves_;
     HistoryPlot* plot_;
+    std::optional<FieldHistory> history_;
     /// The frames that were last asked for.
     std::optional<FrameRange> wanted_;
     QTimer delay_;

@@ -31,7 +31,14 @@ void HistoryPlot::set_history(FieldHistory history) {
             highest_ = std::max(highest_, point->height);
         }
     }
-    message_ = lowest_ <= highest_ ? "" : "No stored state near this frame has a value to plot for the field.";
+    const bool is_log = history_.heights == FieldHistory::Heights::logarithm;
+    message_ = lowest_ <= highest_ ? ""
+               : is_log            ? "The field does not differ by any amount in these frames."
+                                   : "No stored state near this frame has a value to plot for the field.";
+    if (is_log) {
+        lowest_ = std::floor(lowest_);
+        highest_ = std::max(std::ceil(highest_), lowest_ + 1);
+    }
     picture_ = {};
     update();
 }
@@ -76,13 +83,19 @@ void HistoryPlot::draw_picture() {
     picture_.fill(palette().color(QPalette::Base));
     QPainter painter(&picture_);
     const auto axis_text = [&](double height) {
-        const QString number = QString::number(height, 'g', std::abs(height) < 1e7 ? 7 : 2);
+        if (history_.heights == FieldHistory::Heights::logarithm) return QString::number(std::pow(10, height), 'g', 1);
+        const QString number = QString::number(height, 'g',
+                                               history_.are_differences ? 3
+                                               : std::abs(height) < 1e7 ? 7
+                                                                        : 2);
         return history_.heights == FieldHistory::Heights::ordinal ? "#" + number : number;
     };
     const QFontMetrics metrics = fontMetrics();
-    const int margin =
-        10 + std::max(metrics.horizontalAdvance(axis_text(lowest_)), metrics.horizontalAdvance(axis_text(highest_)));
-    area_ = QRectF(rect()).adjusted(margin, 10, -12, -metrics.height() - 10);
+    area_ = QRectF(rect()).adjusted(0, 10, -12, -metrics.height() - 10);
+    const std::vector<double> heights = labelled_heights();
+    int margin = 0;
+    for (const double height : heights) margin = std::max(margin, 10 + metrics.horizontalAdvance(axis_text(height)));
+    area_.setLeft(margin);
     geometry_ = {history_.range, area_.left(), std::max(1.0, area_.width())};
     geometry_.fit();
 
@@ -97,7 +110,7 @@ void HistoryPlot::draw_picture() {
         first_red = first_red.value_or(pixels->left);
     }
     painter.setPen(colour.muted);
-    for (const double height : {lowest_, highest_}) {
+    for (const double height : heights) {
         painter.fillRect(QRectF(area_.left(), y_of(height), area_.width(), 1), colour.grid);
         painter.drawText(QRectF(0, y_of(height) - 10, margin - 5, 20), Qt::AlignRight | Qt::AlignVCenter,
                          axis_text(height));
@@ -141,6 +154,22 @@ void HistoryPlot::draw_track(QPainter& painter, std::size_t track) const {
     }
 }
 
+std::vector<double> HistoryPlot::labelled_heights() const {
+    std::vector<double> heights{lowest_, highest_};
+    const auto add_if_clear = [&](double height) {
+        const auto is_near = [&](double other) {
+            return std::abs(y_of(other) - y_of(height)) < 1.5 * fontMetrics().height();
+        };
+        if (height > lowest_ && height < highest_ && std::ranges::none_of(heights, is_near)) heights.push_back(height);
+    };
+    if (history_.heights == FieldHistory::Heights::logarithm) {
+        for (auto decade = static_cast<int>(lowest_); decade < highest_; ++decade) add_if_clear(decade);
+    } else if (history_.are_differences) {
+        add_if_clear(0);
+    }
+    return heights;
+}
+
 double HistoryPlot::y_of(double height) const {
     // Halved, so that the difference of two extreme doubles stays finite.
     const double spread = highest_ / 2 - lowest_ / 2;
@@ -153,9 +182,11 @@ QString HistoryPlot::tooltip_at(double x) const {
     const HistorySample& sample = *std::partition_point(history_.samples.begin(), history_.samples.end() - 1,
                                                         [&](const HistorySample& s) { return s.frame < frame; });
     QString text = "Frame " + QString::number(sample.frame) + (sample.differs ? ": ≠" : "");
-    for (std::size_t track = 0; track < sample.tracks.size(); ++track) {
+    const std::vector<TrackFacts>& facts = workspace_.document()->facts;
+    for (std::size_t track = history_.are_differences ? 1 : 0; track < sample.tracks.size(); ++track) {
         const auto& point = sample.tracks[track];
-        text += "\n" + workspace_.document()->facts[track].name + ": " + (point ? point->text : "absent");
+        text += "\n" + (history_.are_differences ? facts[0].name + " − " : "") + facts[track].name + ": " +
+                (point ? point->text : "absent");
     }
     return text;
 }

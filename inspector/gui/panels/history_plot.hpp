@@ -29,6 +29,7 @@ protected:
 private:
     void draw_picture();
     void draw_track(QPainter& painter, std::size_t track) const;
+    std::vector<double> labelled_heights() const;
     double y_of(double height) const;
     QString tooltip_at(double x) const;
 

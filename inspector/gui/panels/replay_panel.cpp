@@ -1,129 +1,80 @@
 #include "inspector/gui/panels/replay_panel.hpp"
-#include "formats/base/path_text.hpp"
-#include "inspector/intake/builds.hpp"
 
-#include <QComboBox>
-#include <QFileDialog>
-#include <QFormLayout>
+#include <QBoxLayout>
 #include <QLabel>
-#include <QLineEdit>
-#include <QPushButton>
-#include <QSettings>
-#include <QSpinBox>
 #include <QToolButton>
 
-#include "inspector/diagnosis/diagnosis.hpp"
-#include "inspector/gui/data/text.hpp"
-#include "inspector/gui/data/workspace.hpp"
+#include "inspector/gui/panels/game_form.hpp"
 #include "inspector/gui/panels/widgets.hpp"
-#include "inspector/model/wording.hpp"
-#include "inspector/run/commands.hpp"
 
 namespace forkpoint::gui {
 
 ReplayPanel::ReplayPanel(Workspace& workspace)
     : workspace_(workspace),
-      command_(new QLineEdit(QSettings().value("game").toString())),
-      track_(new QComboBox),
-      own_command_(new QLineEdit),
-      mode_(new QComboBox),
-      time_limit_(new QSpinBox),
-      outcome_(plain_label("replay_outcome")) {
+      form_(new GameForm(workspace)),
+      outcome_(plain_label("replay_outcome")),
+      open_(tool_button("open_result", {}, {},
+                        [this] {
+                            const Sources& now = workspace_.document()->sources;
+                            workspace_.open({.files = {written_}, .rules = now.rules, .games = now.games});
+                        })),
+      checks_(new RowsView("checks", 2)) {
     outcome_->setAlignment(Qt::AlignTop);
+    checks_->keep_text_whole();
     auto* layout = new QVBoxLayout(this);
-    layout->addWidget(make_form());
+    layout->addWidget(form_);
     layout->addWidget(make_buttons());
-    layout->addWidget(outcome_, 1);
-    connect(&runner_, &Worker::failed, outcome_, &QLabel::setText);
+    layout->addWidget(outcome_);
+    add_controls(layout, {open_});
+    layout->addWidget(checks_);
+    layout->addStretch();
+
+    connect(&runner_, &Worker::busy_changed, form_, &QWidget::setDisabled);
+    connect(&runner_, &Worker::failed, this, [this](const QString& message) {
+        show_result({message});
+        Q_EMIT wants_attention();
+    });
     connect(&runner_, &Worker::progressed, outcome_, &QLabel::setText);
-    connect(&runner_, &Worker::cancelled, this, [this] { outcome_->setText("Cancelled."); });
-    connect(&workspace, &Workspace::document_changed, this, &ReplayPanel::show_document);
-}
-
-void ReplayPanel::set_command(const QString& command) {
-    command_->setText(command);
-}
-
-void ReplayPanel::replay() {
-    const auto chosen = games();
-    if (!chosen) return;
-    runner_.submit([this, chosen, document = workspace_.document(), mode = mode_->currentIndex(),
-                    mode_name = mode_->currentText().toStdString(),
-                    of = static_cast<std::size_t>(track_->currentIndex())](const formats::Progress& progress) {
-        const formats::Tracks tracks = document->tracks_from_files();
-        auto result = analysis::replay(tracks, of, *chosen, {.mode = static_cast<formats::ReplayMode>(mode)},
-                                       {.progress = progress, .diff = document->sources.rules});
-        result.track.rename(tracks[of].name() + " " + mode_name);
-        const QString outcome = "The " + shown(mode_name) + " replay " +
-                                (result.comparison.diverged ? "does not reproduce " : "reproduces ") +
-                                document->facts[of].name + ". " + shown(result.comparison.headline);
-        return [this, outcome, parting = result.comparison.first_diverging_frame,
-                next = with_replay(*document, of, std::move(result.track), result.comparison)] {
-            workspace_.replace(next, parting.value_or(workspace_.frame()));
-            outcome_->setText(outcome);
-        };
+    connect(&runner_, &Worker::cancelled, this, [this] { show_result({"Cancelled."}); });
+    connect(&workspace, &Workspace::document_changed, this, [this](bool other_files) {
+        // A run would otherwise bring back the document that it started from.
+        runner_.cancel();
+        if (!other_files) return;
+        show_result(
+            {"Diagnose runs the experiments that name the cause. Replay Track adds a re-simulation to the "
+             "comparison. Verify holds a build against itself, to prove a fix. Shrink cuts the match down to a "
+             "regression test."});
+    });
+    connect(&workspace, &Workspace::writers_wanted, this, [this](std::size_t track) {
+        run([track, frame = workspace_.frame(), path = workspace_.selected()](const GameJob& job) {
+            return find_writers(job, track, frame, path);
+        });
+    });
+    connect(&workspace, &Workspace::experiment_wanted, this, [this](std::size_t experiment) {
+        run([experiment](const GameJob& job) { return replay_experiment(job, experiment); });
+    });
+    connect(&workspace, &Workspace::pass_wanted, this, [this](PassOfTrack pass) {
+        run([pass, frame = workspace_.view()->frame](const GameJob& job) {
+            return replay_discarded(job, pass, frame);
+        });
     });
 }
 
 void ReplayPanel::diagnose() {
-    const auto chosen = games();
-    if (!chosen) return;
-    runner_.submit([this, chosen, document = workspace_.document()](const formats::Progress& progress) {
-        formats::Tracks tracks = document->tracks_from_files();
-        auto comparison = analysis::diagnose(tracks, *chosen, document->sources.options(progress));
-        QStringList outcome{"Tried " +
-                            shown(analysis::counted(std::ssize(comparison.verdict.experiments), "experiment")) + "."};
-        if (comparison.diverged)
-            outcome[0] += " Cause: " + shown(name_of(comparison.verdict.cause)) + ". See Evidence.";
-        for (const std::string& warning : comparison.warnings) outcome << shown_lines(warning);
-        return [this, outcome, next = with_diagnosis(*document, std::move(tracks), std::move(comparison), *chosen)] {
-            workspace_.replace(next, next->landing());
-            outcome_->setText(outcome.join('\n'));
-            if (next->comparison.verdict.cause != analysis::Cause::undetermined) Q_EMIT workspace_.cause_named();
-        };
-    });
+    run(diagnose_match);
 }
 
-QWidget* ReplayPanel::make_form() {
-    command_->setObjectName("game");
-    command_->setPlaceholderText("The game's program and arguments");
-    auto* browse = new QToolButton;
-    browse->setText("Browse…");
-    connect(browse, &QToolButton::clicked, this, &ReplayPanel::choose_program);
-    auto* program = new QHBoxLayout;
-    program->addWidget(command_, 1);
-    program->addWidget(browse);
+void ReplayPanel::verify() {
+    const QString file = failures_.filePath(QString("verify-%1.fprec").arg(++verifications_));
+    run([file](const GameJob& job) { return verify_build(job, file); });
+}
 
-    track_->setObjectName("replay_track");
-    track_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    own_command_->setObjectName("own_game");
-    own_command_->setPlaceholderText("Only if another build made it");
-    connect(own_command_, &QLineEdit::textEdited, this,
-            [this](const QString& text) { own_commands_[track_->currentIndex()] = text; });
-    connect(track_, &QComboBox::currentIndexChanged, this, [this](int i) { own_command_->setText(own_commands_[i]); });
-    // In the order of ReplayMode.
-    for (const auto& [name, meaning] : {std::pair{"straight", "From the start, on confirmed inputs, with no rollbacks"},
-                                        {"guessed", "On the inputs that the final passes used"},
-                                        {"as-played", "With the recorded saves, loads and passes"},
-                                        {"cold", "From the state adopted at a join or resync"}}) {
-        mode_->addItem(name);
-        mode_->setItemData(mode_->count() - 1, meaning, Qt::ToolTipRole);
-    }
-    mode_->setObjectName("replay_mode");
-    time_limit_->setRange(1, 86'400);
-    time_limit_->setValue(static_cast<int>(analysis::Games().time_limit.count()));
-    time_limit_->setSuffix(" s a run");
-
-    auto* form = new QWidget;
-    auto* rows = new QFormLayout(form);
-    rows->setContentsMargins({});
-    rows->addRow("Game", program);
-    rows->addRow("Track", track_);
-    rows->addRow("Game for this track", own_command_);
-    rows->addRow("Replay mode", mode_);
-    rows->addRow("Time limit", time_limit_);
-    connect(&runner_, &Worker::busy_changed, form, &QWidget::setDisabled);
-    return form;
+void ReplayPanel::shrink() {
+    const QString suggestion = QFileInfo(workspace_.document()->sources.files.front()).dir().filePath("bug.fprec");
+    ask_where_to_write(this, "Shrink to a Regression Test", suggestion, "Recording (*.fprec)",
+                       [this](const QString& file, bool overwrite) {
+                           run([=](const GameJob& job) { return shrink_match(job, file, overwrite); });
+                       });
 }
 
 QWidget* ReplayPanel::make_buttons() {
@@ -132,68 +83,50 @@ QWidget* ReplayPanel::make_buttons() {
     layout->setContentsMargins({});
     const auto add = [&](const QString& name, const QString& text, bool while_running,
                          const std::function<void()>& act) {
-        auto* button = new QPushButton(text);
-        button->setObjectName(name);
+        QToolButton* button = tool_button(name, text, {}, act);
         button->setDisabled(while_running);
-        connect(button, &QPushButton::clicked, this, act);
         connect(&runner_, &Worker::busy_changed, button, [=](bool busy) { button->setEnabled(busy == while_running); });
         layout->addWidget(button);
     };
     add("run_diagnosis", "Diagnose", false, [this] { diagnose(); });
-    add("run_replay", "Replay Track", false, [this] { replay(); });
+    add("run_replay", "Replay Track", false, [this] {
+        run([track = form_->track(), mode = form_->mode()](const GameJob& job) {
+            return replay_track(job, track, mode);
+        });
+    });
+    add("run_verify", "Verify", false, [this] { verify(); });
+    add("run_shrink", "Shrink…", false, [this] { shrink(); });
     add("cancel_run", "Cancel", true, [this] { runner_.cancel(); });
     layout->addStretch();
     return row;
 }
 
-void ReplayPanel::choose_program() {
-    auto* dialog = new QFileDialog(this, "The Game's Program");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) {
-        set_command(QString::fromStdString(analysis::join_command({file.toStdString()})));
-    });
-    dialog->open();
+void ReplayPanel::run(std::function<GameResult(const GameJob&)> job) {
+    const std::optional<analysis::Games> games = form_->games();
+    if (!games) {
+        show_result({"First name the game's program: the build that made the recording, with replay enabled."});
+        return Q_EMIT wants_attention();
+    }
+    show_result({"Starting the game…"});
+    runner_.submit(
+        [this, job = std::move(job), games, document = workspace_.document()](const formats::Progress& progress) {
+            return [this, result = job({workspace_, document, *games, progress})] {
+                result.deliver ? result.deliver() : Q_EMIT wants_attention();
+                show_result(result);
+            };
+        });
 }
 
-void ReplayPanel::show_document(bool other_files) {
-    // A run would otherwise bring back the document that it started from.
-    runner_.cancel();
-    if (other_files) {
-        own_commands_.clear();
-        outcome_->setText(
-            "Diagnose runs the experiments that name the cause. Replay Track re-simulates one track and "
-            "adds the result to the comparison.");
-    }
-    const Document& document = *workspace_.document();
-    for (std::size_t i = 0; builds_ && other_files && i < document.from_files; ++i) {
-        const std::string program = formats::path_text(builds_->program_for(document.tracks()[i].info()));
-        if (!program.empty())
-            own_commands_[static_cast<int>(i)] = QString::fromStdString(analysis::join_command({program}));
-    }
-    const int chosen = other_files ? 0 : track_->currentIndex();
-    track_->clear();
-    for (std::size_t i = 0; i < document.from_files; ++i) track_->addItem(document.facts[i].name);
-    track_->setCurrentIndex(std::min(chosen, track_->count() - 1));
-}
-
-std::optional<analysis::Games> ReplayPanel::games() {
-    analysis::Games games{
-        analysis::split_command(command_->text().toStdString()), {}, std::chrono::seconds(time_limit_->value())};
-    const Document& document = *workspace_.document();
-    for (const auto& [track, command] : own_commands_) {
-        std::vector<std::string> words = analysis::split_command(command.toStdString());
-        if (track < 0 || track >= track_->count() || words.empty()) continue;
-        games.by_track[document.facts[track].raw_name] = std::move(words);
-    }
-    if (games.command.empty() && games.by_track.empty()) {
-        outcome_->setText("First name the game's program: the build that made the recording, with replay enabled.");
-        command_->setFocus();
-        return std::nullopt;
-    }
-    QSettings().setValue("game", command_->text());
-    outcome_->setText("Starting the game…");
-    return games;
+void ReplayPanel::show_result(const GameResult& result) {
+    const auto checks = static_cast<int>(result.checks.rows.size());
+    outcome_->setText(result.outcome);
+    written_ = result.file;
+    open_->setProperty("text", checks > 0 ? "Open the Runs That Disagree" : "Open It");
+    open_->setVisible(!written_.isEmpty());
+    checks_->forget_widths();
+    checks_->set_rows(result.checks);
+    checks_->setFixedHeight((checks + 3) * checks_->row_height());
+    checks_->setVisible(checks > 0);
 }
 
 }  // namespace forkpoint::gui

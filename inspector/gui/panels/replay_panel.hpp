@@ -1,55 +1,50 @@
 #pragma once
 
+#include <QTemporaryDir>
 #include <QWidget>
 
-#include "inspector/gui/data/document.hpp"
-#include "inspector/gui/data/worker.hpp"
+#include "inspector/gui/data/game_jobs.hpp"
 
-class QComboBox;
 class QLabel;
-class QLineEdit;
-class QSpinBox;
-
-namespace forkpoint::analysis {
-class Builds;
-struct Games;
-}  // namespace forkpoint::analysis
 
 namespace forkpoint::gui {
 
-class Workspace;
+class GameForm;
+class RowsView;
 
-/// Runs the game's own program, to replay a track or to name the cause. Only what the user entered is ever run.
+/// Runs the game, for its own buttons and for the other panels, and says what came of it.
 class ReplayPanel : public QWidget {
+    Q_OBJECT
+
 public:
     explicit ReplayPanel(Workspace& workspace);
 
-    /// A program with its arguments.
-    void set_command(const QString& command);
-    /// From now on, each track that is opened gets its program from there.
-    void set_builds(std::shared_ptr<const analysis::Builds> builds) { builds_ = std::move(builds); }
-    void replay();
+    GameForm& form() { return *form_; }
     void diagnose();
+    void verify();
+    /// Asks for the file to write.
+    void shrink();
     Worker& runner() { return runner_; }
 
+Q_SIGNALS:
+    /// It has something to say that no other panel shows.
+    void wants_attention();
+
 private:
-    QWidget* make_form();
     QWidget* make_buttons();
-    void choose_program();
-    void show_document(bool other_files);
-    /// Absent, with a prompt to the user, if no program has been named.
-    std::optional<analysis::Games> games();
+    void run(std::function<GameResult(const GameJob&)> job);
+    void show_result(const GameResult& result);
 
     Workspace& workspace_;
-    QLineEdit* command_;
-    QComboBox* track_;
-    QLineEdit* own_command_;
-    QComboBox* mode_;
-    QSpinBox* time_limit_;
+    GameForm* form_;
     QLabel* outcome_;
-    /// By track, for those that were made by another build.
-    std::map<int, QString> own_commands_;
-    std::shared_ptr<const analysis::Builds> builds_;
+    QWidget* open_;
+    RowsView* checks_;
+    /// What `open_` opens.
+    QString written_;
+    /// For the runs that fail `verify`.
+    QTemporaryDir failures_;
+    int verifications_ = 0;
     Worker runner_;
 };
 

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <QTimer>
 #include <QWidget>
 
-#include "inspector/gui/data/frame_view.hpp"
+#include "inspector/gui/data/worker.hpp"
+#include "inspector/gui/panels/scene_picture.hpp"
 
 class QComboBox;
+class QToolButton;
 
 namespace forkpoint::gui {
 
@@ -13,11 +16,17 @@ class Workspace;
 /// Everything with a position, the tracks overlaid. The wheel zooms, a right-drag pans, a double click fits, and a
 /// click selects.
 class SceneView : public QWidget {
+    Q_OBJECT
+
 public:
     explicit SceneView(Workspace& workspace);
 
-    /// Where a position of the game's is drawn.
-    QPointF to_pixels(QPointF position) const { return (position - centre_) * scale_ + canvas().center(); }
+    const Camera& camera() const { return camera_; }
+    const std::vector<Trail>& trails() const { return trails_; }
+    bool busy() const { return delay_.isActive() || reader_.busy(); }
+
+Q_SIGNALS:
+    void setup_wanted();
 
 protected:
     bool event(QEvent* event) override;
@@ -30,24 +39,24 @@ protected:
 private:
     void ask_for_entities();
     void show_view();
-    void fit();
-    QRectF canvas() const;
+    void aim();
+    void read_the_trails();
     const Entity* entity_at(QPointF pixel) const;
     QString describe(const Entity& entity) const;
-    void paint_agreeing(QPainter& painter) const;
-    void paint_apart(QPainter& painter) const;
-    void paint_names(QPainter& painter) const;
-    void paint_legend(QPainter& painter) const;
 
     Workspace& workspace_;
     QComboBox* source_;
+    QToolButton* with_trails_;
+    QToolButton* follows_;
     FrameViewPtr view_;
     /// Around all positions seen so far. It only grows, so that playback does not shake.
-    std::optional<QRectF> bounds_;
-    bool follows_bounds_ = true;
-    QPointF centre_;
-    double scale_ = 1;
+    std::optional<analysis::Bounds> bounds_;
+    bool fits_bounds_ = true;
+    Camera camera_;
     QPointF drag_from_;
+    std::vector<Trail> trails_;
+    QTimer delay_;
+    Worker reader_;
 };
 
 }  // namespace forkpoint::gui

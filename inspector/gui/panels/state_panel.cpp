@@ -104,6 +104,23 @@ void StatePanel::start_search() {
     search_->selectAll();
 }
 
+void StatePanel::ask_who_wrote() {
+    if (workspace_.selected().empty() || !workspace_.view()) return Q_EMIT workspace_.remarked("Select a field first.");
+    const Document& document = *workspace_.document();
+    const std::span peers = std::span(document.facts).first(document.from_files);
+    const std::vector<std::string>& suspects = document.comparison().verdict.suspects;
+    const auto suspect = std::ranges::find(peers, suspects.empty() ? "" : suspects.front(), &TrackFacts::raw_name);
+    std::size_t track = suspect == peers.end() ? 0 : static_cast<std::size_t>(suspect - peers.begin());
+
+    const std::vector<Side>& sides = workspace_.view()->tree->states().sides();
+    if (const int column = tree_->currentIndex().column(); column > 0 && column <= std::ssize(sides)) {
+        const std::size_t chosen =
+            document.facts.at(sides[column - 1].track).replay_of.value_or(sides[column - 1].track);
+        if (chosen < peers.size()) track = chosen;
+    }
+    Q_EMIT workspace_.writers_wanted(track);
+}
+
 void StatePanel::add_toolbar() {
     search_->setObjectName("search");
     search_->setPlaceholderText("Search paths and values");
@@ -114,6 +131,7 @@ void StatePanel::add_toolbar() {
 
     against_->setObjectName("against");
     against_->setToolTip("What to compare");
+    against_->setPlaceholderText("A discarded pass");
     against_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     against_->setMinimumContentsLength(12);
     connect(against_, &QComboBox::activated, this, [this](int index) {
@@ -142,6 +160,7 @@ void StatePanel::add_row_actions() {
         action->setShortcutContext(Qt::WidgetShortcut);
         return action;
     };
+    QAction* who_wrote = add("row_who_wrote", "&Who Wrote This?", [this] { ask_who_wrote(); });
     const QList<QAction*> for_fields{
         add("copy_path", "Copy &Path",
             [this] { QGuiApplication::clipboard()->setText(QString::fromStdString(workspace_.selected())); }),
@@ -153,9 +172,9 @@ void StatePanel::add_row_actions() {
     for_fields[0]->setShortcut(QKeySequence::Copy);
     add("row_rules", "Comparison &Rules…", [this] { edit_rules(workspace_, this); });
     tree_->setContextMenuPolicy(Qt::ActionsContextMenu);
-    connect(&workspace_, &Workspace::selection_changed, this, [this, for_fields] {
+    connect(&workspace_, &Workspace::selection_changed, this, [this, for_fields, who_wrote] {
         const std::string& path = workspace_.selected();
-        for (QAction* action : {for_fields[0], for_fields[2]}) action->setEnabled(!path.empty());
+        for (QAction* action : {who_wrote, for_fields[0], for_fields[2]}) action->setEnabled(!path.empty());
         for_fields[3]->setEnabled(path.find('[') != std::string::npos);
     });
 }
@@ -176,7 +195,6 @@ void StatePanel::show_document() {
     against_->clear();
     against_->addItem("Between tracks");
     for (const TrackFacts& track : workspace_.document()->facts) against_->addItem(track.name + ": frame before");
-    against_->setCurrentIndex(request.over_time ? static_cast<int>(*request.over_time) + 1 : 0);
 }
 
 void StatePanel::show_view() {
@@ -192,6 +210,10 @@ void StatePanel::show_view() {
     tree_->set_placeholder(!view || search_->text().isEmpty() ? summary
                            : differences_only_->isChecked()   ? "No differing field matches the search."
                                                               : "Nothing matches the search.");
+    const ViewRequest& request = workspace_.request();
+    against_->setCurrentIndex(request.discarded   ? -1
+                              : request.over_time ? static_cast<int>(*request.over_time) + 1
+                                                  : 0);
     if (!view) return show_values();
     for (const StateNode* node : view->tree->open_nodes()) tree_->expand(model_->index_of(*node));
 

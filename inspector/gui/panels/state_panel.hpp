@@ -19,6 +19,8 @@ class StatePanel : public QWidget {
 public:
     explicit StatePanel(Workspace& workspace);
     void start_search();
+    /// About the selected field, on the track whose column was clicked, or else on the suspect.
+    void ask_who_wrote();
 
 private:
     void add_toolbar();

@@ -17,6 +17,7 @@ Timeline::Timeline(Workspace& workspace) : workspace_(workspace) {
     setAttribute(Qt::WA_OpaquePaintEvent);
     setContextMenuPolicy(Qt::PreventContextMenu);
     connect(&workspace, &Workspace::document_changed, this, &Timeline::load);
+    connect(&workspace, &Workspace::verdict_changed, this, &Timeline::redraw);
     connect(&workspace, &Workspace::frame_changed, this, &Timeline::follow_cursor);
     connect(&reader_, &Worker::failed, &workspace, &Workspace::remarked);
 }
@@ -45,7 +46,13 @@ QString Timeline::tooltip_at(QPoint point) const {
     // A badge reaches to the right of its frame.
     const bool on_badges = point.y() - layout_.top_of(lane) > fontMetrics().height() + 4;
     const FrameRange near{geometry_.frame_at(point.x() - (on_badges ? 13 : 3)), geometry_.frame_at(point.x() + 3)};
-    return describe_lane(track, marks_[lane], geometry_.frame_at(point.x()), near);
+    QString text = describe_lane(track, marks_[lane], geometry_.frame_at(point.x()), near);
+    for (const KeyRollback& rollback : workspace_.document()->judgement().rollbacks) {
+        if (rollback.track != lane || rollback.from < near.first || rollback.to >= near.last) continue;
+        text += QString("\nThe rollback from %1 to %2 ").arg(rollback.from).arg(rollback.to) +
+                (rollback.proven ? "does the damage." : "is the last to run the guilty tick.");
+    }
+    return text;
 }
 
 bool Timeline::event(QEvent* event) {
@@ -133,7 +140,7 @@ void Timeline::lay_out() {
     for (const TrackFacts& track : workspace_.document()->facts) {
         names = std::max(names, QFontMetrics(bold).horizontalAdvance(track.name));
     }
-    geometry_.left = std::clamp(names + 18, 66, 180);
+    geometry_.left = std::clamp(names + 32, 66, 180);
     geometry_.width = std::max(1.0, width() - geometry_.left - 26);
     const int lanes = std::max(1, static_cast<int>(marks_.size()));
     layout_.lane_height = std::clamp((height() - LaneLayout::ruler_height) / lanes, LaneLayout::smallest_lane,

@@ -12,6 +12,9 @@
 namespace forkpoint::gui {
 namespace {
 
+/// What the current verdict says of a track.
+enum class Role : std::uint8_t { unknown, in_majority, shown_wrong, not_shown_wrong };
+
 /// Draws one track: a band of agreement, and below it rollbacks, input changes and events.
 class LanePainter {
 public:
@@ -48,7 +51,8 @@ public:
         painter_.setFont(usual);
     }
 
-    void agreement(const TrackFacts& track, bool in_majority) {
+    /// The role is that within `desync`.
+    void agreement(const TrackFacts& track, Role role, FrameRange desync) {
         const Colours& colour = colours();
         const FrameRange final = track.comparable();
         const auto within_track = [&](FrameRange range) {
@@ -72,13 +76,36 @@ public:
             stretch(gap.frames, Qt::NoBrush, gap.states_only ? "no states" : "gap",
                     QGuiApplication::palette().text().color());
         }
+        const QColor ink = QGuiApplication::palette().text().color();
         for (const FrameRange& range : track.diverged) {
-            const QString label = in_majority ? "≠ diverged, with the majority" : "≠ diverged";
-            if (!stretch(within_track(range), tint(colour.diverged, in_majority ? 0.55 : 0.9), label,
-                         in_majority ? QGuiApplication::palette().text().color() : tint(colour.diverged, 0), 3, "≠")) {
-                symbol_beside(within_track(range));
-            }
+            // In the order of Role.
+            const std::array<std::tuple<QString, QColor, QColor>, 4> looks{
+                {{"≠ diverged", tint(colour.diverged, 0.9), tint(colour.diverged, 0)},
+                 {"≠ diverged, with the majority", tint(colour.diverged, 0.55), ink},
+                 {"✗ at fault", colour.diverged, tint(colour.diverged, 0)},
+                 {"≠ differs, but is not shown wrong", tint(colour.diverged, 0.14), ink}}};
+            const Role here = desync.contains(range.first) ? role : Role::unknown;
+            const auto& [label, fill, text] = looks[static_cast<std::size_t>(here)];
+            if (!stretch(within_track(range), fill, label, text, 3, label.left(1))) symbol_beside(within_track(range));
         }
+    }
+
+    /// A frame around the ticks that it ran again, and a flag for the one that is proven to do the damage.
+    void key_rollback(const KeyRollback& rollback) {
+        const auto pixels = geometry_.pixels_of({rollback.to + 1, rollback.from}, 5);
+        if (!pixels) return;
+        const QRectF box(pixels->left, rollbacks_.top(), pixels->width, rollbacks_.height());
+        painter_.setBrush(rollback.proven ? QBrush(colours().diverged) : Qt::NoBrush);
+        painter_.setPen(QPen(rollback.proven ? colours().diverged : QGuiApplication::palette().text().color(), 1));
+        painter_.drawRect(box);
+        if (!rollback.proven) return;
+        const QString text = "✗ this rollback does the damage";
+        QRectF flag(box.right() + 4, box.top(), painter_.fontMetrics().horizontalAdvance(text) + 6,
+                    events_.bottom() - box.top());
+        flag.setHeight(std::min<double>(flag.height(), painter_.fontMetrics().height()));
+        if (flag.right() > band_.right()) flag.moveRight(box.left() - 4);
+        painter_.fillRect(flag, tint(colours().diverged, 0.08));
+        painter_.drawText(flag, Qt::AlignCenter, text);
     }
 
     void rollbacks(const std::vector<RollbackMark>& marks, Frame deepest) {
@@ -218,14 +245,21 @@ void paint_ruler(QPainter& painter, const TimelineGeometry& geometry, int bottom
 }
 
 bool is_in_majority(const Document& document, std::size_t track) {
-    const std::vector<std::string>& outliers = document.comparison.verdict.outliers;
+    const std::vector<std::string>& outliers = document.comparison().verdict.outliers;
     // The largest group may be made of replays, so the majority's is the one with a peer that is no outlier.
     const auto is_of_majority = [&](std::size_t side) {
         return document.facts[side].votes && std::ranges::count(outliers, document.facts[side].raw_name) == 0;
     };
-    return !outliers.empty() && std::ranges::any_of(document.comparison.groups, [&](const auto& group) {
+    return !outliers.empty() && std::ranges::any_of(document.comparison().groups, [&](const auto& group) {
         return std::ranges::count(group, track) != 0 && std::ranges::any_of(group, is_of_majority);
     });
+}
+
+Role role_of(const Document& document, std::size_t track) {
+    const std::vector<std::string>& suspects = document.comparison().verdict.suspects;
+    if (std::ranges::count(suspects, document.facts[track].raw_name) > 0) return Role::shown_wrong;
+    if (!suspects.empty() && document.facts[track].votes) return Role::not_shown_wrong;
+    return is_in_majority(document, track) ? Role::in_majority : Role::unknown;
 }
 
 }  // namespace
@@ -246,16 +280,18 @@ void paint_timeline(QPainter& painter, const Document& document, const std::vect
     for (const TrackFacts& track : document.facts) deepest = std::max(deepest, track.summary.longest_rollback);
     for (std::size_t lane = 0; lane < document.facts.size(); ++lane) {
         LanePainter draw(painter, geometry, layout, lane);
-        draw.captions(document.facts[lane].name);
-        // The groups are known for the first divergence only.
-        const bool one_range = document.comparison.diverged_ranges.size() == 1;
-        draw.agreement(document.facts[lane], one_range && is_in_majority(document, lane));
+        const Role role = role_of(document, lane);
+        draw.captions((role == Role::shown_wrong ? "✗ " : "") + document.facts[lane].name);
+        draw.agreement(document.facts[lane], role, document.desyncs[document.desync].frames);
         if (lane >= marks.size()) continue;
         draw.inputs(marks[lane].inputs);
         draw.events(marks[lane].events);
         draw.notes(marks[lane].notes);
         // Last, since in a low lane a badge reaches into their strip.
         draw.rollbacks(marks[lane].rollbacks, deepest);
+        for (const KeyRollback& rollback : document.judgement().rollbacks) {
+            if (rollback.track == lane) draw.key_rollback(rollback);
+        }
     }
 }
 

@@ -1,11 +1,15 @@
 #include "inspector/gui/panels/widgets.hpp"
 
 #include <QBoxLayout>
+#include <QFileDialog>
 #include <QGuiApplication>
 #include <QHeaderView>
 #include <QLabel>
+#include <QMessageBox>
 #include <QPainter>
+#include <QScopedValueRollback>
 #include <QScrollBar>
+#include <QToolButton>
 #include <numeric>
 
 #include "inspector/gui/data/text.hpp"
@@ -40,6 +44,42 @@ QLabel* plain_label(const QString& name, const QString& text) {
     label->setMinimumWidth(40);
     label->setText(text);
     return label;
+}
+
+QToolButton* tool_button(const QString& name, const QString& text, const QString& tip,
+                         const std::function<void()>& act) {
+    auto* button = new QToolButton;
+    button->setObjectName(name);
+    button->setText(text);
+    button->setToolTip(tip);
+    QObject::connect(button, &QToolButton::clicked, button, act);
+    return button;
+}
+
+void ask_where_to_write(QWidget* parent, const QString& title, const QString& suggestion, const QString& filter,
+                        const std::function<void(const QString&, bool)>& write) {
+    const QFileInfo suggested(suggestion);
+    auto* dialog = new QFileDialog(parent, title, suggested.path(), filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(suggested.suffix());
+    dialog->selectFile(suggested.fileName());
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog,
+                     [=](const QString& chosen) { dialog->setDefaultSuffix(chosen.section('.', -1).chopped(1)); });
+    // A native dialog would ask about the name as typed, and the suffix is added afterwards.
+    dialog->setOption(QFileDialog::DontConfirmOverwrite);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, [=](const QString& file) {
+        if (!QFileInfo::exists(file)) return write(file, false);
+        auto* box = new QMessageBox(QMessageBox::Warning, "Forkpoint Inspector", {}, QMessageBox::Yes | QMessageBox::No,
+                                    parent);
+        box->setAttribute(Qt::WA_DeleteOnClose);
+        box->setTextFormat(Qt::PlainText);
+        box->setText(shown(file.toStdString()) + " exists. Replace it?");
+        box->setDefaultButton(QMessageBox::No);
+        QObject::connect(box->button(QMessageBox::Yes), &QAbstractButton::clicked, parent, [=] { write(file, true); });
+        box->open();
+    });
+    dialog->open();
 }
 
 SteadyLabel::SteadyLabel(const QString& name) : label_(new QLabel(this)) {
@@ -171,10 +211,32 @@ void RowsView::set_rows(Rows rows) {
 }
 
 void RowsView::on_site_chosen(std::function<void(const detail::Site&)> listener) {
+    on_chosen([listener = std::move(listener)](const Cell& cell) {
+        if (cell.site) listener(*cell.site);
+    });
+}
+
+void RowsView::on_chosen(std::function<void(const Cell&)> listener) {
     connect(selectionModel(), &QItemSelectionModel::currentChanged, this,
             [this, listener = std::move(listener)](const QModelIndex& index) {
-                if (index.isValid() && model_->cell(index).site) listener(*model_->cell(index).site);
+                if (index.isValid() && !quiet_) listener(Cell(model_->cell(index)));
             });
+}
+
+void RowsView::on_activated(std::function<void(const Cell&)> listener) {
+    connect(this, &QTreeView::activated, this,
+            [this, listener = std::move(listener)](const QModelIndex& index) { listener(Cell(model_->cell(index))); });
+}
+
+const Cell* RowsView::current_cell() const {
+    return currentIndex().isValid() ? &model_->cell(currentIndex()) : nullptr;
+}
+
+void RowsView::select_quietly(const std::function<bool(const Cell&)>& is_wanted) {
+    const QScopedValueRollback quiet(quiet_, true);
+    for (int row = 0; row < model_->rowCount(); ++row) {
+        if (is_wanted(model_->cell(model_->index(row, 0)))) return setCurrentIndex(model_->index(row, 0));
+    }
 }
 
 void RowsView::resizeEvent(QResizeEvent* event) {

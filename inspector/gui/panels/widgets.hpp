@@ -9,6 +9,7 @@
 
 class QBoxLayout;
 class QLabel;
+class QToolButton;
 
 namespace forkpoint::gui {
 
@@ -16,6 +17,13 @@ class RowsModel;
 
 /// A label that wraps, can be copied from, and never reads its text as markup.
 QLabel* plain_label(const QString& name, const QString& text = {});
+
+QToolButton* tool_button(const QString& name, const QString& text, const QString& tip,
+                         const std::function<void()>& act);
+
+/// Asks where to write a file, and whether one that exists may be replaced. `write` gets the name and that answer.
+void ask_where_to_write(QWidget* parent, const QString& title, const QString& suggestion, const QString& filter,
+                        const std::function<void(const QString&, bool overwrite)>& write);
 
 /// One line of plain text that changes on every step. A bare QLabel would have the whole window laid out each time.
 class SteadyLabel : public QWidget {
@@ -80,6 +88,13 @@ public:
     void set_rows(Rows rows);
     /// Calls `listener` with the source line of each cell that the user moves to, where it has one.
     void on_site_chosen(std::function<void(const detail::Site&)> listener);
+    /// The same for each cell that the user moves to, and for each that is double-clicked or entered.
+    void on_chosen(std::function<void(const Cell&)> listener);
+    void on_activated(std::function<void(const Cell&)> listener);
+    /// Null if there is none.
+    const Cell* current_cell() const;
+    /// Makes the first row with such a cell the current one, and tells no listener.
+    void select_quietly(const std::function<bool(const Cell&)>& is_wanted);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -89,6 +104,7 @@ private:
 
     RowsModel* model_;
     std::optional<int> focus_;
+    bool quiet_ = false;
 };
 
 }  // namespace forkpoint::gui

@@ -4,23 +4,29 @@
 #include <QMenu>
 #include <QScrollArea>
 #include <QSettings>
+#include <QTabWidget>
 #include <QTimer>
 
 #include "core/state/outline.hpp"
 #include "inspector/gui/data/workspace.hpp"
+#include "inspector/gui/panels/clock_view.hpp"
+#include "inspector/gui/panels/differences_panel.hpp"
 #include "inspector/gui/panels/evidence_panel.hpp"
 #include "inspector/gui/panels/history_panel.hpp"
 #include "inspector/gui/panels/replay_panel.hpp"
 #include "inspector/gui/panels/scene_view.hpp"
+#include "inspector/gui/panels/source_panel.hpp"
+#include "inspector/gui/panels/spread_view.hpp"
 #include "inspector/gui/panels/state_panel.hpp"
 #include "inspector/gui/panels/tick_panels.hpp"
 #include "inspector/gui/panels/timeline.hpp"
+#include "inspector/gui/panels/verdict_panels.hpp"
 
 namespace forkpoint::gui {
 namespace {
 
 /// Raise it when docks are added or renamed, so that an older saved layout is dropped.
-constexpr int layout_version = 1;
+constexpr int layout_version = 2;
 
 QWidget* scrolling(QWidget* panel) {
     auto* area = new QScrollArea;
@@ -39,21 +45,45 @@ DockArea::DockArea(Workspace& workspace)
       source(new SourcePanel(workspace)),
       history(new HistoryPanel(workspace)),
       replay(new ReplayPanel(workspace)),
+      scene(new SceneView(workspace)),
+      blame(make_blame_panel(workspace)),
+      clock_(new ClockView(workspace)),
+      differences_(new DifferencesPanel(workspace)),
+      spread_(new SpreadView(workspace)),
       workspace_(workspace) {
     setWindowFlags(Qt::Widget);
-    setDockOptions(AllowNestedDocks | AllowTabbedDocks);
+    setDockOptions(AllowNestedDocks | AllowTabbedDocks | GroupedDragging);
+    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    title_check_.setSingleShot(true);
+    connect(&title_check_, &QTimer::timeout, this, &DockArea::suit_title_bars);
     add_dock("Timeline", scrolling(timeline));
+    add_dock("Wall Clock", scrolling(clock_));
     add_dock("State", state);
+    add_dock("Differences", differences_);
     add_dock("Evidence", evidence);
+    add_dock("Experiments", make_experiments_panel(workspace));
     add_dock("Replay", scrolling(replay));
     add_dock("Inside the Tick", make_records_panel(workspace));
     add_dock("Passes", make_passes_panel(workspace));
+    add_dock("Blame", blame);
     add_dock("Source", source);
-    add_dock("Scene", new SceneView(workspace));
+    add_dock("Scene", scene);
     add_dock("Field History", history);
-    connect(&workspace, &Workspace::revealing, this, [this] { dock("State")->raise(); });
+    add_dock("Spread", spread_);
+
+    connect(&workspace, &Workspace::revealing, this, [this](bool quietly) {
+        if (!quietly) dock("State")->raise();
+    });
     connect(&workspace, &Workspace::site_chosen, this, [this] { bring_up(source); });
-    connect(&workspace, &Workspace::cause_named, this, [this] { bring_up(evidence); });
+    connect(&workspace, &Workspace::cause_named, this, [this] {
+        bring_up(evidence);
+        const auto& location = workspace_.document()->comparison().verdict.location;
+        if (location && location->how != analysis::How::record) bring_up(blame);
+    });
+    connect(&workspace, &Workspace::blame_changed, this, [this](bool asked_for) {
+        if (asked_for) bring_up(blame);
+    });
+    connect(replay, &ReplayPanel::wants_attention, this, [this] { bring_up(replay); });
     connect(&workspace, &Workspace::document_changed, this, [this] {
         const std::size_t lanes = workspace_.document()->facts.size();
         if (std::exchange(lanes_, lanes) != lanes && laid_out_) fit_timeline();
@@ -65,6 +95,11 @@ void DockArea::bring_up(QWidget* panel) {
     while (!qobject_cast<QDockWidget*>(panel)) panel = panel->parentWidget();
     panel->show();
     panel->raise();
+}
+
+bool DockArea::busy() const {
+    return timeline->busy() || clock_->busy() || differences_->busy() || source->busy() || scene->busy() ||
+           history->busy() || spread_->busy() || replay->runner().busy();
 }
 
 void DockArea::fill_menu(QMenu* menu) const {
@@ -86,20 +121,21 @@ void DockArea::reset_layout() {
     split("Inside the Tick", "Scene", Qt::Horizontal);
     split("Inside the Tick", "Source", Qt::Vertical);
     split("Scene", "Field History", Qt::Vertical);
-    tabifyDockWidget(dock("State"), dock("Evidence"));
-    tabifyDockWidget(dock("State"), dock("Replay"));
     // A tall window has room to show the passes beside the records.
     const bool is_tall = height() > 800;
-    if (is_tall) {
-        split("Inside the Tick", "Passes", Qt::Vertical);
-    } else {
-        tabifyDockWidget(dock("Inside the Tick"), dock("Passes"));
-    }
-    dock("State")->raise();
-    dock("Inside the Tick")->raise();
+    if (is_tall) split("Inside the Tick", "Passes", Qt::Vertical);
+    const auto stack = [this](const QString& front, const QStringList& behind) {
+        for (const QString& title : behind) tabifyDockWidget(dock(front), dock(title));
+        dock(front)->raise();
+    };
+    stack("Timeline", {"Wall Clock"});
+    stack("State", {"Differences", "Evidence", "Experiments", "Replay"});
+    stack("Inside the Tick", is_tall ? QStringList{"Blame"} : QStringList{"Passes", "Blame"});
+    stack("Field History", {"Spread"});
+
     fit_timeline();
     const auto share = [this](int percent) { return width() * percent / 100; };
-    resizeDocks({dock("State"), dock("Source"), dock("Scene")}, {share(40), share(38), share(22)}, Qt::Horizontal);
+    resizeDocks({dock("State"), dock("Source"), dock("Scene")}, {share(37), share(35), share(28)}, Qt::Horizontal);
     if (is_tall) {
         resizeDocks({dock("Inside the Tick"), dock("Passes"), dock("Source")},
                     {height() * 32 / 100, height() * 20 / 100, height() * 32 / 100}, Qt::Vertical);
@@ -112,7 +148,9 @@ void DockArea::suit_the_document() {
     if (is_text != usual_layout_.isEmpty()) return;
     if (!is_text) return void(restoreState(std::exchange(usual_layout_, {}), layout_version));
     usual_layout_ = saveState(layout_version);
-    for (const char* title : {"Inside the Tick", "Passes", "Source", "Scene", "Replay"}) dock(title)->hide();
+    for (const char* title : {"Inside the Tick", "Passes", "Blame", "Source", "Scene", "Replay", "Experiments",
+                              "Differences", "Spread", "Wall Clock"})
+        dock(title)->hide();
     resizeDocks({dock("State"), dock("Field History")}, {width() * 4 / 5, width() / 5}, Qt::Horizontal);
 }
 
@@ -137,6 +175,22 @@ void DockArea::add_dock(const QString& title, QWidget* panel) {
     made->setObjectName(title);
     made->setWidget(panel);
     docks_.push_back(made);
+    connect(made, &QDockWidget::dockLocationChanged, &title_check_, qOverload<>(&QTimer::start));
+    for (const auto changed : {&QDockWidget::topLevelChanged, &QDockWidget::visibilityChanged}) {
+        connect(made, changed, &title_check_, qOverload<>(&QTimer::start));
+    }
+}
+
+void DockArea::suit_title_bars() {
+    for (QDockWidget* each : docks_) {
+        const bool has_tab =
+            !each->isFloating() && std::ranges::any_of(tabifiedDockWidgets(each), [](QDockWidget* other) {
+                return other->toggleViewAction()->isChecked();
+            });
+        if (has_tab == (each->titleBarWidget() != nullptr)) continue;
+        const std::unique_ptr<QWidget> old(each->titleBarWidget());
+        each->setTitleBarWidget(has_tab ? new QWidget : nullptr);
+    }
 }
 
 QDockWidget* DockArea::dock(const QString& title) const {
@@ -144,7 +198,7 @@ QDockWidget* DockArea::dock(const QString& title) const {
 }
 
 void DockArea::fit_timeline() {
-    constexpr int title_bar = 22;
+    constexpr int title_bar = 28;
     const int wanted = std::min(LaneLayout().top_of(lanes_) + title_bar, height() * 35 / 100);
     resizeDocks({dock("Timeline"), dock("State")}, {wanted, height() - wanted}, Qt::Vertical);
 }

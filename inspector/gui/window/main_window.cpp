@@ -2,8 +2,10 @@
 #include "inspector/intake/builds.hpp"
 
 #include <QBoxLayout>
+#include <QClipboard>
 #include <QDragEnterEvent>
 #include <QFileDialog>
+#include <QGuiApplication>
 #include <QLabel>
 #include <QMessageBox>
 #include <QMimeData>
@@ -18,9 +20,11 @@
 #include "formats/base/output_file.hpp"
 #include "inspector/gui/data/text.hpp"
 #include "inspector/gui/panels/banner.hpp"
+#include "inspector/gui/panels/game_form.hpp"
 #include "inspector/gui/panels/history_panel.hpp"
 #include "inspector/gui/panels/replay_panel.hpp"
-#include "inspector/gui/panels/tick_panels.hpp"
+#include "inspector/gui/panels/scene_view.hpp"
+#include "inspector/gui/panels/source_panel.hpp"
 #include "inspector/gui/panels/timeline.hpp"
 #include "inspector/gui/panels/widgets.hpp"
 #include "inspector/gui/window/dock_area.hpp"
@@ -28,6 +32,7 @@
 #include "inspector/gui/window/open_dialog.hpp"
 #include "inspector/gui/window/recent.hpp"
 #include "inspector/gui/window/start_page.hpp"
+#include "inspector/gui/window/triage_page.hpp"
 #include "inspector/model/wording.hpp"
 #include "inspector/report/report.hpp"
 
@@ -47,7 +52,7 @@ QString folder_of(const DocumentPtr& document) {
 }
 
 QString overview_of(const Document& document) {
-    const analysis::Comparison& comparison = document.comparison;
+    const analysis::Comparison& comparison = document.whole_comparison();
     QStringList parts{shown(analysis::counted(std::ssize(document.facts), "track"))};
     if (!comparison.compared.empty()) parts << shown(analysis::describe_frames(comparison.compared)) + " compared";
     if (const auto frame = comparison.first_checksum_mismatch) {
@@ -59,7 +64,11 @@ QString overview_of(const Document& document) {
 }  // namespace
 
 MainWindow::MainWindow()
-    : pages_(new QStackedWidget), docks_(new DockArea(workspace_)), overview_(plain_label("overview")) {
+    : pages_(new QStackedWidget),
+      work_page_(new QWidget),
+      triage_(new TriagePage),
+      docks_(new DockArea(workspace_)),
+      overview_(plain_label("overview")) {
     setWindowTitle("Forkpoint Inspector");
     setWindowIcon(application_icon());
     setAcceptDrops(true);
@@ -76,15 +85,14 @@ MainWindow::MainWindow()
     for (QAction* action : needing_document_) action->setEnabled(false);
     transport_->hide();
 
-    auto* work_page = new QWidget;
-    auto* layout = new QVBoxLayout(work_page);
+    auto* layout = new QVBoxLayout(work_page_);
     layout->setContentsMargins({});
     layout->setSpacing(2);
-    layout->addWidget(new Banner(workspace_, findChild<QAction*>("show_evidence"), findChild<QAction*>("diagnose"),
-                                 findChild<QAction*>("open_logs")));
+    layout->addWidget(new Banner(workspace_, *this));
     layout->addWidget(docks_, 1);
     pages_->addWidget(make_start_page(workspace_, findChild<QAction*>("open"), findChild<QAction*>("open_logs")));
-    pages_->addWidget(work_page);
+    pages_->addWidget(work_page_);
+    pages_->addWidget(triage_);
     setCentralWidget(pages_);
 
     overview_->setWordWrap(false);
@@ -96,7 +104,15 @@ MainWindow::MainWindow()
     watch(docks_->history->searcher(), "search");
     connect(&workspace_, &Workspace::document_changed, this, &MainWindow::show_document);
     connect(&workspace_, &Workspace::failed, this, &MainWindow::show_failure);
-    connect(&exporter_, &Worker::failed, this, &MainWindow::show_failure);
+    for (Worker* worker : {&exporter_, &triage_->reader()})
+        connect(worker, &Worker::failed, this, &MainWindow::show_failure);
+    connect(docks_->scene, &SceneView::setup_wanted, findChild<QAction*>("set_up_scene"), &QAction::trigger);
+    connect(triage_, &TriagePage::opened, this, [this] {
+        findChild<QAction*>("show_triage")->setEnabled(true);
+        show_page(triage_);
+    });
+    connect(triage_, &TriagePage::match_chosen, this,
+            [this](std::size_t match) { workspace_.open(triage_->result()->sources_of(match, defaults_)); });
     connect(&workspace_, &Workspace::remarked, this,
             [this](const QString& text) { statusBar()->showMessage(text, 10'000); });
     if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
@@ -110,27 +126,33 @@ MainWindow::~MainWindow() {
     delete pages_;
 }
 
+void MainWindow::open(const Sources& sources, std::optional<Frame> frame) {
+    const bool is_triage = sources.files.size() == 1 && is_triage_folder(sources.files.front());
+    is_triage ? triage_->open(sources.files.front()) : workspace_.open(sources, frame);
+}
+
 void MainWindow::set_source_folder(const QString& folder) {
     docks_->source->set_folder(folder);
 }
 
 void MainWindow::set_defaults(Sources sources, const QString& project) {
-    defaults_ = {{}, std::move(sources.rules), std::move(sources.reading)};
+    defaults_ = {
+        .rules = std::move(sources.rules), .reading = std::move(sources.reading), .games = std::move(sources.games)};
     project_ = project;
 }
 
 void MainWindow::set_game(const QString& command) {
-    docks_->replay->set_command(command);
+    docks_->replay->form().set_command(command);
 }
 
 void MainWindow::set_builds(const analysis::Builds& builds) {
-    docks_->replay->set_builds(std::make_shared<analysis::Builds>(builds));
+    docks_->replay->form().set_builds(std::make_shared<analysis::Builds>(builds));
 }
 
 bool MainWindow::busy() const {
     const auto* dialog = dynamic_cast<const OpenDialog*>(findChild<QDialog*>("open_dialog"));
-    return (dialog && dialog->busy()) || !workspace_.settled() || exporter_.busy() || docks_->timeline->busy() ||
-           docks_->source->busy() || docks_->history->busy() || docks_->replay->runner().busy();
+    return (dialog && dialog->busy()) || !workspace_.settled() || workspace_.pondering() || exporter_.busy() ||
+           triage_->reader().busy() || docks_->busy();
 }
 
 void MainWindow::closeEvent(QCloseEvent* /*event*/) {
@@ -143,7 +165,9 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    workspace_.open({local_files(event->mimeData()), defaults_.rules, defaults_.reading});
+    Sources sources = defaults_;
+    sources.files = local_files(event->mimeData());
+    open(sources);
     // Whatever the source proposed, it must not take this for a move and delete the files.
     event->setDropAction(Qt::CopyAction);
     event->accept();
@@ -189,6 +213,7 @@ void MainWindow::choose_files(bool add_to_open) {
     connect(dialog, &QFileDialog::filesSelected, this, [=, this](const QStringList& files) {
         Sources sources = add_to_open ? workspace_.document()->sources : defaults_;
         sources.match.reset();
+        sources.shelved.reset();
         sources.files << files;
         sources.files.removeDuplicates();
         const auto is_recording = [](const QString& file) { return file.endsWith(".fprec"); };
@@ -206,42 +231,69 @@ void MainWindow::open_logs(const Sources& sources) {
     dialog->open();
 }
 
-void MainWindow::export_file(bool cut_down) {
-    const DocumentPtr document = workspace_.document();
-    auto* dialog = new QFileDialog(this, cut_down ? "Export a File to Send" : "Export a Report", folder_of(document),
-                                   cut_down ? "Recording (*.fprec)" : "HTML (*.html);;Markdown (*.md);;JSON (*.json)");
+void MainWindow::choose_triage() {
+    auto* dialog = new QFileDialog(this, "The Folder That Triage Wrote");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(cut_down ? "fprec" : "html");
-    dialog->selectFile(cut_down ? "desync.fprec" : "report.html");
-    connect(dialog, &QFileDialog::filterSelected, dialog,
-            [=](const QString& filter) { dialog->setDefaultSuffix(filter.section('.', -1).chopped(1)); });
-    // A native dialog would ask about the name as typed, and the suffix is added afterwards.
-    dialog->setOption(QFileDialog::DontConfirmOverwrite);
-    connect(dialog, &QFileDialog::fileSelected, this, [=, this](const QString& file) {
-        if (!QFileInfo::exists(file)) return write_export(document, file, cut_down, false);
-        auto* box =
-            new QMessageBox(QMessageBox::Warning, "Forkpoint Inspector", {}, QMessageBox::Yes | QMessageBox::No, this);
-        box->setAttribute(Qt::WA_DeleteOnClose);
-        box->setTextFormat(Qt::PlainText);
-        box->setText(shown(file.toStdString()) + " exists. Replace it?");
-        box->setDefaultButton(QMessageBox::No);
-        connect(box->button(QMessageBox::Yes), &QAbstractButton::clicked, this,
-                [=, this] { write_export(document, file, cut_down, true); });
-        box->open();
-    });
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->setOption(QFileDialog::ShowDirsOnly);
+    connect(dialog, &QFileDialog::fileSelected, triage_, &TriagePage::open);
     dialog->open();
 }
 
+void MainWindow::show_page(QWidget* page) {
+    const bool is_a_match = page == work_page_;
+    transport_->setVisible(is_a_match);
+    overview_->setVisible(is_a_match);
+    if (pages_->currentWidget() == page) return;
+    pages_->setCurrentWidget(page);
+    (is_a_match ? docks_->timeline : page->findChild<QWidget*>("triage"))->setFocus();
+}
+
+void MainWindow::show_line() {
+    const analysis::Comparison& comparison = workspace_.document()->comparison();
+    workspace_.set_frame(workspace_.document()->landing());
+    workspace_.show_blame(blame_of(comparison));
+    if (const auto& line = comparison.verdict.location; line && !line->file.empty())
+        Q_EMIT workspace_.site_chosen(site_of(*line));
+}
+
+void MainWindow::export_file(bool cut_down) {
+    const DocumentPtr document = workspace_.document();
+    ask_where_to_write(
+        this, cut_down ? "Export a File to Send" : "Export a Report",
+        QDir(folder_of(document)).filePath(cut_down ? "desync.fprec" : "report.html"),
+        cut_down ? "Recording (*.fprec)" : "HTML (*.html);;Markdown (*.md);;JSON (*.json)",
+        [=, this](const QString& file, bool overwrite) { write_export(document, file, cut_down, overwrite); });
+}
+
+analysis::ReportContext MainWindow::report_context(const Document& document) const {
+    analysis::ReportContext context{.matches = document.matches,
+                                    .shown_match = document.sources.match.value_or(0),
+                                    .games = document.judgement().games,
+                                    .source = to_path(docks_->source->folder()),
+                                    .scene = workspace_.request().scene.settings};
+    for (const QString& source : document.sources.files) context.files.push_back(to_path(source));
+    return context;
+}
+
+void MainWindow::copy_verdict() {
+    const DocumentPtr document = workspace_.document();
+    exporter_.submit_next([this, document, context = report_context(*document)](const formats::Progress&) {
+        return [this, text = analysis::render_report(document->recorded_tracks(), document->comparison(),
+                                                     analysis::ReportFormat::markdown_verdict, context)] {
+            QGuiApplication::clipboard()->setText(QString::fromStdString(text));
+            Q_EMIT workspace_.remarked("Copied the verdict as Markdown.");
+        };
+    });
+}
+
 void MainWindow::write_export(const DocumentPtr& document, const QString& file, bool cut_down, bool overwrite) {
-    exporter_.submit_next([=, this](const formats::Progress& progress) {
-        analysis::ReportContext context{document->matches, document->sources.match.value_or(0), {}, document->games};
-        for (const QString& source : document->sources.files) context.files.push_back(to_path(source));
+    exporter_.submit_next([=, this, context = report_context(*document)](const formats::Progress& progress) {
         // An input may have no track of its own, if all that it holds are copies.
         const formats::OutputFile trial(to_path(file), context.files, overwrite);
         const formats::Tracks tracks = document->recorded_tracks();
-        cut_down ? analysis::pack_around_divergence(tracks, document->comparison, to_path(file), overwrite, progress)
-                 : analysis::write_report(tracks, document->comparison, to_path(file), overwrite, context);
+        cut_down ? analysis::pack_around_divergence(tracks, document->comparison(), to_path(file), overwrite, progress)
+                 : analysis::write_report(tracks, document->comparison(), to_path(file), overwrite, context);
         return [=, this, size = QFileInfo(file).size()] {
             Q_EMIT workspace_.remarked("Wrote " + shown(file.toStdString()) + " (" + locale().formattedDataSize(size) +
                                        ").");
@@ -255,18 +307,16 @@ void MainWindow::show_document() {
     setWindowTitle(file_names(document.sources).replace("[*]", "[*][*]") + " — Forkpoint Inspector");
     overview_->setText(overview_of(document));
     remember_comparison(document.sources);
-    findChild<QAction*>("export_report")->setEnabled(document.refusal.isEmpty());
-    findChild<QAction*>("export_cut")->setEnabled(document.comparison.diverged);
-    if (const auto& warnings = document.comparison.warnings; !warnings.empty()) {
+    for (const char* command : {"export_report", "copy_verdict"})
+        findChild<QAction*>(command)->setEnabled(document.refusal.isEmpty());
+    findChild<QAction*>("export_cut")->setEnabled(document.comparison().diverged);
+    if (const auto& warnings = document.comparison().warnings; !warnings.empty()) {
         const QString more = warnings.size() > 1 ? "  (More under Evidence.)" : "";
         statusBar()->showMessage("Warning: " + shown(warnings.front()) + more);
     } else {
         statusBar()->clearMessage();
     }
-    if (pages_->currentIndex() == 1) return;
-    transport_->show();
-    pages_->setCurrentIndex(1);
-    docks_->timeline->setFocus();
+    show_page(work_page_);
 }
 
 void MainWindow::show_failure(const QString& message) {

@@ -9,11 +9,13 @@ class QStackedWidget;
 
 namespace forkpoint::analysis {
 class Builds;
-}
+struct ReportContext;
+}  // namespace forkpoint::analysis
 
 namespace forkpoint::gui {
 
 class DockArea;
+class TriagePage;
 
 /// The inspector's window: menus, the verdict and the panels, or the start page while nothing is open.
 class MainWindow : public QMainWindow {
@@ -22,6 +24,8 @@ public:
     ~MainWindow() override;
 
     Workspace& workspace() { return workspace_; }
+    /// Opens the files, or if they are the folder that `forkpoint triage` wrote, its list.
+    void open(const Sources& sources, std::optional<Frame> frame = {});
     void set_source_folder(const QString& folder);
     /// How files that the user picks are read and compared, and the project file that says so, if any.
     void set_defaults(Sources sources, const QString& project);
@@ -48,6 +52,11 @@ private:
     void choose_files(bool add_to_open);
     /// Shows the Open dialog.
     void open_logs(const Sources& sources);
+    void choose_triage();
+    void show_page(QWidget* page);
+    analysis::ReportContext report_context(const Document& document) const;
+    void copy_verdict();
+    void show_line();
     void export_file(bool cut_down);
     void write_export(const DocumentPtr& document, const QString& file, bool cut_down, bool overwrite);
     void show_document();
@@ -58,6 +67,8 @@ private:
     Sources defaults_;
     QString project_;
     QStackedWidget* pages_;
+    QWidget* work_page_;
+    TriagePage* triage_;
     DockArea* docks_;
     QLabel* overview_;
     QToolBar* transport_ = nullptr;

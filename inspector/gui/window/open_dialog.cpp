@@ -170,7 +170,7 @@ void OpenDialog::use_project(const QString& file, bool to_save) {
         const cli::Project project =
             to_save ? cli::project_of(reading_->options(), rules_->rules()) : cli::read_project(to_path(file));
         cli::apply_project(project, chosen.reading, chosen.rules);
-        if (to_save) cli::write_project(to_path(file), project);
+        if (to_save) cli::keep_in_project(to_path(file), project, false);
         reading_->show_options(chosen.reading);
         rules_->show_rules(chosen.rules);
         project_ = file;

@@ -144,7 +144,7 @@ TEST_F(Reading, FramesThatCouldNotBeCheckedAreNotCalledIdentical) {
         record("fault-gallery", {"--fault", "fused-multiply", "--light", "--frames", "200", "--out"});
     window->workspace().open({files, {{"*"}}});
     settle();
-    ASSERT_GT(window->workspace().document()->comparison.unchecked_frames, 0);
+    ASSERT_GT(window->workspace().document()->comparison().unchecked_frames, 0);
     EXPECT_EQ(label("standing"), "? No difference found");
 }
 
@@ -184,7 +184,7 @@ TEST_F(Reading, BannerEvidenceAndSourceShowWhatBlameFound) {
     window->set_source_folder(path("source"));
     drop(coin_chase());
     const gui::Document& open = *window->workspace().document();
-    analysis::Comparison blamed = open.comparison;
+    analysis::Comparison blamed = open.comparison();
     analysis::Location read{"/build/src/ai.c", 2, "pick<b>goal", "game", 16, analysis::How::read};
     read.stack = {read, {"/build/src/tick.c", 7, "tick"}, {.function = "__libc_start_main", .foreign = true}};
     blamed.verdict.cause = analysis::Cause::snapshot_incomplete;

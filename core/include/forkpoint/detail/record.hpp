@@ -155,6 +155,8 @@ inline constexpr std::string_view guard_note = "guard";
 inline constexpr std::string_view guard_from_save_note = "guard-from-save";
 inline constexpr std::string_view guard_lapse_note = "guard-lapse";
 inline constexpr std::string_view written_note = "written";
+/// Its text is the milliseconds from the first tick to the first run of this one.
+inline constexpr std::string_view clock_note = "clock";
 
 enum class Origin : std::uint8_t { own, relayed, replay, imported };
 

@@ -64,7 +64,7 @@ void measure(const QStringList& files) {
     }));
     const gui::FrameRange extent = workspace.document()->extent;
     const Frame divergence = workspace.frame();
-    if (!workspace.document()->comparison.diverged || divergence < extent.first + samples ||
+    if (!workspace.document()->comparison().diverged || divergence < extent.first + samples ||
         divergence > extent.last - samples) {
         throw std::runtime_error("the files must diverge at least " + std::to_string(samples) +
                                  " frames from both ends");
