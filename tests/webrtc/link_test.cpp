@@ -116,7 +116,7 @@ TEST_F(WebRtcLink, AnAlteredFingerprintIsRefusedByEitherSide) {
 }
 
 TEST_F(WebRtcLink, APeerThatHasGoneIsToldFromOneWithNoRoute) {
-    Station& a = add();
+    Station& a = add({.answer_timeout = 100ms});
     add();
     meddle_ = [&a](std::string& text) { text = a.named.empty() ? text : ""; };
     dial(a);

@@ -125,6 +125,12 @@ TEST_F(BehindNat, WithNoUdpAtAllTheyReachTheRelayOverTcp) {
     expect_match({"--turn", turn_ + "?transport=tcp"});
 }
 
+TEST_F(BehindNat, ARelayThatRefusesOrIsDownLeavesTheDirectRoute) {
+    Running& first = enter(0, joined(stun_, {"--turn", "turn:maze:guess@" + server_}));
+    Running& second = enter(1, joined(stun_, {"--turn", "turn:maze:guess@" + server_ + ":9"}));
+    EXPECT_EQ(second.result(), first.result());
+}
+
 TEST_F(BehindNat, TheyPlayThroughALossOfOnePacketInTen) {
     internet_->drop("iifname eth0 meta l4proto udp numgen inc mod 10 == 9");
     expect_match(stun_);

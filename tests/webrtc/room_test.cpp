@@ -113,6 +113,42 @@ TEST_F(WebRtcRoom, PeersMeetAtATrackerThatComesUpAfterThem) {
     EXPECT_TRUE(stations_[0]->room().status());
 }
 
+TEST_F(WebRtcRoom, AScoutWaitsForAHostThatIsLoadingItsLevel) {
+    const Tracker tracker;
+    std::unique_ptr<WebRtcTransport> host = open({.trackers = {tracker.url()}});
+    options_.game.session.seed = 77;
+    Scout first(*host, options_.game.session, options_.mesh);
+    first.ask(host->room());
+    ASSERT_TRUE(play_until([&] { return first.poll(); }));
+
+    const std::unique_ptr<WebRtcTransport> guest = open({.trackers = {tracker.url()}});
+    Scout second(*guest, rig::GameOptions().session, options_.mesh);
+    second.ask(guest->room());
+    const auto loaded = std::chrono::steady_clock::now() + 3s;
+    play_until([&] { return second.poll() || std::chrono::steady_clock::now() > loaded; });
+    enter(std::move(host));
+    ASSERT_TRUE(play_until([&] { return second.poll(); }));
+    EXPECT_EQ(second.options().seed, 77U);
+}
+
+TEST_F(WebRtcRoom, ANewcomerFindsTheMatchAtATrackerThatHasJustComeBack) {
+    std::optional<Tracker> tracker(std::in_place);
+    const WebRtcOptions options{.trackers = {tracker->url()}};
+    options_.mesh.start_peers = 1;
+    std::unique_ptr<WebRtcTransport> transport = open(options);
+    const Rendezvous& room = transport->room();
+    rig::Node& host = enter(std::move(transport));
+    ASSERT_TRUE(play_until([&] { return host.playing(); }));
+    const std::string port = tracker->port;
+    tracker.reset();
+    ASSERT_TRUE(play_until([&] { return !room.status(); }));
+
+    tracker.emplace(Words{"--port", port});
+    rig::Node& newcomer = enter(open(options));
+    ASSERT_TRUE(play_until([&] { return newcomer.playing(); }));
+    EXPECT_EQ(newcomer.mesh->name(), "B");
+}
+
 TEST_F(WebRtcRoom, AMeshSaysThatItWasTheTrackerThatFailed) {
     options_.mesh.join_timeout = 3s;
     const std::string dead = Tracker().url();

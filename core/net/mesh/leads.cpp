@@ -93,10 +93,17 @@ Status Leads::trouble_with(const std::string& address) const {
 Status Leads::nothing_found(std::chrono::milliseconds timeout) const {
     if (Status why = rendezvous_ ? rendezvous_->status() : Status(); !why) return why;
     if (refusal_) return *refusal_;
+    const double seconds = std::chrono::duration<double>(timeout).count();
+    for (const auto& [id, link] : links_.all()) {
+        // An attempt that cannot be over yet says nothing about the match.
+        if (!link.dialled || link.open || links_.longest_connect() == Time(0)) continue;
+        return {Code::timed_out,
+                fmt::format("no route to the peer at {} was found within {:g} s; a longer join_timeout would tell why",
+                            printable(link.address), seconds)};
+    }
     std::string addresses;
     for (const auto& [address, lead] : leads_) addresses += (addresses.empty() ? " at " : ", ") + address;
-    return {Code::timed_out, fmt::format("found no match{} within {:g} s", printable(addresses),
-                                         std::chrono::duration<double>(timeout).count())};
+    return {Code::timed_out, fmt::format("found no match{} within {:g} s", printable(addresses), seconds)};
 }
 
 }  // namespace forkpoint::net

@@ -20,6 +20,7 @@ public:
     void use(Rendezvous& rendezvous);
     /// Polls the rendezvous, if there is one. True if it has just answered and the addresses were `wanted`.
     bool ask_rendezvous(bool wanted);
+    bool expects_more() const { return rendezvous_ && rendezvous_->expects_more(); }
     /// How long the peers that a rendezvous named have to answer before the room counts as empty.
     Time patience() const { return std::max<Time>(std::chrono::seconds(2), links_.longest_connect()); }
 

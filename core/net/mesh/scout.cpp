@@ -23,7 +23,8 @@ public:
         if (over_) return true;
         links_.wake();
         while (std::optional<net::Arrival> arrival = links_.receive()) route(*arrival);
-        if (leads_.ask_rendezvous(true) && !empty_after_) empty_after_ = links_.awake() + leads_.patience();
+        if (leads_.ask_rendezvous(true) && !empty_after_)
+            empty_after_ = links_.awake() + std::max(leads_.patience(), loading_time);
         links_.close_idle(options_.timeout);
         leads_.dial(net::redial_interval);
         links_.flush();
@@ -40,6 +41,8 @@ public:
     Status status;
 
 private:
+    /// A peer that is listed but silent may have left, or may be loading the level that we should load too.
+    static constexpr net::Time loading_time = std::chrono::seconds(10);
     using Standing = net::Particulars::Standing;
 
     void route(const net::Arrival& arrival) {
@@ -80,7 +83,7 @@ private:
     std::optional<Status> outcome() const {
         if (best_.standing == Standing::in_a_match) return Status();
         const auto answered = [&](const std::string& address) { return answered_.contains(address); };
-        if (empty_after_ && (leads_.all(answered) || links_.awake() >= *empty_after_)) {
+        if (empty_after_ && !leads_.expects_more() && (leads_.all(answered) || links_.awake() >= *empty_after_)) {
             return leads_.refusal().value_or(Status());
         }
         if (leads_.refusal() && leads_.all()) return leads_.refusal();

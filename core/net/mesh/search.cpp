@@ -103,7 +103,8 @@ void Door::seek() {
     const bool all_answered = leads_.all([&](const std::string& address) {
         return match_.links.any([&](const Link& link) { return link.referral && link.address == address; });
     });
-    const bool nobody_has_one = !best && !admission_begun_ && (all_answered || (found_after_ && now >= *found_after_));
+    const bool nobody_has_one = !best && !admission_begun_ && !leads_.expects_more() &&
+                                (all_answered || (found_after_ && now >= *found_after_));
     if (const Contact* member = best ? unreached_member(*best, true) : nullptr) {
         const Status why = leads_.trouble_with(member->address);
         match_.fail(why.code(), why.message());

@@ -54,8 +54,10 @@ std::optional<TrackerNews> read_tracker_news(std::string_view json) {
                          .offer_id = text_member(message, "offer_id")};
         return is_id(news.from) ? std::optional(std::move(news)) : std::nullopt;
     }
-    return TrackerNews{.alone = count_member(message, "complete") + count_member(message, "incomplete") == 1,
-                       .interval = count_member(message, "interval")};
+    return TrackerNews{
+        .others =
+            std::max<std::uint64_t>(count_member(message, "complete") + count_member(message, "incomplete"), 1) - 1,
+        .interval = count_member(message, "interval")};
 }
 
 }  // namespace forkpoint::webrtc

@@ -24,8 +24,8 @@ struct Announcer {
 struct TrackerNews {
     enum class Kind : std::uint8_t { listed, refusal, offer, answer };
     Kind kind = Kind::listed;
-    /// Of `listed`: whether the room has no other peer, and the seconds until the tracker wants to hear from us again.
-    bool alone = false;
+    /// Of `listed`: how many other peers the room has, and the seconds until the tracker wants to hear from us again.
+    std::uint64_t others = 0;
     std::uint64_t interval = 0;
     /// The reason of a refusal, or what a peer has sent.
     std::string text;

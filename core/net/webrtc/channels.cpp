@@ -48,6 +48,8 @@ struct SctpStack {
             return 0;
         };
         usrsctp_init_nothreads(0, on_packet, nullptr);
+        usrsctp_sysctl_set_sctp_initial_cwnd(10);
+        usrsctp_sysctl_set_sctp_max_burst_default(10);
         usrsctp_sysctl_set_sctp_ecn_enable(0);
         usrsctp_sysctl_set_sctp_asconf_enable(0);
         usrsctp_sysctl_set_sctp_auth_enable(0);

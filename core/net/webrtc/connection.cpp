@@ -56,7 +56,7 @@ void Connection::describe() {
     own_sdp_ = write_sdp(own);
     send_description();
     stage_ = Stage::offered;
-    deadline_ = endpoint_.now + answer_patience;
+    deadline_ = endpoint_.now + Ice::longest_gathering + endpoint_.answer_timeout;
     if (!offering_) route();
 }
 

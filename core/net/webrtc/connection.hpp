@@ -13,6 +13,7 @@ struct Endpoint {
     IceSettings ice;
     Identity identity;
     Time route_timeout{0};
+    Time answer_timeout{0};
     Time now{0};
     /// What the connections have for the room, and for the game.
     std::vector<Note> notes;
@@ -22,9 +23,6 @@ struct Endpoint {
 /// One link from its offer to its end: data channels over DTLS over ICE.
 class Connection {
 public:
-    /// The longest that an offer waits for its answer.
-    static constexpr Time answer_patience = Ice::longest_gathering + std::chrono::seconds(4);
-
     /// Makes an offer, or answers the one that is given.
     Connection(Endpoint& endpoint, LinkId id, std::string peer, std::string name, std::optional<Description> offer);
 

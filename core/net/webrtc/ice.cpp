@@ -8,6 +8,7 @@ namespace {
 
 constexpr guint component = 1;
 constexpr std::size_t max_waiting_datagrams = 1024;
+constexpr Time stun_head_start = std::chrono::milliseconds(300);
 /// Once each kind of server has answered, for the other interfaces. One with no way out would never finish.
 constexpr Time stragglers_time = std::chrono::milliseconds(200);
 
@@ -49,6 +50,7 @@ Ice::Ice(Loop& loop, const IceSettings& settings, bool offering, Time now)
     : loop_(loop),
       settings_(settings),
       agent_(nice_agent_new(loop.context(), NICE_COMPATIBILITY_RFC5245)),
+      relays_due_(settings.turn.empty() ? std::nullopt : std::optional(now + stun_head_start)),
       gathering_ends_(now + longest_gathering) {
     // By default libnice would open ports on the router, and give up on a check before a slow tracker has delivered.
     g_object_set(agent_, "upnp", FALSE, "ice-tcp", FALSE, "controlling-mode", gboolean{offering},
@@ -62,20 +64,15 @@ Ice::Ice(Loop& loop, const IceSettings& settings, bool offering, Time now)
         if (nice_address_set_from_string(&address, text.c_str())) nice_agent_add_local_address(agent_, &address);
     }
     stream_ = nice_agent_add_stream(agent_, 1);
-    for (const Server& relay : settings.turn) {
-        nice_agent_set_relay_info(agent_, stream_, component, relay.host.c_str(), relay.port, relay.user.c_str(),
-                                  relay.password.c_str(),
-                                  relay.tcp ? NICE_RELAY_TYPE_TURN_TCP : NICE_RELAY_TYPE_TURN_UDP);
-    }
     const auto on_datagram = [](NiceAgent*, guint, guint, guint size, gchar* data, gpointer self) {
         std::vector<Bytes>& received = static_cast<Ice*>(self)->received_;
         const ByteView datagram = std::as_bytes(std::span(data, size));
         if (received.size() < max_waiting_datagrams) received.emplace_back(datagram.begin(), datagram.end());
     };
     nice_agent_attach_recv(agent_, stream_, component, loop.context(), on_datagram, this);
-    const auto on_gathered = +[](NiceAgent*, guint, gpointer self) { static_cast<Ice*>(self)->gathering_ends_ = {}; };
+    const auto on_gathered = +[](NiceAgent*, guint, gpointer self) { static_cast<Ice*>(self)->all_answered_ = true; };
     g_signal_connect(agent_, "candidate-gathering-done", G_CALLBACK(on_gathered), this);
-    if (!nice_agent_gather_candidates(agent_, stream_)) gathering_ends_ = {};
+    if (!nice_agent_gather_candidates(agent_, stream_)) all_answered_ = true;
 }
 
 Ice::~Ice() {
@@ -93,10 +90,21 @@ Ice::~Ice() {
 
 bool Ice::gathered(Time now) {
     const Reach own(Candidates(nice_agent_get_local_candidates(agent_, stream_, component)));
+    // libnice 0.1.21 loses a STUN server's answer if a TURN server was asked first, so a relay that is down would
+    // take the direct route with it.
+    if (relays_due_ && (own.outside || all_answered_ || now >= *relays_due_)) {
+        relays_due_.reset();
+        all_answered_ = false;
+        for (const Server& relay : settings_.turn) {
+            nice_agent_set_relay_info(agent_, stream_, component, relay.host.c_str(), relay.port, relay.user.c_str(),
+                                      relay.password.c_str(),
+                                      relay.tcp ? NICE_RELAY_TYPE_TURN_TCP : NICE_RELAY_TYPE_TURN_UDP);
+        }
+    }
     if ((own.outside || !settings_.stun) && (own.relay || settings_.turn.empty())) {
         gathering_ends_ = std::min(gathering_ends_, now + stragglers_time);
     }
-    return now >= gathering_ends_;
+    return all_answered_ || now >= gathering_ends_;
 }
 
 Description Ice::describe() const {

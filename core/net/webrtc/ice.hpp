@@ -40,7 +40,10 @@ private:
     const IceSettings& settings_;
     NiceAgent* agent_;
     guint stream_ = 0;
+    /// Until the TURN servers have been asked.
+    std::optional<Time> relays_due_;
     Time gathering_ends_;
+    bool all_answered_ = false;
     std::vector<Bytes> received_;
 };
 

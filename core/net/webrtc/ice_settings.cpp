@@ -53,9 +53,10 @@ Result<Server> turn_server(const std::string& text) {
     }
     const std::optional<Server> server = parse_server(text, "turn");
     if (!server || server->user.empty() || server->password.empty()) {
-        return Status(Code::invalid_argument,
-                      "TURN: write the server as turn:USER:PASSWORD@HOST:PORT, with any "
-                      "':', '@', '/', '?', '#' or '%' of the user or the password as %XX");
+        return Status(
+            Code::invalid_argument,
+            "TURN: write the server as turn:USER:PASSWORD@HOST:PORT, then ?transport=tcp or nothing, with any "
+            "':', '@', '/', '?', '#' or '%' of the user or the password as %XX");
     }
     if (Status found = look_up(*server, "TURN"); !found) return found;
     return *server;

@@ -6,7 +6,7 @@
 namespace forkpoint::webrtc {
 namespace {
 
-/// For the peers to answer a call, before the room counts as empty.
+/// For peers whom no tracker has counted: those in a lobby, and those on their way back to a tracker that was down.
 constexpr Time roll_call_time = std::chrono::seconds(2);
 constexpr std::size_t max_heard = 256;
 constexpr std::size_t max_lobby_texts = 1024;
@@ -14,7 +14,10 @@ constexpr std::size_t max_lobby_texts = 1024;
 }  // namespace
 
 Room::Room(Loop& loop, Object<SoupSession> session, RoomSecret secret, const WebRtcOptions& options)
-    : session_(std::move(session)), secret_(std::move(secret)), to_lobby_(options.to_lobby) {
+    : session_(std::move(session)),
+      secret_(std::move(secret)),
+      to_lobby_(options.to_lobby),
+      answer_timeout_(options.answer_timeout) {
     for (const std::string& url : options.trackers) {
         trackers_.emplace_back(loop, session_.get(), url, Announcer{secret_.info_hash, own_});
     }
@@ -57,7 +60,7 @@ void Room::call(Time now) {
         if (tracker.wants_call()) tracker.call(text());
     }
     if (!to_lobby_ || std::exchange(lobby_called_, true)) return;
-    roll_call_ends_ = now + roll_call_time;
+    roll_call_began_ = now;
     to_lobby_({}, text());
 }
 
@@ -81,12 +84,17 @@ bool Room::hear(const Note& note, Time now) {
 }
 
 void Room::follow_roll_call(Time now) {
-    const auto answered = [](const WebTracker& tracker) { return tracker.alone().has_value(); };
-    if (!roll_call_ends_ && std::ranges::any_of(trackers_, answered)) roll_call_ends_ = now + roll_call_time;
-    if (roll_call_over_ || !roll_call_ends_) return;
-    const auto has_nobody = [](const WebTracker& tracker) { return tracker.alone().value_or(!tracker.status()); };
-    if (now < *roll_call_ends_ && (to_lobby_ || !std::ranges::all_of(trackers_, has_nobody))) return;
+    std::optional<std::uint64_t> listed;
+    for (const WebTracker& tracker : trackers_) listed = std::max(listed, tracker.others());
+    if (!roll_call_began_ && listed) roll_call_began_ = now;
+    if (roll_call_over_ || !roll_call_began_) return;
+    const auto is_pending = [](const WebTracker& tracker) { return !tracker.others() && tracker.status(); };
+    const bool may_be_more = to_lobby_ || is_first_roll_call_ || std::ranges::any_of(trackers_, is_pending);
+    const Time patience =
+        std::max(may_be_more ? roll_call_time : Time(0), listed > heard_.size() ? answer_timeout_ : Time(0));
+    if (now - *roll_call_began_ < patience) return;
     roll_call_over_ = true;
+    is_first_roll_call_ = false;
     // Those with another key are named only now, since the search ends if they are all that there is.
     news_.emplace();
     for (const auto& [peer, has_key] : heard_) news_->push_back(peer);
@@ -107,7 +115,7 @@ Status Room::status() const {
 void Room::restart() {
     for (WebTracker& tracker : trackers_) tracker.forget_call();
     lobby_called_ = roll_call_over_ = false;
-    roll_call_ends_.reset();
+    roll_call_began_.reset();
     heard_.clear();
     news_.reset();
 }

@@ -25,6 +25,7 @@ public:
 
     std::optional<std::vector<std::string>> poll(std::chrono::microseconds now) override;
     Status status() const override;
+    bool expects_more() const override { return !roll_call_over_; }
     void restart() override;
 
 private:
@@ -44,8 +45,11 @@ private:
     /// Who has been heard since the last restart, and whether it has our key.
     std::map<std::string, bool> heard_;
     /// Set once a call is known to have gone out.
-    std::optional<Time> roll_call_ends_;
+    std::optional<Time> roll_call_began_;
     bool roll_call_over_ = false;
+    /// Once one has been held, the trackers' counts are trusted at once.
+    bool is_first_roll_call_ = true;
+    Time answer_timeout_;
     /// For the next poll().
     std::optional<std::vector<std::string>> news_;
 };

@@ -57,9 +57,9 @@ void WebTracker::hear(TrackerNews news, Time now, std::vector<std::string>& text
     switch (news.kind) {
         case TrackerNews::Kind::listed:
             listed_ = true;
-            if (called_) alone_ = news.alone;
+            if (called_) others_ = news.others;
             status_ = {};
-            pause_ = {};
+            failures_ = 0;
             due_ = now + seconds(std::clamp<std::uint64_t>(news.interval, 10, 120));
             return;
         case TrackerNews::Kind::refusal:
@@ -83,8 +83,11 @@ void WebTracker::hang_up(Code code, const std::string& why, Time now) {
     tickets_.clear();
     listed_ = false;
     forget_call();
-    pause_ = std::clamp<Time>(2 * pause_, seconds(1), seconds(8));
-    due_ = now + pause_;
+    // A match must be back at a restarted tracker before a newcomer's roll call ends, or the room would seem empty.
+    constexpr int eager_retries = 300;
+    const bool is_eager = code != Code::refused && failures_ < eager_retries;
+    failures_ += is_eager ? 1 : 0;
+    due_ = now + seconds(is_eager ? 1 : 10);
 }
 
 void WebTracker::post(const std::string& to, const std::string& text, Time now) {
@@ -101,7 +104,7 @@ void WebTracker::call(const std::string& text) {
 
 void WebTracker::forget_call() {
     called_ = false;
-    alone_.reset();
+    others_.reset();
 }
 
 }  // namespace forkpoint::webrtc

@@ -22,8 +22,8 @@ public:
     void call(const std::string& text);
     /// Makes it want another call.
     void forget_call();
-    /// Whether the tracker has said since the call that the room is empty. Nothing until it has answered.
-    std::optional<bool> alone() const { return alone_; }
+    /// How many other peers it has listed since the call. Nothing until it has answered.
+    std::optional<std::uint64_t> others() const { return others_; }
     /// Why it is of no use now. Success if it is, or if that is not known yet.
     const Status& status() const { return status_; }
 
@@ -44,10 +44,10 @@ private:
     std::optional<WebSocket> socket_;
     /// With no socket, when to try again. Then when to give up on an answer, and then when to announce.
     Time due_{0};
-    Time pause_{0};
+    int failures_ = 0;
     bool called_ = false;
     bool listed_ = false;
-    std::optional<bool> alone_;
+    std::optional<std::uint64_t> others_;
     std::map<std::string, Ticket> tickets_;
     Status status_;
 };

@@ -41,6 +41,7 @@ public:
         endpoint_.ice = std::move(*ice);
         endpoint_.identity = std::move(*identity);
         endpoint_.route_timeout = options.route_timeout;
+        endpoint_.answer_timeout = options.answer_timeout;
         room_.emplace(endpoint_.loop, std::move(*session), std::move(*secret), options);
         return {};
     }
@@ -99,7 +100,8 @@ public:
     std::size_t backlog(LinkId link) const override { return is_open(link) ? connections_.at(link).backlog() : 0; }
 
     std::chrono::microseconds longest_connect() const override {
-        return Ice::longest_gathering + Connection::answer_patience + endpoint_.route_timeout + std::chrono::seconds(1);
+        return 2 * Ice::longest_gathering + endpoint_.answer_timeout + endpoint_.route_timeout +
+               std::chrono::seconds(1);
     }
 
 private:
@@ -159,8 +161,10 @@ Status check_options(const std::string& room, const WebRtcOptions& options) {
             Code::invalid_argument,
             fmt::format("\"{}\" is no WebTorrent tracker; write ws://HOST:PORT or wss://HOST", net::printable(url))};
     }
-    if (options.route_timeout.count() <= 0 || options.route_timeout > std::chrono::hours(1)) {
-        return {Code::invalid_argument, "WebRtcOptions: route_timeout must be positive, and at most an hour"};
+    const auto [shortest, longest] = std::minmax(options.route_timeout, options.answer_timeout);
+    if (shortest.count() <= 0 || longest > std::chrono::hours(1)) {
+        return {Code::invalid_argument,
+                "WebRtcOptions: route_timeout and answer_timeout must be positive, and at most an hour"};
     }
     return {};
 }

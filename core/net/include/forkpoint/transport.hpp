@@ -74,6 +74,8 @@ public:
     virtual std::optional<std::vector<std::string>> poll(std::chrono::microseconds now) = 0;
     /// Why the last attempt brought no answer, if it is known.
     virtual Status status() const = 0;
+    /// Whether peers are known to be there whom poll() has yet to name. Nobody opens a match meanwhile.
+    virtual bool expects_more() const { return false; }
     /// A mesh begins to look for a match, and has heard none of the earlier answers: ask again without delay.
     virtual void restart() {}
 };

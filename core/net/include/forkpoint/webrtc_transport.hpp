@@ -10,20 +10,22 @@ namespace forkpoint {
 /// There is no default server of any kind. Later versions add members at the end.
 struct WebRtcOptions {
     /// WebTorrent trackers, as "ws://HOST:PORT" or "wss://HOST". Two peers need one in common, or the lobby.
-    std::vector<std::string> trackers;
+    std::vector<std::string> trackers{};
     /// "HOST:PORT". It tells a peer behind NAT its public address.
-    std::string stun;
+    std::string stun{};
     /// Relays for peers that have no direct route, as "turn:USER:PASSWORD@HOST:PORT", with "?transport=tcp" if wanted.
-    std::vector<std::string> turn;
+    std::vector<std::string> turn{};
     /// For a lobby of the game's own. It gets a line of sealed text, to be handed to from_lobby() at the peer whose
     /// address() is `to`, or at all others in the room if `to` is empty. To hand each to all is right too.
-    std::function<void(const std::string& to, const std::string& text)> to_lobby;
+    std::function<void(const std::string& to, const std::string& text)> to_lobby{};
     /// The IP addresses to play from. Empty for those of every interface.
-    std::vector<std::string> local_addresses;
+    std::vector<std::string> local_addresses{};
     /// A PEM file of the certificates that vouch for wss:// trackers, in place of the system's.
-    std::filesystem::path ca_file;
+    std::filesystem::path ca_file{};
     /// How long two peers who have each other's offers look for a route.
     std::chrono::milliseconds route_timeout{10000};
+    /// How long to wait for a peer that a tracker lists but that does not answer, as while it loads a level.
+    std::chrono::milliseconds answer_timeout{15000};
 };
 
 /// WebRTC data channels among the peers of a named room: encrypted, and through NAT. Link Forkpoint::webrtc.
