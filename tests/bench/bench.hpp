@@ -37,6 +37,10 @@ double slowest_read_seconds(const std::filesystem::path& recording);
 double packed_bytes(const std::filesystem::path& a, const std::filesystem::path& b,
                     const std::filesystem::path& folder);
 
+void time_inspector(const std::string& what, const std::string& a, const std::string& b,
+                    const std::filesystem::path& folder);
+
+void measure_inspector(const std::filesystem::path& folder);
 void measure_flock(const std::filesystem::path& folder);
 void measure_budget(const std::filesystem::path& folder);
 void measure_game_thread(const std::filesystem::path& folder);

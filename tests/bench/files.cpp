@@ -99,19 +99,6 @@ void measure_memory(const Pair& brief, const Pair& full, const fs::path& folder)
     report("memory, import of 4,000 frames", import(4000), import(400));
 }
 
-void measure_inspector(const Pair& pair, const fs::path& folder) {
-    const std::string timing = test::test_program("inspector-timing");
-    if (!fs::exists(timing)) return row("inspector", "skipped", "built without FORKPOINT_GUI");
-    std::istringstream lines(
-        run_timed({"env", "QT_QPA_PLATFORM=offscreen", "QT_LOGGING_RULES=*.warning=false", timing, pair.a, pair.b},
-                  folder)
-            .out);
-    std::string name;
-    for (double milliseconds = 0; lines >> name >> milliseconds;) {
-        row("inspector, " + name, time_text(milliseconds / 1e3), "a 60 Hz frame is 16.67 ms");
-    }
-}
-
 }  // namespace
 
 double slowest_read_seconds(const fs::path& recording) {
@@ -149,7 +136,7 @@ void measure_files(const fs::path& folder) {
     row("the same with 20,000 units", time_text(large),
         fmt::format("{:.1f} times the time of 2,000 units", large / seek));
     measure_memory(brief, full, folder);
-    measure_inspector(full, folder);
+    time_inspector("inspector", full.a, full.b, folder);
 }
 
 }  // namespace forkpoint::bench

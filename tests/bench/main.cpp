@@ -32,6 +32,7 @@ int main(int argc, char** argv) {
                                  std::pair{"writer", &bench::measure_writer},
                                  std::pair{"files", &bench::measure_files},
                                  std::pair{"flock", &bench::measure_flock},
+                                 std::pair{"inspector", &bench::measure_inspector},
                                  std::pair{"budget", &bench::measure_budget},
                                  std::pair{"logs", &bench::measure_logs},
                                  std::pair{"blame", &bench::measure_blame},
@@ -41,7 +42,8 @@ int main(int argc, char** argv) {
     for (const std::string& name : wanted) {
         if (std::ranges::any_of(sections, [&](const auto& section) { return name == section.first; })) continue;
         fmt::print(
-            "Usage: ./run bench [game-thread] [writer] [files] [flock] [budget] [logs] [blame] [triage] [proof]\n");
+            "Usage: ./run bench [game-thread] [writer] [files] [flock] [inspector] [budget] [logs] [blame] [triage] "
+            "[proof]\n");
         return name == "--help" ? 0 : 2;
     }
     return samples::run_program("forkpoint-bench", [&] {

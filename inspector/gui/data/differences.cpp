@@ -29,10 +29,7 @@ public:
 
     void add_fields(std::span<const Listed> fields, const QString& indent) {
         for (const Listed& each : fields.first(std::min(fields.size(), most_difference_rows))) {
-            Row& row = add_row({indent + shown(each.field->path)}, each);
-            for (std::size_t side = 0; side < each.field->values.size(); ++side) {
-                row.cells[3 + side].text = shown(each.field->values[side].value_or("absent"));
-            }
+            add_row({indent + shown(each.field->path)}, each);
         }
         if (fields.size() <= most_difference_rows) return;
         result.rows.rows.push_back({std::vector<Cell>(result.rows.header.size())});
@@ -53,6 +50,8 @@ public:
 
 private:
     Row& add_row(Cell name, const Listed& listed) {
+        // A group shows those of its first field.
+        const Tone values = name.tone == Tone::heading ? Tone::muted : Tone::plain;
         const Change change = listed.field->change;
         const QString size = std::isfinite(listed.size)
                                  ? QString::number(listed.size, 'g', 3)
@@ -60,7 +59,7 @@ private:
         const QString since =
             !spread_ ? "…" : (listed.since > spread_->exact_until ? "by " : "") + QString::number(listed.since);
         Row& row = result.rows.rows.emplace_back(Row{{std::move(name), {size, Tone::diverged}, {since}}});
-        row.cells.resize(result.rows.header.size());
+        for (const auto& value : listed.field->values) row.cells.push_back({shown(value.value_or("absent")), values});
         for (Cell& cell : row.cells) cell.path = listed.field->path;
         return row;
     }

@@ -122,8 +122,15 @@ std::shared_ptr<const analysis::Spread> Workspace::spread() {
 
 void Workspace::reveal_first_difference() {
     const analysis::Comparison& comparison = document_->comparison();
-    if (!comparison.fields.empty())
-        reveal(comparison.fields[comparison.text ? comparison.text->leading_field : 0].diff.path);
+    const std::vector<analysis::FieldFinding>& fields = comparison.fields;
+    if (fields.empty()) return;
+    // Among floats, the first in the state is seldom the one that matters.
+    const auto distance = [](const analysis::FieldFinding& field) {
+        return field.diff.ulps ? analysis::size_of(field.diff) : 0;
+    };
+    reveal(comparison.text       ? fields[comparison.text->leading_field].diff.path
+           : fields[0].diff.ulps ? std::ranges::max_element(fields, {}, distance)->diff.path
+                                 : fields[0].diff.path);
 }
 
 void Workspace::set_frame(Frame frame) {

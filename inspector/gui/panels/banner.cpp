@@ -6,7 +6,7 @@
 #include <QEvent>
 #include <QLabel>
 #include <QPainter>
-#include <QPushButton>
+#include <QToolButton>
 #include <algorithm>
 
 #include "core/state/outline.hpp"
@@ -72,8 +72,7 @@ Banner::Banner(Workspace& workspace, const QObject& commands)
       sentence_(plain_label("verdict")),
       match_(new QComboBox) {
     QFont larger = font();
-    larger.setPointSizeF(larger.pointSizeF() * 1.08);
-    sentence_->setFont(larger);
+    larger.setPointSizeF(larger.pointSizeF() * 1.12);
     larger.setBold(true);
     standing_->setFont(larger);
     standing_->setWordWrap(false);
@@ -93,10 +92,8 @@ Banner::Banner(Workspace& workspace, const QObject& commands)
         workspace.open(sources);
     });
     const auto add_button = [&](const QString& command, const QString& text) {
-        auto* button = new QPushButton(text);
-        button->setObjectName(command + "_button");
-        button->setFocusPolicy(Qt::TabFocus);
-        connect(button, &QPushButton::clicked, commands.findChild<QAction*>(command), &QAction::trigger);
+        QToolButton* button = tool_button(command + "_button", text, {},
+                                          [action = commands.findChild<QAction*>(command)] { action->trigger(); });
         layout->addWidget(button);
         return button;
     };
@@ -123,6 +120,10 @@ void Banner::show_verdict() {
     const Document& document = *workspace_.document();
     standing_->setText(look_of(document.standing()).first);
     sentence_->setText(sentence_of(document));
+    // A long verdict must leave room for the panels.
+    QFont fitting = font();
+    if (sentence_->text().size() < 140) fitting.setPointSizeF(standing_->font().pointSizeF());
+    sentence_->setFont(fitting);
     const bool is_text = detail::is_of_lines(document.facts.front().info.state_schema);
     diagnose_->setVisible(document.judgement().wants_diagnosis);
     show_line_->setVisible(document.comparison().verdict.location.has_value());

@@ -83,7 +83,7 @@ void HistoryPlot::draw_picture() {
     picture_.fill(palette().color(QPalette::Base));
     QPainter painter(&picture_);
     const auto axis_text = [&](double height) {
-        if (history_.heights == FieldHistory::Heights::logarithm) return QString::number(std::pow(10, height), 'g', 1);
+        if (history_.heights == FieldHistory::Heights::logarithm) return QString::number(std::pow(10, height));
         const QString number = QString::number(height, 'g',
                                                history_.are_differences ? 3
                                                : std::abs(height) < 1e7 ? 7

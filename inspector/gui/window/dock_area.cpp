@@ -182,6 +182,11 @@ void DockArea::add_dock(const QString& title, QWidget* panel) {
 }
 
 void DockArea::suit_title_bars() {
+    // Qt leaves the bars of an earlier layout lying across the panels.
+    for (QTabBar* bar : findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
+        bar->setDrawBase(false);
+        if (bar->count() == 0) bar->hide();
+    }
     for (QDockWidget* each : docks_) {
         const bool has_tab =
             !each->isFloating() && std::ranges::any_of(tabifiedDockWidgets(each), [](QDockWidget* other) {

@@ -99,7 +99,7 @@ TEST_F(BadInput, TextIsNeverMarkup) {
     EXPECT_THAT(tooltip(&timeline, {9, lane}), StartsWith(markup));
     EXPECT_THAT(tooltip(&timeline, {qRound(timeline.frames().centre_of(2)), lane}), HasSubstr("event " + markup));
     auto& scene = panel<gui::SceneView>("scene");
-    EXPECT_THAT(tooltip(&scene, scene.to_pixels({1, 2}).toPoint()), HasSubstr(markup));
+    EXPECT_THAT(tooltip(&scene, scene.camera().to_pixels(QPointF(1, 2)).toPoint()), HasSubstr(markup));
     EXPECT_THAT(tooltip(find("plot"), find("plot")->rect().center()), HasSubstr(markup));
 }
 

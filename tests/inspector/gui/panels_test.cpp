@@ -146,8 +146,9 @@ TEST_F(Panels, AClickInTheSceneSelectsTheEntity) {
     open_walkers();
     go_to(15);
     auto& scene = panel<gui::SceneView>("scene");
-    EXPECT_EQ(tooltip(&scene, scene.to_pixels({40, 30}).toPoint()), "≠ units[id=9]\nA: 20, 30\nB: 40, 30");
-    click_at(&scene, scene.to_pixels({15, 0}).toPoint());
+    EXPECT_EQ(tooltip(&scene, scene.camera().to_pixels(QPointF(40, 30)).toPoint()),
+              "≠ units[id=9]\nA: x 20, y 30\nB: x 40, y 30");
+    click_at(&scene, scene.camera().to_pixels(QPointF(15, 0)).toPoint());
     EXPECT_THAT(find<QAbstractItemView>("state")->currentIndex().data().toString().toStdString(), "[id=7]");
 }
 

@@ -37,7 +37,8 @@ TEST_F(Inspector, TheTimingProgramPrintsWhatTheBenchmarkReads) {
     const QStringList files = record("coin-chase", {"--frames", "300", "--stray-draw", "150", "--out"});
     const Output output = run({test_program("inspector-timing"), files[0].toStdString(), files[1].toStdString()});
     EXPECT_EQ(output.exit_code, 0) << output.err;
-    EXPECT_THAT(output.out, testing::MatchesRegex("open-on-divergence [0-9.]+\n(median-[a-z-]+ [0-9.]+\n){4}"));
+    EXPECT_THAT(output.out, testing::MatchesRegex(
+                                "open-on-divergence [0-9.]+\n(median-[a-z-]+ [0-9.]+\n){5}longest-block [0-9.]+\n"));
 }
 
 }  // namespace

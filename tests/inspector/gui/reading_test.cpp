@@ -184,7 +184,7 @@ TEST_F(Reading, BannerEvidenceAndSourceShowWhatBlameFound) {
     window->set_source_folder(path("source"));
     drop(coin_chase());
     const gui::Document& open = *window->workspace().document();
-    analysis::Comparison blamed = open.comparison();
+    analysis::Diagnosis blamed = open.comparison();
     analysis::Location read{"/build/src/ai.c", 2, "pick<b>goal", "game", 16, analysis::How::read};
     read.stack = {read, {"/build/src/tick.c", 7, "tick"}, {.function = "__libc_start_main", .foreign = true}};
     blamed.verdict.cause = analysis::Cause::snapshot_incomplete;
@@ -193,7 +193,7 @@ TEST_F(Reading, BannerEvidenceAndSourceShowWhatBlameFound) {
     blamed.headline = analysis::headline_of(blamed);
     window->workspace().replace(gui::with_diagnosis(open, open.tracks(), blamed, {}), 41);
     settle();
-    EXPECT_THAT(label("verdict"), HasSubstr("does not restore `next_turn` (ai.c:1). Tick 40 reads it at ai.c:2"));
+    EXPECT_THAT(label("verdict"), HasSubstr("does not restore ‘next_turn’ (ai.c:1).\nTick 40 reads it at ai.c:2"));
     for (const char* part : {"ai.c:2 in pick<b>goal", "Declared at", "tick.c:7", "1 library frame"})
         EXPECT_THAT(evidence(), HasSubstr(part));
     EXPECT_THAT(rows("source"), testing::Contains("▸2 | return next_turn++;"));
@@ -206,7 +206,7 @@ TEST_F(Reading, TheBannerTellsOfALaterDesyncAndFromOpensOnIt) {
     };
     const QStringList files{log("A", 10, state(1)), log("B", 10, state(2))};
     drop(files);
-    EXPECT_THAT(label("verdict"), HasSubstr("add --from 4"));
+    EXPECT_THAT(label("verdict"), HasSubstr("The next begins at frame 8."));
     window->workspace().open({.files = files, .from = 4});
     settle();
     EXPECT_EQ(frame(), 8);

@@ -3,6 +3,7 @@
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QComboBox>
+#include <QDockWidget>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMessageBox>
@@ -76,6 +77,8 @@ void Inspector::restart() {
     if (window) window->close();
     window = std::make_unique<gui::MainWindow>();
     for (const QAbstractItemView* view : window->findChildren<QTreeView*>()) {
+        if (view->inherits("QTreeWidget"))
+            continue;  // its model is Qt's own, and dies in a way that the tester does not survive
         new QAbstractItemModelTester(view->model(), QAbstractItemModelTester::FailureReportingMode::Warning,
                                      view->model());
     }
@@ -93,11 +96,12 @@ QString Inspector::write(const QString& name, const std::string& content) const 
     return path(name);
 }
 
-QStringList Inspector::record(const std::string& sample, Lines arguments) const {
+QStringList Inspector::record(const std::string& sample, Lines arguments, const Lines& more) const {
     static int matches = 0;
     const QDir folder(path("Zoë's match " + QString::number(++matches)));
     arguments.insert(arguments.begin(), program(sample));
     arguments.push_back(folder.path().toStdString());
+    arguments.insert(arguments.end(), more.begin(), more.end());
     const Output output = run(arguments);
     QStringList files;
     for (const QFileInfo& file : folder.entryInfoList({"*.fprec"}, QDir::Files, QDir::Name)) files << file.filePath();
@@ -151,13 +155,26 @@ void Inspector::click_at(QWidget* widget, QPoint point) {
     settle();
 }
 
-void Inspector::click_row(const QString& view, const std::string& start) {
+QPoint Inspector::click_row(const QString& view, const std::string& start, int column) {
     auto* tree = find<QTreeView>(view);
     QModelIndex row = tree->model()->index(0, 0);
     while (row.isValid() && !row_text(row).starts_with(start)) row = tree->indexBelow(row);
-    ASSERT_TRUE(row.isValid()) << "no " << start << " in " << testing::PrintToString(rows(view));
-    tree->scrollTo(row);
-    click_at(tree->viewport(), tree->visualRect(row).center());
+    if (!row.isValid()) throw std::runtime_error("no " + start + " in " + testing::PrintToString(rows(view)));
+    tree->scrollTo(row.siblingAtColumn(column));
+    const QPoint point = tree->visualRect(row.siblingAtColumn(column)).intersected(tree->viewport()->rect()).center();
+    click_at(tree->viewport(), point);
+    return point;
+}
+
+void Inspector::double_click_cell(const QString& view, const std::string& start, int column) {
+    const QPoint point = click_row(view, start, column);
+    QTest::mouseDClick(find<QTreeView>(view)->viewport(), Qt::LeftButton, {}, point);
+    settle();
+}
+
+void Inspector::show_panel(const QString& title) {
+    find<QDockWidget>(title)->raise();
+    settle();
 }
 
 void Inspector::pick(const QString& combo_box, const QString& entry) {

@@ -32,8 +32,8 @@ protected:
 
     QString path(const QString& name) const;
     QString write(const QString& name, const std::string& content) const;
-    /// Runs a sample whose last argument takes the folder, and returns the recordings.
-    QStringList record(const std::string& sample, Lines arguments) const;
+    /// Runs a sample with a new folder between the two lists of arguments, and returns the recordings.
+    QStringList record(const std::string& sample, Lines arguments, const Lines& more = {}) const;
     /// State 41 is the first to differ, in `rng`, and the game's checksum notices at 87.
     QStringList coin_chase() const { return record("coin-chase", {"--stray-draw", "40", "--out"}); }
     /// A log of frames 0 to `last`, all final, with `members(frame)` after each frame's number.
@@ -45,7 +45,11 @@ protected:
     void type(const QString& name, const QString& text);
     void click(const QString& name);
     void click_at(QWidget* widget, QPoint point);
-    void click_row(const QString& view, const std::string& start);
+    /// Gives where it clicked.
+    QPoint click_row(const QString& view, const std::string& start, int column = 0);
+    void double_click_cell(const QString& view, const std::string& start, int column = 0);
+    /// Brings a dock to the front.
+    void show_panel(const QString& title);
     void pick(const QString& combo_box, const QString& entry);
     void trigger(const QString& action);
     void go_to(Frame frame);

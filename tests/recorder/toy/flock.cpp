@@ -82,7 +82,9 @@ void Flock::tick() {
     hooks_.advance(inputs);
     advance_units(units.data(), static_cast<std::uint32_t>(units.size()), static_cast<std::uint32_t>(frame_),
                   inputs.data());
-    if (frame_++ == push_at) units.at(7).vx += 1;
+    if (frame_++ == push_at) {
+        for (Unit& unit : pushes_all ? std::span(units) : std::span(&units.at(7), 1)) unit.vx += 1;
+    }
     save();
 }
 

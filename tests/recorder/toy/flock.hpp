@@ -46,8 +46,9 @@ public:
     Frame frame() const { return frame_; }
 
     Units units;
-    /// In this tick one unit gets a push.
+    /// In this tick one unit gets a push, or every unit does.
     Frame push_at = -1;
+    bool pushes_all = false;
 
 private:
     void tick();

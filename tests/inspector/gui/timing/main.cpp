@@ -2,9 +2,12 @@
 // Each time runs from the request until the panels have been painted with the frame that was asked for.
 
 #include <QApplication>
+#include <QDockWidget>
 #include <QElapsedTimer>
 #include <QSettings>
 #include <QTemporaryDir>
+#include <QThread>
+#include <QToolButton>
 #include <algorithm>
 #include <cstdio>
 #include <forkpoint/xorshift.hpp>
@@ -17,6 +20,23 @@ namespace {
 using namespace forkpoint;
 
 constexpr int samples = 101;
+
+/// Times each event that the window's thread handles. While it is at one, the window is blocked.
+class TimedApplication : public QApplication {
+public:
+    using QApplication::QApplication;
+
+    bool notify(QObject* receiver, QEvent* event) override {
+        if (QThread::currentThread() != thread()) return QApplication::notify(receiver, event);
+        QElapsedTimer timer;
+        timer.start();
+        const bool handled = QApplication::notify(receiver, event);
+        longest = std::max(longest, static_cast<double>(timer.nsecsElapsed()) / 1e6);
+        return handled;
+    }
+
+    double longest = 0;
+};
 
 class Stopwatch {
 public:
@@ -52,7 +72,7 @@ private:
     QString failure_;
 };
 
-void measure(const QStringList& files) {
+void measure(TimedApplication& application, const QStringList& files) {
     const auto print = [](const char* name, double milliseconds) { std::printf("%s %.3f\n", name, milliseconds); };
     gui::MainWindow window;
     window.resize(1920, 1080);
@@ -69,6 +89,7 @@ void measure(const QStringList& files) {
         throw std::runtime_error("the files must diverge at least " + std::to_string(samples) +
                                  " frames from both ends");
     }
+    application.longest = 0;
     print("median-step", stopwatch.median(divergence, [&] { return workspace.frame() + 1; }));
     print("median-step-back", stopwatch.median(divergence, [&] { return workspace.frame() - 1; }));
     XorShift random(1);
@@ -77,12 +98,25 @@ void measure(const QStringList& files) {
     }));
     print("median-step-when-all-differs",
           stopwatch.median(extent.last - samples - 20, [&] { return workspace.frame() + 1; }));
+    const Frame late = extent.last - (extent.last - divergence) / 2;
+    print("median-seek-when-all-differs",
+          stopwatch.median(late, [&] { return late + static_cast<Frame>(random.below(extent.last - late)); }));
+
+    // The panels that work in the background, each until it has finished.
+    window.findChild<QToolButton*>("scene_trails")->click();
+    for (const char* title : {"Differences", "Spread", "Wall Clock"}) window.findChild<QDockWidget*>(title)->raise();
+    for (const Frame frame : {late, late + 1, divergence}) {
+        workspace.set_frame(frame);
+        do QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        while (window.busy());
+    }
+    print("longest-block", application.longest);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-    const QApplication application(argc, argv);
+    TimedApplication application(argc, argv);
     const QTemporaryDir settings;
     QApplication::setOrganizationName("Forkpoint");
     QSettings::setDefaultFormat(QSettings::IniFormat);
@@ -90,7 +124,7 @@ int main(int argc, char** argv) {
     gui::apply_theme(gui::Theme::light);
     try {
         if (argc < 2) throw std::runtime_error("usage: inspector-timing FILE...");
-        measure(QApplication::arguments().mid(1));
+        measure(application, QApplication::arguments().mid(1));
     } catch (const std::exception& error) {
         std::fprintf(stderr, "inspector-timing: %s\n", error.what());
         return 2;
