@@ -1,6 +1,7 @@
 #include "inspector/gui/data/frame_view.hpp"
 
 #include <algorithm>
+#include <future>
 
 #include "inspector/compare/states.hpp"
 #include "inspector/gui/data/text.hpp"
@@ -8,9 +9,9 @@
 namespace forkpoint::gui {
 namespace {
 
-Side read_side(const Document& document, std::size_t track, Frame frame) {
+Side read_side(const Document& document, const formats::Tracks& tracks, std::size_t track, Frame frame) {
     Side side{document.facts[track].name, track};
-    auto record = analysis::read_state(document.tracks()[track], frame);
+    auto record = analysis::read_state(tracks[track], frame);
     if (!record) return side;
     side.head = record->head;
     side.votes = document.facts[track].votes;
@@ -34,8 +35,7 @@ void add_adoptions(const formats::Track& track, Frame tick, std::vector<formats:
     }
 }
 
-TickSide read_tick(const Document& document, std::size_t index, Frame tick) {
-    const formats::Track& track = document.tracks()[index];
+TickSide read_tick(const Document& document, const formats::Track& track, std::size_t index, Frame tick) {
     TickSide side{.title = document.facts[index].name, .input_schema = track.info().input_schema};
     if (index < document.from_files) side.track = index;
     for (const KeyRollback& rollback : document.judgement().rollbacks) {
@@ -50,6 +50,23 @@ TickSide read_tick(const Document& document, std::size_t index, Frame tick) {
     if (std::ssize(side.rollbacks) < reruns) add_adoptions(track, tick, side.rollbacks);
     std::stable_sort(side.rollbacks.begin(), side.rollbacks.end(), [](auto& a, auto& b) { return a.from < b.from; });
     return side;
+}
+
+/// Side by side, since most of a seek is decoding from a keyframe.
+std::pair<std::vector<Side>, std::vector<TickSide>> read_tracks(const Document& document, Frame frame) {
+    const formats::Tracks& tracks = document.tracks();  // This thread's, with their caches. Each is lent to one other.
+    std::vector<Side> sides(tracks.size());
+    std::vector<TickSide> ticks(sides.size());
+    std::vector<std::future<void>> readings;
+    readings.reserve(sides.size());
+    for (std::size_t track = 0; track < sides.size(); ++track) {
+        readings.push_back(std::async(track == 0 ? std::launch::deferred : std::launch::async, [&, track] {
+            ticks[track] = read_tick(document, tracks[track], track, frame - 1);
+            sides[track] = read_side(document, tracks, track, frame);
+        }));
+    }
+    for (std::future<void>& reading : readings) reading.get();
+    return {std::move(sides), std::move(ticks)};
 }
 
 /// Puts the two accounts of a state that disagreed in place of their track.
@@ -80,7 +97,8 @@ HeldStatePtr read_agreed(const Document& document, Frame frame, HeldStatePtr kno
         const Frame before = is_first ? document.comparison().last_equal_frame.value_or(-1) : range->first - 1;
         if (known && known->frame == before) return known;
         for (std::size_t track = 0; track < document.facts.size(); ++track) {
-            if (const Side side = read_side(document, track, before); side.compared && side.state) return side.state;
+            if (const Side side = read_side(document, document.tracks(), track, before); side.compared && side.state)
+                return side.state;
         }
         break;
     }
@@ -90,7 +108,7 @@ HeldStatePtr read_agreed(const Document& document, Frame frame, HeldStatePtr kno
 std::shared_ptr<const FrameStates> read_over_time(const Document& document, std::size_t track, Frame frame) {
     std::vector<Side> sides;
     for (const Frame at : {frame - 1, frame}) {
-        sides.push_back(read_side(document, track, at));
+        sides.push_back(read_side(document, document.tracks(), track, at));
         sides.back().title = document.facts[track].name + " at " + QString::number(at);
         sides.back().compared = true;
     }
@@ -98,7 +116,7 @@ std::shared_ptr<const FrameStates> read_over_time(const Document& document, std:
 }
 
 std::shared_ptr<const FrameStates> read_beside_final(const Document& document, const DiscardedState& discarded) {
-    Side final = read_side(document, discarded.pass.track, discarded.state->frame);
+    Side final = read_side(document, document.tracks(), discarded.pass.track, discarded.state->frame);
     final.compared = true;
     const QString title = QString(", pass %1").arg(discarded.pass.number + 1);
     const Side earlier{document.facts[final.track].name + title, final.track, {}, discarded.state, true};
@@ -121,12 +139,7 @@ FrameViewPtr read_frame_view(const Document& document, const ViewRequest& reques
     } else {
         agreed = read_agreed(document, frame, std::move(agreed));
     }
-    std::vector<Side> sides;
-    std::vector<TickSide> ticks;
-    for (std::size_t track = 0; track < document.facts.size(); ++track) {
-        ticks.push_back(read_tick(document, track, frame - 1));
-        sides.push_back(read_side(document, track, frame));
-    }
+    auto [sides, ticks] = read_tracks(document, frame);
     const bool at_conflict = document.comparison().conflict && document.comparison().conflict->frame == frame;
     if (at_conflict) split_conflict(document, sides, ticks);
     view->states = std::make_shared<FrameStates>(std::move(sides), document.sources.rules);

@@ -87,7 +87,10 @@ bool run_project(ByteView input) {
 }
 
 std::vector<Bytes> project_seeds() {
-    return {owned(R"x({"frame-regex": "t(\\d+)", "strip-regex": ["a", "b"], "no-rollbacks": true, "key": "uid"})x")};
+    return {
+        owned(R"x({"frame-regex": "t(\\d+)", "strip-regex": ["a", "b"], "no-rollbacks": true, "key": "uid"})x"),
+        owned(
+            R"({"scene-position": "at|px,py*0.5", "scene-angle": "yaw*-deg", "scene-size": "r*2|1", "scene-up": "-z"})")};
 }
 
 }  // namespace
