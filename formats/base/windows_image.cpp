@@ -6,6 +6,8 @@
 #include <fstream>
 #include <functional>
 
+#include "core/state/extent.hpp"
+
 namespace forkpoint::formats {
 namespace {
 
@@ -74,17 +76,11 @@ private:
     std::uint64_t header_;
 };
 
-std::uint32_t little_word(ByteView bytes) {
-    std::uint32_t word = 0;
-    for (std::size_t index = 0; index < 4; ++index) word |= static_cast<std::uint32_t>(bytes[index]) << (8 * index);
-    return word;
-}
-
 }  // namespace
 
 std::string loaded_image_id(ByteView image) {
     const auto word = [&](std::uint64_t offset) {
-        return offset + 4 <= image.size() ? little_word(image.subspan(static_cast<std::size_t>(offset))) : 0;
+        return offset + 4 <= image.size() ? detail::leading_count(image.subspan(static_cast<std::size_t>(offset))) : 0;
     };
     return Image(word, true).id();
 }
@@ -95,7 +91,7 @@ std::string image_file_id(const std::filesystem::path& file) {
         char bytes[4]{};
         in.clear();
         in.seekg(static_cast<std::streamoff>(offset)).read(&bytes[0], sizeof bytes);
-        return in ? little_word(std::as_bytes(std::span(bytes))) : 0;
+        return in ? detail::leading_count(std::as_bytes(std::span(bytes))) : 0;
     };
     return Image(word, false).id();
 }

@@ -40,7 +40,8 @@ std::optional<int> receive_number(int line) {
 
 // What follows runs in the fork of a process with threads, and so may not allocate.
 
-/// As execvp(), which would hand a program for another system to the shell as a script.
+/// As execvp(), which would hand a program for another system to the shell as a script, and take an empty entry of
+/// PATH for the working folder.
 void execute(char* const* arguments) {
     const std::string_view name = arguments[0];
     const char* path = getenv("PATH");

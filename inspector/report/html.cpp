@@ -18,6 +18,8 @@ namespace {
 constexpr std::size_t most_leading_fields = 8;
 /// A longer table of details is folded.
 constexpr std::size_t most_open_rows = 12;
+/// A number or a place reads wrongly once it is broken across lines.
+constexpr std::size_t longest_unbroken_code = 40;
 
 Data plain_data(const std::string& text) {
     return text;
@@ -36,7 +38,8 @@ Data fact_data(const Fact& fact) {
 }
 
 Data cell_data(const Cell& cell) {
-    Data data = texts({{"text", cell.text}, {"tone", tone_class(cell.tone)}});
+    const bool stays_whole = cell.tone == Tone::code && cell.text.size() <= longest_unbroken_code;
+    Data data = texts({{"text", cell.text}, {"tone", tone_class(cell.tone) + (stays_whole ? " whole" : "")}});
     set_optional(data, "aside", cell.aside);
     data.set("is_odd", cell.odd);
     return data;
@@ -202,10 +205,10 @@ std::string render_html(const Tracks& tracks, const Comparison& comparison, cons
     set_list(page, "leading_tables", leading, table_data);
     set_figures(page, tracks, comparison, context.scene);
     set_list(page, "following_tables", following, table_data);
-    set_list(
-        page, "all_fields",
-        std::vector(comparison.fields.size() > most_leading_fields ? 1 : 0, fields_table(comparison, most_report_rows)),
-        folded_data);
+    std::vector<Table> long_list;
+    if (comparison.fields.size() > most_leading_fields)
+        long_list.emplace_back(fields_table(comparison, most_report_rows)).title += ", in their order";
+    set_list(page, "all_fields", long_list, folded_data);
     set_list(page, "tables", details, [&](const Table& table) {
         return table.rows.size() > most_open_rows || table.is_reference ? folded_data(table) : table_data(table);
     });

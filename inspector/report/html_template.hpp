@@ -51,6 +51,7 @@ th { text-align: left; font-weight: 600; }
 th, td { padding: 5px 14px 5px 0; vertical-align: top; border-bottom: 1px solid var(--rule); }
 tbody tr:last-child td { border-bottom: 0; }
 td .code { display: inline-block; min-width: 12ch; white-space: pre-wrap; }
+td .code.whole { white-space: pre; }
 td:first-child .code { overflow-wrap: normal; }
 td small { display: block; }
 .sign { width: 44px; padding: 7px 8px 3px; white-space: nowrap; color: var(--rollback); font-size: 12px; }

@@ -141,7 +141,7 @@ void ClockView::paint_lane(QPainter& painter, const Lane& lane, int top, Frame m
     painter.fillRect(QRectF(room.left(), room.bottom(), room.width(), 1), colours().grid);
 
     const double length = bucket();
-    const double tallest = room.height() - (room.height() > 40 ? fontMetrics().height() : 0);
+    const double tallest = room.height() - fontMetrics().height();
     for (const auto& [place, ticks] : reruns_by_bucket(lane)) {
         QRectF bar = strip(static_cast<double>(place) * length, static_cast<double>(place + 1) * length - 1, 2);
         if (bar.isNull()) continue;
@@ -150,8 +150,9 @@ void ClockView::paint_lane(QPainter& painter, const Lane& lane, int top, Frame m
         painter.fillRect(bar.adjusted(0, 0, -1, 0), tint(track_colour(lane.track), 0.7));
     }
     for (const analysis::WallClock::Stall& stall : lane.stalls) {
-        const QRectF block = strip(stall.begins, stall.begins + stall.lasts, 3);
+        QRectF block = strip(stall.begins, stall.begins + stall.lasts, 3);
         if (block.isNull()) continue;
+        block.setTop(room.bottom() - tallest);
         painter.fillRect(block, tint(colours().warning, 0.25));
         painter.fillRect(block, QBrush(colours().warning, Qt::BDiagPattern));
     }
@@ -170,7 +171,7 @@ void ClockView::paint_lane(QPainter& painter, const Lane& lane, int top, Frame m
     const QString bars =
         lane.reruns.empty()
             ? "No rollback"
-            : QString("Bars: up to %1 ticks run again in %2").arg(most_ticks).arg(duration_text(length));
+            : QString("A full bar is %1 ticks run again in %2").arg(most_ticks).arg(duration_text(length));
     painter.setPen(colours().muted);
     painter.drawText(room.adjusted(4, 0, 0, 0), Qt::AlignTop, bars + "; " + stalls);
     const QRectF cursor =

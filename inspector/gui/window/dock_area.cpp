@@ -140,6 +140,8 @@ void DockArea::reset_layout() {
         resizeDocks({dock("Inside the Tick"), dock("Passes"), dock("Source")},
                     {height() * 32 / 100, height() * 20 / 100, height() * 32 / 100}, Qt::Vertical);
     }
+    usual_layout_.clear();
+    QTimer::singleShot(0, this, &DockArea::suit_the_document);
 }
 
 void DockArea::suit_the_document() {
@@ -167,7 +169,6 @@ void DockArea::showEvent(QShowEvent* /*event*/) {
     if (QSettings().value("layout_lanes", qulonglong{lanes_}).toULongLong() != lanes_) {
         QTimer::singleShot(0, this, &DockArea::fit_timeline);  // The restored sizes take effect first.
     }
-    QTimer::singleShot(0, this, &DockArea::suit_the_document);
 }
 
 void DockArea::add_dock(const QString& title, QWidget* panel) {

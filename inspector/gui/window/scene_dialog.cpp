@@ -56,17 +56,18 @@ SceneDialog::SceneDialog(Workspace& workspace, QString& project, QWidget* parent
     QPushButton* use = buttons->addButton("Use for Now", QDialogButtonBox::AcceptRole);
     keep->setObjectName("scene_keep");
     keep->setToolTip(tooltip_text(shown(project.toStdString())));
-    keep->setDefault(true);
     use->setObjectName("scene_use");
     buttons->button(QDialogButtonBox::Cancel)->setObjectName("scene_cancel");
     needing_sense_ = {keep, use};
     form->addRow(buttons);
+    keep->setDefault(true);
     connect(keep, &QPushButton::clicked, this, [this] { project_.isEmpty() ? choose_project() : keep_in(project_); });
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(this, &QDialog::rejected, &workspace,
             [&workspace, before = workspace.request().scene.settings] { workspace.set_scene_settings(before); });
-    resize(fontMetrics().averageCharWidth() * 68, 0);
+    const int width = fontMetrics().averageCharWidth() * 68;
+    resize(width, heightForWidth(width) + fontMetrics().height());  // A trouble may take two lines.
 }
 
 void SceneDialog::add_row(QFormLayout* form, const QString& name, Setting setting, const QStringList& choices,

@@ -126,7 +126,7 @@ void TriagePage::list() {
         groups_->setCurrentItem(first);
     }
     for (const int column : {1, 2}) groups_->resizeColumnToContents(column);
-    groups_->setColumnWidth(2, std::clamp(groups_->columnWidth(2) + 16, 110, 460));
+    groups_->setColumnWidth(2, std::clamp(groups_->columnWidth(2) + 16, 110, std::max(110, window()->width() / 5)));
 }
 
 void TriagePage::choose(const QTreeWidgetItem* item) {

@@ -125,8 +125,8 @@ TEST_F(Views, TheHtmlReportMarksTheOddValueAndFoldsTheLongList) {
     const std::string open = page.substr(0, fold);
     EXPECT_THAT(open, HasSubstr("State 41: 20 of 20 differ"));
     EXPECT_THAT(open, HasSubstr("The 8 furthest apart of 20."));
-    EXPECT_THAT(open, HasSubstr(R"(<td class="odd"><span class="code">5.5</span>)"));
-    EXPECT_THAT(open, Not(HasSubstr(R"(<td class="odd"><span class="code">0.5</span>)")));
+    EXPECT_THAT(open, HasSubstr(R"(<td class="odd"><span class="code whole">5.5</span>)"));
+    EXPECT_THAT(open, Not(HasSubstr(R"(<td class="odd"><span class="code whole">0.5</span>)")));
     EXPECT_THAT(open, Not(HasSubstr(">bodies[id=5].y<")));
     EXPECT_THAT(page.substr(fold), HasSubstr(">bodies[id=5].y<"));
 

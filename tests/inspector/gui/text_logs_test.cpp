@@ -57,6 +57,8 @@ TEST_F(Inspector, AFolderOfFramesOpensAndItsOptionsCanBeChanged) {
     EXPECT_THAT(rows("state"), Contains(HasSubstr("| absent | line 3:  roll() thermal.cpp:141")));
 
     EXPECT_FALSE(find("Scene")->isVisible());
+    trigger("reset_layout");
+    wait_for([&] { return !find("Scene")->isVisible(); });
     drop(coin_chase());
     EXPECT_TRUE(find("Scene")->isVisible());
 
