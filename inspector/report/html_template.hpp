@@ -100,6 +100,7 @@ path.curve { stroke-width: 1.5; } path.curve.side0 { stroke-width: 4; }
 @media (max-width: 600px) {
   main { padding: 10px 8px 24px; } header, section, main > details { padding-inline: 12px; } h1 { font-size: 18px; }
   .details { font-size: 15px; } .listing td small { margin-left: 8px; } .sign { width: 20px; padding-right: 2px; }
+  table { font-size: 12px; } td .code { font-size: 11px; } th, td { padding-right: 8px; }
   .listing td .code { white-space: pre-wrap; } .listing td small { display: block; }
 }
 )html";
