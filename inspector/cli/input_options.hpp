@@ -20,9 +20,9 @@ Option from_option(Frame& from);
 Options log_options(formats::OpenOptions& reading);
 
 /// --ignore, --key and --unordered.
-/// Each value is checked by itself as it is stored.
-Options scene_options(analysis::SceneSettings& scene);
 Options rule_options(detail::DiffOptions& rules);
+/// --scene-position and the rest. Each value is checked by itself as it is stored.
+Options scene_options(analysis::SceneSettings& scene);
 /// --symbols and --type.
 Options naming_options(analysis::Naming& naming);
 

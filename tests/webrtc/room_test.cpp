@@ -167,7 +167,7 @@ TEST_F(WebRtcRoom, AWhitelistTakesTheRoomsHash) {
 TEST_F(WebRtcRoom, ASecureTrackerMustShowACertificateThatIsTrustedAndNamesIt) {
     const Scratch scratch;
     const auto certificate = [&](const std::string& host) {
-        const std::string file = (scratch / (host + ".pem")).string();
+        std::string file = (scratch / (host + ".pem")).string();
         const Output made =
             run({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "group:P-256", "-noenc", "-subj", "/CN=test",
                  "-addext", "subjectAltName=IP:" + host, "-keyout", file, "-out", file});

@@ -107,9 +107,9 @@ public:
 private:
     bool is_open(LinkId link) const { return connections_.contains(link) && connections_.at(link).open(); }
 
-    LinkId add(const std::string& peer, const std::string& name, std::optional<Description> offer) {
+    LinkId add(const std::string& peer, const std::string& name, const std::optional<Description>& offer) {
         const LinkId id = ++last_link_;
-        connections_.try_emplace(id, endpoint_, id, peer, name, std::move(offer));
+        connections_.try_emplace(id, endpoint_, id, peer, name, offer);
         return id;
     }
 
@@ -135,7 +135,7 @@ private:
         }
         // The other half is kept for our own offers.
         if (note.kind != Note::Kind::offer || connections_.size() >= max_connections / 2) return;
-        if (std::optional<Description> offer = read_sdp(note.sdp)) add(note.from, note.link, std::move(offer));
+        if (const std::optional<Description> offer = read_sdp(note.sdp)) add(note.from, note.link, offer);
     }
 
     void wait_until(const std::function<bool()>& done) {
