@@ -198,5 +198,25 @@ TEST_F(Bundles, TheManualsProjectFileWorksAndABadOneIsNamed) {
     EXPECT_EQ(read_file(path("p.json")), "{\"mine\": 1}");
 }
 
+TEST_F(Bundles, TheManualsSceneShapesAReportAndOutlastsASaveOfOtherOptions) {
+    const std::string project = write("p.json", code_on_page("docs/scene.md", "json"));
+    const auto log = [&](const std::string& name, const std::string& y) {
+        return write(name, R"({"frame": 0, "state": {"things": [{"x": 0, "y": 0, "radius": 1, "kind": "ball"}, )"
+                           R"({"x": 9, "y": )" +
+                               y + R"(, "width": 2, "height": 1}]}})");
+    };
+    const Arguments match{log("A.jsonl", "1"), log("B.jsonl", "2"), "--project", project};
+    EXPECT_EQ(forkpoint(joined({"diff", "--save-project", "--key", "uid"}, match)).exit_code, 1);
+    EXPECT_EQ(forkpoint(joined({"report", "-o", path("r.html")}, match)).exit_code, 0);
+    const std::string page = read_file(path("r.html"));
+    EXPECT_TRUE(holds(page, "State 0: 1 of 2 differ"));
+    EXPECT_TRUE(holds(page, "alike body"));
+    EXPECT_TRUE(holds(page, "side1 body"));
+
+    const Output refused = forkpoint(joined({"report", "-o", path("r.html"), "--scene-right", "y"}, match));
+    EXPECT_EQ(refused.exit_code, 2);
+    EXPECT_TRUE(holds(refused.err, "two different axes"));
+}
+
 }  // namespace
 }  // namespace forkpoint::test
