@@ -1,7 +1,6 @@
 #include "inspector/gui/panels/source_panel.hpp"
 
 #include <QBoxLayout>
-#include <QFileDialog>
 #include <QLabel>
 #include <QSettings>
 #include <QToolButton>
@@ -68,15 +67,10 @@ void SourcePanel::set_folder(const QString& folder) {
 }
 
 void SourcePanel::choose_folder() {
-    auto* dialog = new QFileDialog(this, "Root of the Game's Source", folder_);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::Directory);
-    dialog->setOption(QFileDialog::ShowDirsOnly);
-    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& folder) {
+    ask_for_folder(this, "Root of the Game's Source", folder_, [this](const QString& folder) {
         QSettings().setValue("source_folder", folder);
         set_folder(folder);
     });
-    dialog->open();
 }
 
 void SourcePanel::show_site(const std::optional<detail::Site>& site) {

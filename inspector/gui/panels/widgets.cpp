@@ -56,6 +56,16 @@ QToolButton* tool_button(const QString& name, const QString& text, const QString
     return button;
 }
 
+void ask_for_folder(QWidget* parent, const QString& title, const QString& start,
+                    const std::function<void(const QString&)>& take) {
+    auto* dialog = new QFileDialog(parent, title, start);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->setOption(QFileDialog::ShowDirsOnly);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, take);
+    dialog->open();
+}
+
 void ask_where_to_write(QWidget* parent, const QString& title, const QString& suggestion, const QString& filter,
                         const std::function<void(const QString&, bool)>& write) {
     const QFileInfo suggested(suggestion);

@@ -21,6 +21,9 @@ QLabel* plain_label(const QString& name, const QString& text = {});
 QToolButton* tool_button(const QString& name, const QString& text, const QString& tip,
                          const std::function<void()>& act);
 
+void ask_for_folder(QWidget* parent, const QString& title, const QString& start,
+                    const std::function<void(const QString&)>& take);
+
 /// Asks where to write a file, and whether one that exists may be replaced. `write` gets the name and that answer.
 void ask_where_to_write(QWidget* parent, const QString& title, const QString& suggestion, const QString& filter,
                         const std::function<void(const QString&, bool overwrite)>& write);

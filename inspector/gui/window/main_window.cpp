@@ -232,12 +232,7 @@ void MainWindow::open_logs(const Sources& sources) {
 }
 
 void MainWindow::choose_triage() {
-    auto* dialog = new QFileDialog(this, "The Folder That Triage Wrote");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::Directory);
-    dialog->setOption(QFileDialog::ShowDirsOnly);
-    connect(dialog, &QFileDialog::fileSelected, triage_, &TriagePage::open);
-    dialog->open();
+    ask_for_folder(this, "The Folder That Triage Wrote", {}, [this](const QString& folder) { triage_->open(folder); });
 }
 
 void MainWindow::show_page(QWidget* page) {
